@@ -1,0 +1,178 @@
+package corpus
+
+import (
+	"encoding/hex"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/zeebo/blake3"
+
+	"github.com/gild-corpus/gild/pkg/rdf"
+	"github.com/gild-corpus/gild/pkg/text"
+)
+
+const (
+	mintedDocuments = rdf.Gild + "doc/"
+	bareIDs         = rdf.DefaultBase
+	bareTypes       = rdf.Gild + "type/"
+)
+
+// escape percent-encodes what cannot stand in one part of an IRI's path.
+func escape(s string) string {
+	const digits = "0123456789ABCDEF"
+	var b strings.Builder
+	for i := 0; i < len(s); i++ {
+		if c := s[i]; c <= ' ' || c == 0x7F || strings.IndexByte("<>\"{}|^`\\%#?/[]", c) >= 0 {
+			b.Write([]byte{'%', digits[c>>4], digits[c&15]})
+		} else {
+			b.WriteByte(c)
+		}
+	}
+	return b.String()
+}
+
+// unescape decodes percent-encoding, and leaves a string that is not validly encoded as it is.
+func unescape(s string) string {
+	if decoded, err := url.PathUnescape(s); err == nil && strings.ToValidUTF8(decoded, "") == decoded {
+		return decoded
+	}
+	return s
+}
+
+// refTerm gives a link or type as an RDF term. One with no scheme goes into the namespace.
+func refTerm(ref, namespace string) rdf.Term {
+	if label, ok := strings.CutPrefix(ref, "_:"); ok {
+		return rdf.Blank(label)
+	}
+	if rdf.IsAbsolute(ref) {
+		return rdf.IRI(ref)
+	}
+	return rdf.IRI(namespace + escape(ref))
+}
+
+// termRef is the inverse of refTerm.
+func termRef(t rdf.Term, namespace string) string {
+	if t.IsBlank() {
+		return "_:" + t.Value
+	}
+	if rest, ok := strings.CutPrefix(t.Value, namespace); ok {
+		if bare := unescape(rest); bare != "" && refTerm(bare, namespace) == t {
+			return bare
+		}
+	}
+	return t.Value
+}
+
+var offsetsPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[#,&;]char=(\d+),(\d*)|#offset_(\d+)_(\d+)|#(\d+),(\d+)|#hash_\d+_\d+_)`)
+})
+
+// Fragment is an IRI taken apart around the offsets that NIF puts into it.
+type Fragment struct {
+	// Stem is the IRI up to its offsets, or all of it if it has none.
+	Stem string
+	// Span is what the IRI states; End is -1 in "#char=0,".
+	Span Span
+	// HasOffsets is false for an IRI that states no span.
+	HasOffsets bool
+
+	lead, separator string // "#char=" and ",", or "#offset_" and "_"
+}
+
+// ParseFragment takes an IRI apart.
+func ParseFragment(iri string) Fragment {
+	hash := strings.LastIndexByte(iri, '#')
+	if hash < 0 {
+		return Fragment{Stem: iri}
+	}
+	if rest, ok := strings.CutPrefix(iri[hash:], "#char="); ok {
+		if begin, end, ok := strings.Cut(rest, ","); ok {
+			b, beginOK := parseIndex(begin)
+			if e, endOK := parseIndex(end); beginOK && endOK {
+				return Fragment{iri[:hash], Span{Begin: b, End: e}, true, "#char=", ","}
+			}
+		}
+	}
+	at := max(hash, strings.LastIndex(iri, "char=")-1)
+	m := offsetsPattern().FindStringSubmatch(iri[at:])
+	if m == nil {
+		return Fragment{Stem: iri}
+	}
+	f := Fragment{Stem: iri[:at]}
+	for i, scheme := range [][2]string{{iri[at:at+1] + "char=", ","}, {"#offset_", "_"}, {"#", ","}} {
+		if begin, ok := parseIndex(m[1+2*i]); ok {
+			f.HasOffsets, f.lead, f.separator, f.Span = true, scheme[0], scheme[1], Span{Begin: begin, End: -1}
+			if end, ok := parseIndex(m[2+2*i]); ok {
+				f.Span.End = end
+			}
+		}
+	}
+	return f
+}
+
+// At returns the IRI of a span under the same stem, in the same scheme if there is one.
+func (f Fragment) At(s Span) string {
+	if !f.HasOffsets {
+		f.lead, f.separator = "#char=", ","
+		if strings.Contains(f.Stem, "#") {
+			f.lead = ",char="
+		}
+	}
+	return f.Stem + f.lead + strconv.Itoa(s.Begin) + f.separator + strconv.Itoa(s.End)
+}
+
+func parseIndex(s string) (int, bool) {
+	n, err := strconv.ParseInt(s, 10, 32)
+	return int(n), err == nil
+}
+
+// maxIDLength keeps an id that comes from a long URL fit to type.
+const maxIDLength = 64
+
+// IDOf returns the id that an IRI suggests: its last part, without offsets. It may be "".
+func IDOf(iri string) string {
+	stem := ParseFragment(iri).Stem
+	if id, ok := strings.CutPrefix(stem, mintedDocuments); ok {
+		return unescape(id)
+	}
+	path, fragment, _ := strings.Cut(stem, "#")
+	id := path[strings.LastIndexByte(path, '/')+1:]
+	if id == path {
+		id = path[strings.LastIndexByte(path, ':')+1:]
+	}
+	if strings.Contains(fragment, "=") { // "#sentence=3" names a part of the page
+		id, _, _ = strings.Cut(id, "?")
+		id += "-" + fragment
+	} else if fragment != "" {
+		id = fragment
+	}
+	t := text.New(unescape(id))
+	return t.Slice(Span{Begin: t.Len() - maxIDLength, End: t.Len()})
+}
+
+// IDsOf gives each IRI an id of its own. Ids that are empty or collide get a
+// suffix from a hash of the whole IRI.
+func IDsOf(iris []string) []string {
+	ids, uses := make([]string, len(iris)), make(map[string]int, len(iris))
+	for i, iri := range iris {
+		ids[i] = IDOf(iri)
+		uses[ids[i]]++
+	}
+	for i, id := range ids {
+		if id == "" {
+			ids[i] = "doc-" + ShortHash(iris[i])
+		} else if uses[id] > 1 {
+			ids[i] = id + "-" + ShortHash(iris[i])
+		}
+	}
+	return ids
+}
+
+// ShortHash returns twelve hexadecimal digits of the BLAKE3 hash of s.
+func ShortHash(s string) string {
+	sum := blake3.Sum256([]byte(s))
+	return hex.EncodeToString(sum[:6])
+}

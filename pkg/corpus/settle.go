@@ -1,0 +1,174 @@
+package corpus
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/gild-corpus/gild/pkg/rdf"
+)
+
+// Settle makes a changed document whole again. It orders the mentions, joins
+// those of one span and drops those with no annotation. Each annotation that is
+// new or has moved gets its anchor, offsets and IRI; the others stay as they were read.
+func (d *Document) Settle() {
+	d.sortMentions()
+	taken := make(map[rdf.Term]bool, len(d.Mentions)+1)
+	for _, m := range d.Mentions {
+		for i := range m.Annotations {
+			a := &m.Annotations[i]
+			if a.stale = !a.current(m.Span) || taken[a.Node.Subject] || a.lostItsMark(); !a.stale {
+				taken[a.Node.Subject] = true
+			}
+		}
+	}
+	kept := make([]rdf.Term, 0, len(d.Mentions))
+	taken[d.Context.Subject] = true
+	home, renamed := ParseFragment(d.IRI()), map[rdf.Term]rdf.Term{}
+	for _, m := range d.Mentions {
+		for i := range m.Annotations {
+			if a := &m.Annotations[i]; a.stale {
+				old := a.Node.Subject
+				d.restate(a, m.Span, d.subjectFor(old, m.Span, home, taken))
+				if taken[a.Node.Subject] = true; old != (rdf.Term{}) && old != a.Node.Subject {
+					renamed[old] = a.Node.Subject
+				}
+			} else {
+				kept = append(kept, a.Node.Subject)
+			}
+		}
+	}
+	for _, subject := range append(kept, d.Context.Subject) {
+		delete(renamed, subject)
+	}
+	d.repoint(renamed)
+	d.sortMentions()
+}
+
+func (a *Annotation) current(s Span) bool {
+	return !a.stale && a.stated == s && a.Node.Subject != rdf.Term{}
+}
+
+// lostItsMark reports whether a would be read back as a word or a sentence.
+func (a *Annotation) lostItsMark() bool {
+	return len(a.Refs)+len(a.Classes) == 0 && !a.Coref && !a.NonEntity && !IsMention(a.Node)
+}
+
+func (d *Document) settled() bool {
+	for i, m := range d.Mentions {
+		if len(m.Annotations) == 0 || i > 0 && d.Mentions[i-1].Compare(m.Span) >= 0 {
+			return false
+		}
+		for j := range m.Annotations {
+			a := &m.Annotations[j]
+			if !a.current(m.Span) || a.lostItsMark() || j > 0 && compareSubjects(m.Annotations[j-1], *a) >= 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func compareSubjects(a, b Annotation) int { return a.Node.Subject.Compare(b.Node.Subject) }
+
+func (d *Document) sortMentions() {
+	slices.SortStableFunc(d.Mentions, func(a, b Mention) int { return a.Compare(b.Span) })
+	joined := d.Mentions[:0]
+	for _, m := range d.Mentions {
+		if last := len(joined) - 1; last >= 0 && joined[last].Span == m.Span {
+			joined[last].Annotations = slices.Concat(joined[last].Annotations, m.Annotations)
+		} else if len(m.Annotations) > 0 {
+			joined = append(joined, m)
+		}
+	}
+	d.Mentions = joined
+	for _, m := range joined {
+		if len(m.Annotations) > 1 {
+			slices.SortStableFunc(m.Annotations, compareSubjects)
+		}
+	}
+}
+
+// subjectFor chooses a free IRI for an annotation at a span. An IRI that states
+// no offsets stays, and one that does keeps its scheme.
+func (d *Document) subjectFor(old rdf.Term, s Span, home Fragment, taken map[rdf.Term]bool) rdf.Term {
+	free := func(t rdf.Term) bool {
+		_, described := d.Node(t)
+		return !described && !taken[t]
+	}
+	f := ParseFragment(old.Value)
+	if old != (rdf.Term{}) && f.Stem == old.Value && free(old) {
+		return old
+	}
+	if f.Stem != home.Stem {
+		f = Fragment{Stem: home.Stem}
+		if d.Context.Subject.IsBlank() {
+			f.Stem = mintedDocuments + home.Stem
+		}
+	}
+	subject := rdf.IRI(f.At(s))
+	for n := 2; !free(subject); n++ {
+		subject = rdf.IRI(f.At(s) + ";" + strconv.Itoa(n))
+	}
+	return subject
+}
+
+// restate writes a's place into its node, in the datatypes that it had.
+func (d *Document) restate(a *Annotation, s Span, subject rdf.Term) {
+	isNew := a.Node.Subject == rdf.Term{}
+	anchor, begin, end := rdf.String(d.Words(s)), index(s.Begin), index(s.End)
+	anchored := false
+	props := make([]rdf.Prop, 0, len(a.Node.Props)+6)
+	if _, typed := a.Node.First(rdf.Type); !typed && (isNew || a.Node.Subject == d.Context.Subject) {
+		props = append(props, rdf.Prop{Predicate: rdf.Type, Object: rdf.IRI(rdf.NIF + "OffsetBasedString")}, rdf.Prop{Predicate: rdf.Type, Object: rdf.IRI(rdf.NIF + "Phrase")})
+	}
+	if !isNew && a.lostItsMark() {
+		props = append(props, rdf.Prop{Predicate: rdf.Type, Object: rdf.IRI(entityOccurrence)})
+	}
+	var rest []rdf.Prop
+	for _, p := range a.Node.Props {
+		switch {
+		case p.Predicate == rdf.Type:
+			props = append(props, p)
+		case p.Predicate == anchorOf && (isNew || d.NoText && a.stated.Len() == s.Len()):
+			anchor, anchored = p.Object, true
+		case p.Predicate == anchorOf:
+			anchor = inTypeOf(p.Object, anchor)
+		case p.Predicate == beginIndex:
+			begin = inTypeOf(p.Object, begin)
+		case p.Predicate == endIndex:
+			end = inTypeOf(p.Object, end)
+		case p.Predicate != referenceContext:
+			rest = append(rest, p)
+		}
+	}
+	if anchored || !d.NoText {
+		props = append(props, rdf.Prop{Predicate: anchorOf, Object: anchor})
+	}
+	props = append(props, rdf.Prop{Predicate: beginIndex, Object: begin}, rdf.Prop{Predicate: endIndex, Object: end},
+		rdf.Prop{Predicate: referenceContext, Object: d.Context.Subject})
+	a.Node.Subject, a.Node.Props, a.stated, a.stale = subject, slices.Clip(rdf.SortProps(append(props, rest...))), s, false
+}
+
+// inTypeOf returns the literal value with the datatype or language of model.
+func inTypeOf(model, value rdf.Term) rdf.Term {
+	if model.IsLiteral() {
+		value.Type = model.Type
+	}
+	return value
+}
+
+// repoint makes all that refers to a renamed subject follow it.
+func (d *Document) repoint(renamed map[rdf.Term]rdf.Term) {
+	if len(renamed) == 0 {
+		return
+	}
+	d.Context = d.Context.Repoint(renamed)
+	for i := range d.Nodes {
+		d.Nodes[i] = d.Nodes[i].Repoint(renamed)
+	}
+	for _, m := range d.Mentions {
+		for i := range m.Annotations {
+			m.Annotations[i].Node = m.Annotations[i].Node.Repoint(renamed)
+		}
+	}
+}

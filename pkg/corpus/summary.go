@@ -1,0 +1,77 @@
+package corpus
+
+import (
+	"encoding/hex"
+	"maps"
+	"slices"
+
+	"github.com/zeebo/blake3"
+)
+
+// Counts says how much a corpus holds. Each span counts once, under the first
+// kind that fits, and Mentions is the sum of Linked, NIL and Unlinked.
+type Counts struct {
+	Documents int `json:"documents"`
+	Mentions  int `json:"mentions"`
+	Linked    int `json:"linked"`
+	NIL       int `json:"nil"`
+	Unlinked  int `json:"unlinked"`
+	NonEntity int `json:"non_entity"`
+}
+
+// Add adds o to c.
+func (c *Counts) Add(o Counts) {
+	*c = Counts{c.Documents + o.Documents, c.Mentions + o.Mentions, c.Linked + o.Linked, c.NIL + o.NIL, c.Unlinked + o.Unlinked, c.NonEntity + o.NonEntity}
+}
+
+// Counts counts the mentions of d.
+func (d *Document) Counts() Counts {
+	var kinds [NonEntity + 1]int
+	for _, m := range d.Mentions {
+		kinds[d.KindOf(m)]++
+	}
+	return Counts{1, len(d.Mentions) - kinds[NonEntity], kinds[Linked], kinds[NIL], kinds[Unlinked], kinds[NonEntity]}
+}
+
+// Digest is what one canonical file adds to a Summary.
+type Digest struct {
+	Hash [32]byte
+	Counts
+}
+
+// DigestOf hashes a canonical file that holds these counts.
+func DigestOf(canonical []byte, counts Counts) Digest {
+	return Digest{blake3.Sum256(canonical), counts}
+}
+
+// Summary is the counts and the fingerprint of a corpus or of one split.
+type Summary struct {
+	Counts
+	Fingerprint string             `json:"fingerprint"`
+	Splits      map[string]Summary `json:"splits,omitempty"`
+}
+
+// Summarize sums up the digests of each split's files.
+func Summarize(splits map[string][]Digest) Summary {
+	total, whole := Summary{Splits: map[string]Summary{}}, blake3.New()
+	for _, split := range slices.Sorted(maps.Keys(splits)) {
+		var part Summary
+		hashes := make([][32]byte, len(splits[split]))
+		for i, d := range splits[split] {
+			hashes[i] = d.Hash
+			part.Add(d.Counts)
+		}
+		slices.SortFunc(hashes, func(a, b [32]byte) int { return slices.Compare(a[:], b[:]) })
+		lines := make([]byte, 0, len(hashes)*(len(split)+66))
+		for _, h := range hashes {
+			lines = append(hex.AppendEncode(append(append(lines, split...), '\t'), h[:]), '\n')
+		}
+		_, _ = whole.Write(lines) // a hash takes all that it is given
+		sum := blake3.Sum256(lines)
+		part.Fingerprint = hex.EncodeToString(sum[:])
+		total.Add(part.Counts)
+		total.Splits[split] = part
+	}
+	total.Fingerprint = hex.EncodeToString(whole.Sum(nil))
+	return total
+}

@@ -1,0 +1,87 @@
+package nif
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/blake3"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/rdf"
+)
+
+// write puts a corpus into one Turtle file, whose graph is the union of its files' graphs.
+func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {
+	if splits := c.Splits(); len(splits) > 1 {
+		opts.Warnings.Add("the format cannot hold splits", problem.Place{}, "%s go into one graph; --split writes one of them", strings.Join(splits, ", "))
+	}
+	type part struct {
+		name    corpus.Name
+		context rdf.Term
+		lines   []byte
+	}
+	out := bufio.NewWriterSize(w, 1<<16)
+	_, _ = out.WriteString(strings.TrimSuffix(rdf.Header, "\n")) // out keeps an error until Flush
+	contexts, written := map[rdf.Term]corpus.Name{}, map[[32]byte]bool{}
+	err := corpus.Map(ctx, c.Entries, func(e corpus.Entry) (part, error) {
+		d, err := e.Load()
+		if err != nil {
+			return part{}, err
+		}
+		return part{d.Name, d.Context.Subject, rdf.Append(nil, apartFromMembership(canonicalGraph(d)), "d"+corpus.ShortHash(d.Name.String()))}, nil
+	}, func(p part) error {
+		if first, taken := contexts[p.context]; taken && p.context.IsIRI() {
+			return problem.New("documents %s and %s have one IRI, %s, and would fuse in one graph", first, p.name, p.context).
+				Hint("export each split to a file of its own, with --split")
+		}
+		contexts[rdf.Term{Value: strings.Clone(p.context.Value), Type: p.context.Type}] = p.name
+		err := out.WriteByte('\n')
+		for line := range bytes.Lines(p.lines) {
+			if isCopy(line) {
+				sum := blake3.Sum256(line)
+				if written[sum] {
+					continue
+				}
+				written[sum] = true
+			}
+			_, err = out.Write(line)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	other, err := c.Other()
+	if err != nil {
+		return err
+	}
+	for _, split := range slices.Sorted(maps.Keys(other)) {
+		_, _ = out.Write(rdf.Append([]byte{'\n'}, canonicalOther(other[split]), "o"+corpus.ShortHash(split)))
+	}
+	return out.Flush()
+}
+
+// isCopy reports whether a line may stand in other documents too, as those of local nodes do.
+func isCopy(line []byte) bool {
+	return line[0] != '[' && !bytes.Contains(line, []byte(" nif:referenceContext ")) &&
+		!bytes.Contains(line, []byte(" nif:isString ")) && !bytes.Contains(line, []byte(" nif:hasContext "))
+}
+
+// apartFromMembership gives nif:hasContext a line of its own, so that the rest
+// of what is said about a collection is the same line in each document.
+func apartFromMembership(nodes []rdf.Node) []rdf.Node {
+	for i, n := range nodes {
+		if members := n.All(hasContext); len(members) > 0 && n.Subject.IsIRI() {
+			nodes[i] = n.With(hasContext)
+			nodes = append(nodes, rdf.Node{Subject: n.Subject}.With(hasContext, members...))
+		}
+	}
+	return nodes
+}
