@@ -1,0 +1,79 @@
+package store
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+)
+
+// stagePrefix starts the names of gild's temporary folders in a working tree.
+const stagePrefix = ".gild-"
+
+// beforeWrite runs before each step that changes the disk, and its error stands
+// for the step's. Fault-injection builds and tests replace it.
+var beforeWrite = func(_ string) error { return nil }
+
+// writeSynced makes a file whose content has reached the disk.
+func writeSynced(name string, data []byte, perm fs.FileMode) error {
+	if err := beforeWrite(name); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, perm)
+	if err != nil {
+		return err
+	}
+	if _, err = f.Write(data); err == nil {
+		err = f.Sync()
+	}
+	return errors.Join(err, f.Close())
+}
+
+// inFolder runs create, and if the folder of name is missing makes it and tries
+// again. git removes empty folders of refs and objects at any time.
+func inFolder(name string, create func() error) error {
+	err := create()
+	for attempt := 0; errors.Is(err, fs.ErrNotExist) && attempt < 3; attempt++ {
+		if err = os.MkdirAll(filepath.Dir(name), 0o777); err == nil {
+			err = errors.Join(syncDir(filepath.Dir(filepath.Dir(name))), create())
+		}
+	}
+	return err
+}
+
+// renameSynced moves a file into place, and returns when the move has reached the disk.
+func renameSynced(from, to string) error {
+	if err := beforeWrite(to); err != nil {
+		return err
+	}
+	if err := inFolder(to, func() error { return os.Rename(from, to) }); err != nil {
+		return err
+	}
+	return syncDir(filepath.Dir(to))
+}
+
+func syncDir(dir string) error {
+	if runtime.GOOS == "windows" { // which cannot open a folder for it
+		return nil
+	}
+	f, err := os.Open(dir)
+	if err != nil {
+		return nil //nolint:nilerr // git has packed what was in it
+	}
+	if err = f.Sync(); errors.Is(err, errors.ErrUnsupported) {
+		err = nil
+	}
+	return errors.Join(err, f.Close())
+}
+
+// remove deletes a file that may be gone already.
+func remove(name string) error {
+	if err := beforeWrite(name); err != nil {
+		return err
+	}
+	if err := os.Remove(name); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,299 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/gild-corpus/gild/pkg/problem"
+)
+
+// Operation is an entry in the journal: what one command changed.
+//
+// It is stored as a tree with operation.json and, where working files changed,
+// before/ and after/, which hold just those files. The tree is first named by
+// the ref "pending"; from then on the operation counts as done, and a command
+// that finds that ref finishes it. Then the ref becomes "op/<number>".
+type Operation struct {
+	Number      int         `json:"number"`
+	Description string      `json:"description"`
+	Time        time.Time   `json:"time"`
+	Refs        []RefChange `json:"refs,omitempty"`
+	Before      ID          `json:"before,omitzero"`
+	After       ID          `json:"after,omitzero"`
+	// Index is the tree that git's index was set to.
+	Index        ID   `json:"index,omitzero"`
+	Irreversible bool `json:"irreversible,omitempty"`
+	// Undoes is the number of the operation that this one took back.
+	Undoes int `json:"undoes,omitempty"`
+}
+
+// RefChange is a ref's content before and after: an id, "ref: <name>", or "" for no ref.
+type RefChange struct {
+	Name string `json:"name"`
+	Old  string `json:"old"`
+	New  string `json:"new"`
+}
+
+// keepPrefix names commits that an operation took off their ref, so that git's gc spares them for undo.
+const keepPrefix = "refs/gild/keep/"
+
+// PrivateRef returns the full name of one of gild's own refs for this working tree.
+func (s *Store) PrivateRef(name string) string {
+	if s.gitDir != s.commonDir {
+		name = "worktrees/" + filepath.Base(s.gitDir) + "/" + name
+	}
+	return "refs/gild/" + name
+}
+
+// finish journals the operation, and carries it out.
+func (tx *Tx) finish(ctx context.Context) error {
+	w, op := tx.w, &tx.op
+	op.Refs = slices.DeleteFunc(op.Refs, func(r RefChange) bool { return r.Old == r.New })
+	if len(op.Refs) == 0 && len(tx.changes) == 0 {
+		return nil
+	}
+	record, err := tx.record()
+	if err == nil {
+		err = tx.batch.flush()
+	}
+	if err == nil {
+		err = w.lockRefs(ctx, op)
+	}
+	if err == nil {
+		err = w.checkUnmoved(op)
+	}
+	if err = errors.Join(err, ctx.Err()); err != nil {
+		return cannotWrite(err)
+	}
+	if err := w.writeRef(w.PrivateRef("pending"), record.String()); err != nil {
+		return unfinished(op, err)
+	}
+	return w.carryOut(op, record, tx.index, tx.changes, false)
+}
+
+// record stores the operation with the files that it changes.
+func (tx *Tx) record() (ID, error) {
+	w, op := tx.w, &tx.op
+	before, after := make([]Entry, len(tx.changes)), make([]Entry, len(tx.changes))
+	for i, c := range tx.changes {
+		before[i], after[i] = c.Old, c.New
+	}
+	numbers, err := w.operationNumbers()
+	if err != nil {
+		return ID{}, err
+	}
+	op.Number = slices.Max(append(numbers, 0)) + 1
+	if op.Before, err = w.Edit(ID{}, before); err != nil {
+		return ID{}, err
+	}
+	if op.After, err = w.Edit(ID{}, after); err != nil {
+		return ID{}, err
+	}
+	description, err := json.MarshalIndent(op, "", "  ")
+	if err != nil {
+		return ID{}, err
+	}
+	blob, err := tx.PutBlob(description)
+	if err != nil {
+		return ID{}, err
+	}
+	record, err := w.Edit(ID{}, []Entry{{"after", Folder, op.After}, {"before", Folder, op.Before}, {"operation.json", Regular, blob}})
+	return record, errors.Join(err, tx.keep(record))
+}
+
+func (w *writer) lockRefs(ctx context.Context, op *Operation) error {
+	for _, r := range op.Refs {
+		if err := w.lockRef(ctx, r.Name, r.New); err != nil {
+			return err
+		}
+	}
+	return w.lockRef(ctx, w.PrivateRef("pending"), "")
+}
+
+func (w *writer) checkUnmoved(op *Operation) error {
+	for _, r := range op.Refs {
+		if now, err := w.rawRef(r.Name); err != nil {
+			return err
+		} else if now != r.Old {
+			return problem.New("another program changed %s while gild was working", r.Name).Hint("nothing has changed; run the command again")
+		}
+	}
+	return nil
+}
+
+// carryOut makes a journalled operation happen. Each step can be repeated.
+func (w *writer) carryOut(op *Operation, record ID, index []indexEntry, changes []Change, resume bool) error {
+	var err error
+	for i := 0; i < len(op.Refs) && err == nil; i++ {
+		err = w.moveRef(op.Refs[i])
+	}
+	if err == nil && (len(changes) > 0 || !op.Index.IsZero()) {
+		err = w.updateWork(op, index, changes, resume)
+	}
+	if err == nil {
+		err = w.writeRef(w.PrivateRef(fmt.Sprintf("op/%06d", op.Number)), record.String())
+	}
+	if err == nil {
+		err = w.writeRef(w.PrivateRef("pending"), "")
+	}
+	if err != nil {
+		return unfinished(op, err)
+	}
+	return nil
+}
+
+func unfinished(op *Operation, err error) error {
+	return problem.New("%s could not be finished: %w", op.Description, err).Hint("nothing is lost; remove the cause, and the next gild command finishes it")
+}
+
+func (w *writer) moveRef(r RefChange) error {
+	now, err := w.rawRef(r.Name)
+	if err != nil || now == r.New {
+		return err
+	}
+	lost := r.Old
+	if now != r.Old { // moved by hand after a crash: that value stays, and ours is kept aside
+		lost = r.New
+	}
+	if id, ok := ParseID(lost); ok && !w.stillReached(id, r, now) {
+		err = w.writeRef(keepPrefix+lost, lost)
+	}
+	if err != nil || now != r.Old {
+		return err
+	}
+	return w.writeRef(r.Name, r.New)
+}
+
+// stillReached reports whether a ref moves forward, so that its old value needs no keeping.
+func (w *writer) stillReached(old ID, r RefChange, now string) bool {
+	next, ok := ParseID(r.New)
+	if !ok || now != r.Old {
+		return false
+	}
+	reached, err := w.IsAncestor(old, next)
+	return err == nil && reached
+}
+
+func (w *writer) updateWork(op *Operation, index []indexEntry, changes []Change, resume bool) (err error) {
+	if index == nil {
+		if index, err = w.readIndex(); err != nil {
+			return err
+		}
+	}
+	entries, err := w.writeChanges(changes, resume)
+	if err != nil {
+		return err
+	}
+	if index, err = w.updateIndex(index, entries, op.Index); err != nil {
+		return err
+	}
+	return w.replace(w.indexPath(), encodeIndex(index))
+}
+
+// recoverIfCutOff finishes an operation whose command died, and waits for one that is being carried out.
+func (s *Store) recoverIfCutOff() error {
+	pending, err := s.Ref(s.PrivateRef("pending"))
+	if err != nil || pending.IsZero() && !s.isOurLock(s.indexPath()+".lock") {
+		return err
+	}
+	ctx := context.Background()
+	w, err := s.newWriter(ctx, !pending.IsZero())
+	if w == nil {
+		if pending.IsZero() { // a stale lock does not stop reading
+			return nil
+		}
+		return err
+	}
+	return errors.Join(w.finishPending(ctx), w.release())
+}
+
+func (w *writer) finishPending(ctx context.Context) error {
+	record, err := w.Ref(w.PrivateRef("pending"))
+	if err != nil || record.IsZero() {
+		return err
+	}
+	op, err := w.readOperation(record)
+	if err != nil {
+		return err
+	}
+	changes, err := w.Diff(op.Before, op.After)
+	if err == nil {
+		err = w.lockRefs(ctx, op)
+	}
+	if err != nil {
+		return unfinished(op, err)
+	}
+	return w.carryOut(op, record, nil, changes, true)
+}
+
+func (s *Store) readOperation(record ID) (*Operation, error) {
+	data, err := s.ReadFile(record, "operation.json")
+	if err != nil {
+		return nil, err
+	}
+	op := new(Operation)
+	if err := json.Unmarshal(data, op); err != nil {
+		return nil, problem.New("%w: the journal cannot be read: %w", ErrDamaged, err).Hint("delete the refs under refs/gild/ with `git update-ref -d`")
+	}
+	if slices.ContainsFunc(op.Refs, func(r RefChange) bool { return r.Name != "HEAD" && !IsValidRef(r.Name) }) {
+		return nil, problem.New("%w: the journal names something that is no ref", ErrDamaged).Hint("delete the refs under refs/gild/ with `git update-ref -d`")
+	}
+	return op, nil
+}
+
+func (s *Store) operationNumbers() ([]int, error) {
+	names, _, err := s.refNames(s.PrivateRef("op/"))
+	var numbers []int
+	for _, name := range names {
+		if n, err := strconv.Atoi(path.Base(name)); err == nil {
+			numbers = append(numbers, n)
+		}
+	}
+	slices.Sort(numbers)
+	return numbers, err
+}
+
+// Operations returns the latest entries of the journal, at most limit, newest first.
+func (s *Store) Operations(limit int) ([]*Operation, error) {
+	numbers, err := s.operationNumbers()
+	if err != nil {
+		return nil, err
+	}
+	var ops []*Operation
+	for _, n := range slices.Backward(numbers[max(0, len(numbers)-limit):]) {
+		record, err := s.Ref(s.PrivateRef(fmt.Sprintf("op/%06d", n)))
+		if err != nil {
+			return nil, err
+		}
+		op, err := s.readOperation(record)
+		if err != nil {
+			return nil, err
+		}
+		ops = append(ops, op)
+	}
+	return ops, nil
+}
+
+// TakeBack makes this Tx the inverse of an operation. It refuses if one of its
+// refs or files has changed since.
+func (tx *Tx) TakeBack(op *Operation) error {
+	tx.op.Undoes = op.Number
+	for _, r := range op.Refs {
+		if now, err := tx.w.rawRef(r.Name); err != nil {
+			return err
+		} else if now != r.New {
+			return problem.New("%s has changed since `%s`, outside gild", r.Name, op.Description).Hint("take that change back with git first")
+		}
+		if err := tx.setRaw(r.Name, r.Old); err != nil {
+			return err
+		}
+	}
+	return tx.UpdateWork(op.After, op.Before)
+}

@@ -1,0 +1,197 @@
+package store
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+
+	"github.com/gild-corpus/gild/pkg/problem"
+)
+
+// Snapshot returns the working tree as a tree that can be read like any other:
+// all tracked files, and all others that git would not ignore. It writes nothing.
+func (s *Store) Snapshot() (ID, error) {
+	index, err := s.readIndex()
+	if err != nil {
+		return ID{}, err
+	}
+	w := &walker{Store: s, slots: make(chan struct{}, runtime.GOMAXPROCS(0)), seen: map[string]indexEntry{}}
+	w.trustModes = sync.OnceValue(func() bool { return s.Config("core.filemode") != "false" })
+	tree, err := w.folder("", index, sync.OnceValue(s.globalIgnores), false)
+	s.objects.mu.Lock()
+	s.seen = w.seen
+	s.objects.mu.Unlock()
+	return tree, err
+}
+
+type walker struct {
+	*Store
+	slots      chan struct{}
+	trustModes func() bool
+	mu         sync.Mutex
+	seen       map[string]indexEntry
+}
+
+// ignores gives the patterns that hold in a folder. They are read only if an untracked file turns up.
+type ignores func() []gitignore.Pattern
+
+func (s *Store) globalIgnores() []gitignore.Pattern {
+	global := expandHome(s.Config("core.excludesfile"))
+	if global == "" {
+		global = filepath.Join(userConfigDir(), "ignore")
+	}
+	return append(readIgnores(global, ""), readIgnores(filepath.Join(s.commonDir, "info", "exclude"), "")...)
+}
+
+func readIgnores(file, prefix string) []gitignore.Pattern {
+	data, _ := os.ReadFile(file) // like git, go on without a file that cannot be read
+	var patterns []gitignore.Pattern
+	for line := range strings.Lines(string(data)) {
+		if line = strings.TrimRight(line, "\r\n"); line != "" && line[0] != '#' {
+			patterns = append(patterns, gitignore.ParsePattern(line, strings.FieldsFunc(prefix, func(r rune) bool { return r == '/' })))
+		}
+	}
+	return patterns
+}
+
+func (s *Store) workPath(path string) string {
+	return s.root + string(filepath.Separator) + filepath.FromSlash(path)
+}
+
+func readNames(dir string) ([]string, error) {
+	f, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	names, err := f.Readdirnames(0)
+	return names, errors.Join(err, f.Close())
+}
+
+// folder returns the tree of the folder with a prefix ("" or "a/b/"); index holds the tracked files in it.
+func (w *walker) folder(prefix string, index []indexEntry, inherited ignores, ignored bool) (ID, error) {
+	names, err := readNames(w.workPath(prefix))
+	if err != nil {
+		return ID{}, problem.New("cannot read the working tree: %w", err).Hint("check your permissions")
+	}
+	if prefix != "" && len(index) == 0 && slices.Contains(names, ".git") { // another repository
+		return ID{}, nil
+	}
+	patterns := ignores(sync.OnceValue(func() []gitignore.Pattern {
+		return slices.Concat(inherited(), readIgnores(w.workPath(prefix+".gitignore"), prefix))
+	}))
+	entries, errs := make([]Entry, len(names)), make([]error, len(names))
+	var running sync.WaitGroup
+	for i, name := range names {
+		if !isSafeName(name) || strings.HasPrefix(name, stagePrefix) {
+			continue
+		}
+		path := prefix + name
+		now, err := stampOf(w.workPath(path))
+		at, tracked := findEntry(index, path)
+		isFolder := Mode(now[stampMode]) == Folder
+		isIgnored := func() bool {
+			return ignored || gitignore.NewMatcher(patterns()).Match(strings.Split(path, "/"), isFolder)
+		}
+		switch {
+		case errors.Is(err, fs.ErrNotExist) || err == nil && now[stampMode] == 0:
+		case err != nil:
+			errs[i] = err
+		case tracked && isFolder && index[at].Mode == Submodule:
+			entries[i] = Entry{name, Submodule, index[at].ID}
+		case isFolder:
+			first, _ := findEntry(index, path+"/")
+			end, _ := findEntry(index, path+"0") // the byte after the slash
+			if skip := isIgnored(); !skip || first < end {
+				entries[i] = Entry{Path: name, Mode: Folder}
+				w.spawn(&running, func() { entries[i].ID, errs[i] = w.folder(path+"/", index[first:end], patterns, skip) })
+			}
+		case tracked:
+			entries[i], errs[i] = w.file(name, &index[at], now)
+		case !isIgnored():
+			entries[i], errs[i] = w.file(name, &indexEntry{Entry: Entry{Path: path, Mode: Regular}}, now)
+		}
+	}
+	running.Wait()
+	entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.ID.IsZero() })
+	slices.SortFunc(entries, compareEntries)
+	if err := errors.Join(errs...); err != nil || prefix != "" {
+		return w.makeTree(entries), err
+	}
+	return w.withSparse(w.makeTree(entries), index)
+}
+
+// withSparse adds the files that a sparse checkout leaves out, since they are not deleted.
+func (w *walker) withSparse(tree ID, index []indexEntry) (ID, error) {
+	var absent []Entry
+	for i := range index {
+		if index[i].sparse {
+			if _, err := stampOf(w.workPath(index[i].Path)); err != nil {
+				absent = append(absent, index[i].Entry)
+			}
+		}
+	}
+	return w.Edit(tree, absent)
+}
+
+// spawn runs work in a goroutine of its own if a processor is free, and else at once.
+func (w *walker) spawn(running *sync.WaitGroup, work func()) {
+	select {
+	case w.slots <- struct{}{}:
+		running.Go(func() { work(); <-w.slots })
+	default:
+		work()
+	}
+}
+
+func (w *walker) file(name string, known *indexEntry, now stamp) (Entry, error) {
+	mode := Mode(now[stampMode])
+	if mode != known.Mode && mode == Regular || mode == Executable && known.Mode == Regular {
+		if !w.trustModes() {
+			mode = known.Mode
+		}
+	}
+	if known.unchanged(now) {
+		return Entry{name, mode, known.ID}, nil
+	}
+	id, err := w.hashWorkFile(known.Path, now)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.seen[known.Path] = indexEntry{Entry: Entry{known.Path, mode, id}, stamp: now}
+	return Entry{name, mode, id}, err
+}
+
+func (s *Store) readWorkFile(path string, now stamp) ([]byte, error) {
+	name := s.workPath(path)
+	if Mode(now[stampMode]) == Symlink {
+		target, err := os.Readlink(name)
+		return []byte(filepath.ToSlash(target)), err
+	}
+	if info, err := os.Stat(name); err == nil && info.Size() > MaxObjectSize {
+		return nil, problem.At(problem.Place{File: path}, "a file in a version can be at most %d MiB", MaxObjectSize>>20).Hint("move it out of the repository, or name it in .gitignore")
+	}
+	return os.ReadFile(name)
+}
+
+// hashWorkFile returns the id of a working file, under which it can then be read.
+func (s *Store) hashWorkFile(path string, now stamp) (ID, error) {
+	data, err := s.readWorkFile(path, now)
+	if err != nil {
+		return ID{}, err
+	}
+	id := BlobID(data)
+	s.objects.remember(id, func() (object, error) {
+		data, err := s.readWorkFile(path, now)
+		if err != nil || BlobID(data) != id {
+			return object{}, problem.At(problem.Place{File: path}, "the file changed while gild was reading it").Hint("run the command again")
+		}
+		return object{blobKind, data}, nil
+	})
+	return id, nil
+}

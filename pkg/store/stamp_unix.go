@@ -1,0 +1,40 @@
+//go:build unix
+
+package store
+
+import (
+	"errors"
+	"io/fs"
+
+	"golang.org/x/sys/unix"
+)
+
+// stampOf describes a file without following a link. Its mode is 0 for what git cannot hold.
+func stampOf(name string) (stamp, error) {
+	var st unix.Stat_t
+	err := unix.Lstat(name, &st)
+	for errors.Is(err, unix.EINTR) {
+		err = unix.Lstat(name, &st)
+	}
+	if errors.Is(err, unix.ENOTDIR) {
+		err = unix.ENOENT
+	}
+	if err != nil {
+		return stamp{}, &fs.PathError{Op: "lstat", Path: name, Err: err}
+	}
+	var mode Mode
+	switch st.Mode & unix.S_IFMT {
+	case unix.S_IFDIR:
+		mode = Folder
+	case unix.S_IFLNK:
+		mode = Symlink
+	case unix.S_IFREG:
+		if mode = Regular; st.Mode&0o100 != 0 {
+			mode = Executable
+		}
+	}
+	return stamp{
+		uint32(st.Ctim.Sec), uint32(st.Ctim.Nsec), uint32(st.Mtim.Sec), uint32(st.Mtim.Nsec),
+		uint32(st.Dev), uint32(st.Ino), uint32(mode), st.Uid, st.Gid, uint32(st.Size),
+	}, nil
+}
