@@ -1,0 +1,74 @@
+package diff
+
+import "github.com/gild-corpus/gild/pkg/corpus"
+
+// Record is one difference, flat, as JSON output has it.
+type Record struct {
+	Document string `json:"document"`
+	Split    string `json:"split"`
+	Kind     Kind   `json:"kind"`
+	// Old and New are the mention, or for TextChanged the words that were replaced. Either may be nil.
+	Old *corpus.View `json:"old"`
+	New *corpus.View `json:"new"`
+	// OldDocument, OldIRI and NewIRI are set for DocumentRenamed.
+	OldDocument string `json:"old_document,omitempty"`
+	OldIRI      string `json:"old_iri,omitempty"`
+	NewIRI      string `json:"new_iri,omitempty"`
+	// Triples is set for TriplesChanged.
+	Triples *Triples `json:"triples,omitempty"`
+}
+
+// Views returns what a change's mention meant and means; either may be nil.
+func (d *Document) Views(c Change) (before, after *corpus.View) {
+	if c.Old != nil {
+		before = new(d.Old.View(*c.Old))
+	}
+	if c.New != nil {
+		after = new(d.New.View(*c.New))
+	}
+	return before, after
+}
+
+// EditedSpans returns where each of the text's edits stands in the new text.
+func (d *Document) EditedSpans() []corpus.Span {
+	spans, shift := make([]corpus.Span, len(d.Text)), 0
+	for i, edit := range d.Text {
+		spans[i] = corpus.Span{Begin: edit.Begin + shift, End: edit.Begin + shift + len([]rune(edit.With))}
+		shift = spans[i].End - edit.End
+	}
+	return spans
+}
+
+// Records lists a document's differences. A mention that changed in two ways has a record for each.
+func (d *Document) Records() []Record {
+	var records []Record
+	add := func(r Record) {
+		r.Document, r.Split = d.Name().ID, d.Name().Split
+		records = append(records, r)
+	}
+	switch {
+	case d.Old == nil:
+		add(Record{Kind: DocumentAdded})
+	case d.New == nil:
+		add(Record{Kind: DocumentRemoved})
+	case d.Renamed:
+		add(Record{Kind: DocumentRenamed, OldDocument: d.Old.ID, OldIRI: d.Old.IRI(), NewIRI: d.New.IRI()})
+	}
+	for i, span := range d.EditedSpans() {
+		add(Record{Kind: TextChanged, Old: wordsView(d.Old, d.Text[i].Span), New: wordsView(d.New, span)})
+	}
+	for _, c := range d.Mentions {
+		before, after := d.Views(c)
+		for _, kind := range c.Kinds {
+			add(Record{Kind: kind, Old: before, New: after})
+		}
+	}
+	if !d.Triples.Empty() {
+		add(Record{Kind: TriplesChanged, Triples: &d.Triples})
+	}
+	return records
+}
+
+func wordsView(d *corpus.Document, s corpus.Span) *corpus.View {
+	return &corpus.View{Span: s, Text: d.Words(s), Links: []string{}, Types: []string{}}
+}
