@@ -1,0 +1,133 @@
+// Package repo is what a user does to a repository: import, commit, tag, check
+// out, derive. Each call that writes is one operation in the journal.
+package repo
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/gild-corpus/gild/pkg/format/tree"
+	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/source"
+	"github.com/gild-corpus/gild/pkg/store"
+)
+
+// Repo is an open repository.
+type Repo struct {
+	Store *store.Store
+	// Warnings is told about odd input. It may be nil.
+	Warnings *problem.Warnings
+	// Progress is told how far long work has come. It may be nil.
+	Progress func(task string, done, total int)
+}
+
+// Open opens the repository that holds dir.
+func Open(dir string) (*Repo, error) {
+	st, err := store.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &Repo{Store: st}, nil
+}
+
+// Close releases the repository's open files.
+func (r *Repo) Close() error { return r.Store.Close() }
+
+// StubReadme is the README.md of a new repository. A release replaces it with one made from the metadata.
+const StubReadme = `# An entity-linking corpus
+
+METADATA.yaml describes this corpus. Its documents are in corpus/, one NIF file each.
+Its versions are kept with gild, and any git client can read them.
+`
+
+const attributes = "# A changed line end would shift offsets.\n* -text\n"
+
+// Init makes a repository in dir, or makes a git repository there one of gild's.
+// Files that are there stay as they are. With no name, the corpus takes the folder's.
+func Init(ctx context.Context, dir, name string) (*Repo, error) {
+	_, noGit := os.Lstat(filepath.Join(dir, ".git"))
+	if _, noMeta := os.Lstat(filepath.Join(dir, metadata.Name)); noGit == nil && noMeta == nil {
+		return nil, problem.New("%s is a gild repository already", dir).Hint("`gild status` shows its state, and `gild meta corpus_name NAME` renames the corpus")
+	}
+	st, err := store.Init(dir)
+	if err != nil {
+		return nil, err
+	}
+	r := &Repo{Store: st}
+	return r, r.Edit(ctx, "init", func(work *source.Source, draft *Draft) error {
+		draft.tx.Irreversible()
+		meta := work.Meta.Clone()
+		if name == "" && meta.Text(metadata.CorpusName) == "" {
+			name = filepath.Base(st.Root())
+		}
+		if name != "" {
+			meta.Set(metadata.CorpusName, name)
+		}
+		meta.Set(metadata.FormatVersionKey, metadata.FormatVersion)
+		for path, content := range map[string]string{tree.Readme: StubReadme, ".gitattributes": attributes} {
+			if existing, err := work.File(path); err != nil {
+				return err
+			} else if existing == nil {
+				draft.SetFile(path, []byte(content))
+			}
+		}
+		draft.SetMeta(meta)
+		return nil
+	})
+}
+
+// Options returns what opens sources in this repository.
+func (r *Repo) Options() source.Options {
+	return source.Options{Store: func() (*store.Store, error) { return r.Store, nil }, Warnings: r.Warnings}
+}
+
+// Work returns the working tree as it is now.
+func (r *Repo) Work() (*source.Source, error) {
+	snapshot, err := r.Store.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	return source.OfTree(r.Store, source.WorkingTree, snapshot, r.Options())
+}
+
+// Version returns a commit as a source. The zero commit is an empty corpus.
+func (r *Repo) Version(commit store.ID) (*source.Source, error) {
+	return source.OfCommit(r.Store, commit.Short(), commit, r.Options())
+}
+
+// Edit changes the working tree: change reads it, and puts what is to be different into the draft.
+func (r *Repo) Edit(ctx context.Context, description string, change func(work *source.Source, draft *Draft) error) error {
+	return r.Store.Update(ctx, description, func(tx *store.Tx) error {
+		work, err := r.Work()
+		if err != nil {
+			return err
+		}
+		draft := r.NewDraft(tx, work)
+		if err := change(work, draft); err != nil {
+			return err
+		}
+		edited, err := draft.Tree()
+		if err != nil {
+			return err
+		}
+		return tx.UpdateWork(work.Tree, edited)
+	})
+}
+
+// SetMeta gives a key of the working tree's METADATA.yaml a value; nil removes it.
+func (r *Repo) SetMeta(ctx context.Context, key string, value any) error {
+	return r.Edit(ctx, "meta "+key, func(work *source.Source, draft *Draft) error {
+		meta := work.Meta.Clone()
+		meta.Set(key, value)
+		draft.SetMeta(meta)
+		return nil
+	})
+}
+
+func (r *Repo) progress(task string, done, total int) {
+	if r.Progress != nil {
+		r.Progress(task, done, total)
+	}
+}

@@ -1,0 +1,59 @@
+package source
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/format/nif"
+	"github.com/gild-corpus/gild/pkg/problem"
+)
+
+// formats lists all that gild reads and writes. Of two that are equally sure of a file, the earlier wins.
+var formats = []format.Format{
+	nif.Format,
+}
+
+// Formats returns all that gild reads and writes.
+func Formats() []format.Format { return slices.Clone(formats) }
+
+func formatNames() string {
+	names := make([]string, len(formats))
+	for i, f := range formats {
+		names[i] = f.Name
+	}
+	return strings.Join(names, ", ")
+}
+
+// FormatNamed returns the format that --format names.
+func FormatNamed(name string) (format.Format, error) {
+	for _, f := range formats {
+		if strings.EqualFold(f.Name, name) || slices.Contains(f.Extensions, "."+strings.ToLower(name)) {
+			return f, nil
+		}
+	}
+	return format.Format{}, problem.New("there is no format %q", name).Hint("the formats are %s", formatNames())
+}
+
+// FormatFor returns the format that an output file's extension suggests, or else NIF.
+func FormatFor(name string) format.Format {
+	ext := strings.ToLower(filepath.Ext(format.File{Path: name}.PlainPath()))
+	for _, f := range formats {
+		if slices.Contains(f.Extensions, ext) {
+			return f
+		}
+	}
+	return nif.Format
+}
+
+// detect returns the format that is surest of a file, if any knows it.
+func detect(file format.File) (best format.Format, sureness int, err error) {
+	head, err := file.Head()
+	for _, f := range formats {
+		if n := f.Detect(file.PlainPath(), head); n > sureness {
+			best, sureness = f, n
+		}
+	}
+	return best, sureness, err
+}

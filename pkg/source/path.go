@@ -1,0 +1,198 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/format/archive"
+	"github.com/gild-corpus/gild/pkg/format/tree"
+	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/rdf"
+)
+
+// OpenPath opens a file, folder or archive, or standard input for "-", whatever versions there are.
+func OpenPath(ctx context.Context, name string, opts Options) (*Source, error) {
+	if !exists(name) {
+		return nil, problem.New("there is no file or folder %q", name).Hint("check the path")
+	}
+	s, err := openPath(ctx, name, opts)
+	if err != nil {
+		return nil, err
+	}
+	return s.narrowed(ctx)
+}
+
+func openPath(ctx context.Context, name string, opts Options) (*Source, error) {
+	files, err := listPath(name, opts.Stdin)
+	if err != nil {
+		return nil, err
+	}
+	return OfFiles(ctx, name, files, opts)
+}
+
+func listPath(name string, stdin io.Reader) ([]format.File, error) {
+	file := format.OnDisk(name, filepath.Base(name))
+	info, err := os.Stat(name)
+	switch {
+	case name == "-":
+		file, err = spooled("stdin", stdin)
+	case err == nil && info.IsDir():
+		return archive.ReadFolder(name)
+	case err == nil && !info.Mode().IsRegular():
+		var pipe *os.File
+		if pipe, err = os.Open(name); err == nil {
+			file, err = spooled(name, pipe)
+			err = cmp.Or(err, pipe.Close())
+		}
+	}
+	isArchive := false
+	if err == nil {
+		isArchive, err = archive.Is(file)
+	}
+	if isArchive {
+		return archive.Read(file)
+	}
+	if err != nil && problem.HintOf(err) == "" {
+		err = problem.New("cannot read the input: %w", err).Hint("check the path and your permissions")
+	}
+	return []format.File{file}, err
+}
+
+// OfFiles reads the files of a folder or archive, or one file. They are a
+// version in gild's layout, or are in a format that is known by content.
+func OfFiles(ctx context.Context, name string, files []format.File, opts Options) (*Source, error) {
+	s := &Source{Name: name, opts: opts, files: func() ([]format.File, error) { return files, nil }}
+	if opts.Split != "" {
+		if err := tree.CheckSplit(opts.Split); err != nil {
+			return nil, err
+		}
+	}
+	if i := slices.IndexFunc(files, func(f format.File) bool { return strings.EqualFold(f.Path, metadata.Name) }); i >= 0 {
+		data, err := files[i].Bytes()
+		if err == nil {
+			s.Meta, err = parseMetadata(files[i].Name, data)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	c, err := s.readFiles(ctx, files)
+	if err != nil {
+		return nil, err
+	}
+	if len(c.Entries) == 0 {
+		if other, _ := c.Other(); !opts.AllowEmpty || len(other) == 0 {
+			return nil, problem.At(problem.Place{File: name}, "there are no documents in it").
+				Hint("in NIF a document is a subject with a nif:isString; if this is another format, name it with --format")
+		}
+	}
+	if opts.Split != "" && slices.Equal(c.Splits(), []string{corpus.DefaultSplit}) {
+		c = inSplit(c, opts.Split)
+	}
+	s.corpus = func() (*corpus.Corpus, error) { return c, nil }
+	return s, nil
+}
+
+func (s *Source) readFiles(ctx context.Context, files []format.File) (*corpus.Corpus, error) {
+	inCorpus := slices.DeleteFunc(slices.Clone(files), func(f format.File) bool { return !strings.HasPrefix(f.Path, tree.Folder+"/") })
+	if len(inCorpus) > 0 {
+		if files = inCorpus; s.opts.Format == "" && isLayout(files) {
+			return s.readTree(files)
+		}
+	}
+	groups, err := s.group(files)
+	if err != nil {
+		return nil, err
+	}
+	var parts []*corpus.Corpus
+	for _, g := range groups {
+		part, err := g.format.Read(ctx, g.files, format.ReadOptions{Split: g.split, Strict: s.opts.Strict, Warnings: s.opts.Warnings})
+		if err != nil {
+			return nil, err
+		}
+		parts, s.Format = append(parts, part), g.format.Name
+	}
+	c, err := Join(parts...)
+	if err != nil {
+		return nil, err
+	}
+	return s.withNILs(c), nil
+}
+
+// isLayout reports whether gild wrote these files, and not someone who follows the paper's layout by hand.
+func isLayout(files []format.File) bool {
+	for _, f := range files {
+		if role, _ := tree.Classify(f.Path); role == tree.DocumentFile {
+			head, _ := f.Head() // whichever reader follows meets the error again
+			return strings.HasPrefix(strings.ReplaceAll(head, "\r", ""), rdf.Header) && strings.Count(f.Path, "/") > 1 &&
+				strings.Count(head, " nif:isString ") <= 1
+		}
+	}
+	return false
+}
+
+// fileGroup is files that one reader takes together.
+type fileGroup struct {
+	format format.Format
+	split  string
+	files  []format.File
+}
+
+// group sorts files by format and split. In a folder, a file that no format knows is passed over.
+func (s *Source) group(files []format.File) ([]*fileGroup, error) {
+	groups := map[string]*fileGroup{}
+	for _, f := range files {
+		if len(files) > 1 && isPaperwork(f.Path) {
+			continue
+		}
+		known, sureness, err := detect(f)
+		if s.opts.Format != "" && err == nil {
+			known, err = FormatNamed(s.opts.Format)
+			sureness = 100
+		}
+		switch {
+		case err != nil:
+			return nil, err
+		case sureness == 0 && len(files) > 1:
+			s.opts.Warnings.Add("file passed over", problem.Place{File: f.Name}, "it is in no format that gild reads")
+			continue
+		case sureness == 0:
+			return nil, problem.At(problem.Place{File: f.Name}, "it is empty, or in no format that gild recognises").Hint("name its format with --format: %s", formatNames())
+		}
+		split := cmp.Or(folderSplit(f.Path), s.opts.Split, corpus.DefaultSplit)
+		key := split + "/" + known.Name
+		if groups[key] == nil {
+			groups[key] = &fileGroup{format: known, split: split}
+		}
+		groups[key].files = append(groups[key].files, f)
+	}
+	return slices.SortedFunc(maps.Values(groups), func(a, b *fileGroup) int {
+		return cmp.Or(corpus.CompareSplits(a.split, b.split), cmp.Compare(a.format.Name, b.format.Name))
+	}), nil
+}
+
+func isPaperwork(slashPath string) bool {
+	name, _, _ := strings.Cut(strings.ToUpper(path.Base(slashPath)), ".")
+	return slices.Contains([]string{"", "README", "LICENSE", "LICENCE", "COPYING", "METADATA", "CITATION", "CHANGES", "B3SUMS"}, name)
+}
+
+// folderSplit returns the split that a file's folder names: any under corpus/, and elsewhere a usual one.
+func folderSplit(slashPath string) string {
+	rest, inCorpus := strings.CutPrefix(slashPath, tree.Folder+"/")
+	folder, _, nested := strings.Cut(rest, "/")
+	usual := []string{"train", "training", "dev", "devel", "val", "valid", "validation", "testa", "test", "testb", "eval"}
+	if nested && (inCorpus && tree.CheckSplit(folder) == nil || slices.Contains(usual, strings.ToLower(folder))) {
+		return folder
+	}
+	return ""
+}

@@ -1,0 +1,123 @@
+// Package source opens what a user calls a SOURCE: a version, the working tree,
+// or a file, folder or archive in any format, each with any number of lenses.
+package source
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/lens"
+	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/store"
+)
+
+// Options say how to open a source.
+type Options struct {
+	// Store gives the repository. It is called only if one is needed, and may be nil.
+	Store func() (*store.Store, error)
+	// Format overrides what a file's content suggests.
+	Format string
+	// Split keeps one split. For a file that has no splits, it names the one that it is.
+	Split string
+	// Strict refuses an input that gives a warning.
+	Strict bool
+	// AllowEmpty accepts a file that has triples but no documents.
+	AllowEmpty bool
+	// Stdin is read for the source "-".
+	Stdin    io.Reader
+	Warnings *problem.Warnings
+}
+
+// Source is a corpus with what is known about it. It is safe for concurrent use.
+type Source struct {
+	// Name is what the user called it, with lenses in their canonical spelling.
+	Name string
+	// Meta is nil for a file that has no metadata. For a lens that is not recorded it
+	// lacks the derivation block, which takes a pass over the corpus: see FullMeta.
+	Meta *metadata.File
+	// Format is that of a file, and "" for what is in gild's layout.
+	Format string
+	// Commit is set for a stored version, and Tree for that and for the working tree.
+	Commit, Tree store.ID
+	// Lens and Parent are set for a lens that is computed on the fly.
+	Lens   *lens.Lens
+	Parent *Source
+
+	opts   Options
+	store  *store.Store
+	corpus func() (*corpus.Corpus, error)
+	// files lists the version's files as they are stored; under a lens it is nil.
+	files func() ([]format.File, error)
+}
+
+// WorkingTree is the Name of the source that an empty specification opens.
+const WorkingTree = "the working tree"
+
+// Open opens a source. "" is the working tree, and "-" standard input. A name
+// that is both a version and a path means the version; "./name" means the path.
+func Open(ctx context.Context, spec string, opts Options) (*Source, error) {
+	s, steps, err := openBase(ctx, spec, opts)
+	for i := 0; i < len(steps) && err == nil; i++ {
+		s, err = s.Through(ctx, steps[i])
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.narrowed(ctx)
+}
+
+// Corpus returns the documents.
+func (s *Source) Corpus() (*corpus.Corpus, error) { return s.corpus() }
+
+// Base returns the source that s's unrecorded lenses start from, which is s itself if it has none.
+func (s *Source) Base() *Source {
+	for s.Parent != nil {
+		s = s.Parent
+	}
+	return s
+}
+
+// withNILs tells each document what else the metadata counts as NIL.
+func (s *Source) withNILs(c *corpus.Corpus) *corpus.Corpus {
+	nils := s.Meta.List(metadata.NILIRIs)
+	if len(nils) == 0 {
+		return c
+	}
+	return c.Transform(func(d *corpus.Document) (*corpus.Document, error) {
+		told := *d
+		told.NILs = nils
+		return &told, nil
+	})
+}
+
+// narrowed applies the options Split and Strict.
+func (s *Source) narrowed(ctx context.Context) (*Source, error) {
+	if s.opts.Split == "" && !s.opts.Strict {
+		return s, nil
+	}
+	c, err := s.Corpus()
+	if err != nil {
+		return nil, err
+	}
+	if split := s.opts.Split; split != "" {
+		if splits := c.Splits(); !slices.Contains(splits, split) && len(splits) > 0 {
+			return nil, problem.New("%s has no split %q", s.Name, split).Hint("it has %s", strings.Join(splits, ", "))
+		}
+		only := *s
+		c, only.corpus = c.Only(split), sync.OnceValues(func() (*corpus.Corpus, error) { return c, nil })
+		s = &only
+	}
+	if !s.opts.Strict {
+		return s, nil
+	}
+	if err := c.Each(ctx, func(*corpus.Document) error { return nil }); err != nil { // some warnings come with loading
+		return nil, err
+	}
+	return s, s.opts.Warnings.Refusal()
+}
