@@ -1,0 +1,46 @@
+package main
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gild-corpus/gild/pkg/repo"
+)
+
+func init() { register(commitCommand) }
+
+func commitCommand(e *env) *cli.Command {
+	return &cli.Command{
+		Name: "commit", Category: recordCategory,
+		Usage: "record the working tree as a version",
+		Description: examples("Records all changes; there is no staging area. Files that were edited by hand are put into canonical form.",
+			`gild commit -m "Link Avondale Mills" --tag v1.1`),
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "message", Aliases: []string{"m"}, Usage: "say what changed, in a `MESSAGE`"},
+			&cli.StringFlag{Name: "tag", Usage: "give the version a `NAME`"},
+			authorFlag(), strictFlag(), jsonFlag(),
+		},
+		Action: e.inRepo(0, 0, e.commit),
+	}
+}
+
+func (e *env) commit(c *cli.Context, r *repo.Repo) error {
+	author, err := r.Author(c.String("author"))
+	if err != nil {
+		return err
+	}
+	result, err := r.Commit(c.Context, repo.CommitOptions{Message: c.String("message"), Tag: c.String("tag"), Author: author, Strict: c.Bool("strict")})
+	if errors.Is(err, repo.ErrNothingToCommit) {
+		return answerNo(err)
+	} else if err != nil {
+		return err
+	}
+	if result.Branch == "" && result.Tag == "" {
+		e.notef("%s this version is on no branch; name it with `gild tag NAME` before you check out another", yellow("warning:"))
+	}
+	return e.report(result, func() {
+		e.printf("Recorded %s: %s, fingerprint %s.", strings.TrimSpace(yellow(result.Commit.Short())+" "+result.Tag), describeCounts(result.Counts), shortFingerprint(result.Fingerprint))
+	})
+}

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/store"
+)
+
+// lanes holds, for each column of the drawing, the commit that its line leads down to.
+type lanes []store.ID
+
+// drawLog draws versions, each above its parents. One that has no children and
+// whose parent has a line already hangs from that line, so a noise grid stays narrow.
+func (e *env) drawLog(entries []*repo.LogEntry) {
+	var l lanes
+	for _, entry := range entries {
+		lines, node := logLines(entry), '●'
+		if entry.Lens != "" {
+			node = '◇'
+		}
+		column := slices.Index(l, entry.Commit)
+		if column < 0 && len(entry.Parents) == 1 && slices.Contains(l, entry.Parents[0]) {
+			e.drawLines(l.link(slices.Index(l, entry.Parents[0]), len(l), '├', node), string(l.bars())+"  ", lines)
+			continue
+		}
+		if column < 0 {
+			column = l.open(entry.Commit)
+		}
+		row := l.bars()
+		row[2*column], l[column] = node, store.ID{}
+		var joins []string
+		for i, parent := range entry.Parents {
+			if join := l.lead(column, parent, i == 0, len(entry.Parents) == 1); join != "" {
+				joins = append(joins, join)
+			}
+		}
+		below := slices.Clone(row)
+		if below[2*column] = '│'; len(entry.Parents) == 0 {
+			below[2*column] = ' '
+		}
+		e.drawLines(string(row), string(below), lines)
+		for _, join := range joins {
+			e.printf("%s", strings.TrimRight(join, " "))
+		}
+		for len(l) > 0 && l[len(l)-1].IsZero() {
+			l = l[:len(l)-1]
+		}
+	}
+}
+
+func (e *env) drawLines(first, rest string, lines []string) {
+	for _, line := range lines {
+		e.printf("%s%s", first, line)
+		first = rest
+	}
+}
+
+// lead continues the line in a column to a parent, and returns the row that shows a turn, if there is one.
+func (l *lanes) lead(column int, parent store.ID, first, only bool) string {
+	target := slices.Index(*l, parent)
+	switch {
+	case first && (target < 0 || !only):
+		if (*l)[column] = parent; target < 0 {
+			return ""
+		}
+		fallthrough
+	case first && target > column:
+		(*l)[column], (*l)[target] = parent, store.ID{}
+		return l.link(column, target, '├', turn(column, target, '╯', '╰'))
+	case first:
+		return l.link(target, column, '├', '╯')
+	case target < 0:
+		target = l.open(parent)
+		return l.link(column, target, '├', turn(column, target, '╮', '╭'))
+	}
+	return l.link(column, target, '├', '┤')
+}
+
+func turn(from, to int, rightwards, leftwards rune) rune {
+	if to < from {
+		return leftwards
+	}
+	return rightwards
+}
+
+// open gives a commit the first free column.
+func (l *lanes) open(commit store.ID) int {
+	column := slices.Index(*l, store.ID{})
+	if column < 0 {
+		column, *l = len(*l), append(*l, commit)
+	}
+	(*l)[column] = commit
+	return column
+}
+
+func (l *lanes) bars() []rune {
+	row := []rune(strings.Repeat("  ", len(*l)))
+	for i, commit := range *l {
+		if !commit.IsZero() {
+			row[2*i] = '│'
+		}
+	}
+	return row
+}
+
+// link returns a row with a line across from one column to another.
+func (l *lanes) link(from, to int, start, end rune) string {
+	row := l.bars()
+	if to == len(*l) {
+		row = append(row, ' ', ' ')
+	}
+	for i := 2 * min(from, to); i < 2*max(from, to); i++ {
+		if row[i] == ' ' {
+			row[i] = '─'
+		}
+	}
+	if to < from {
+		if start = '┤'; end == '┤' {
+			end = '├'
+		}
+	}
+	row[2*from], row[2*to] = start, end
+	return string(row)
+}

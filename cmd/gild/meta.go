@@ -1,0 +1,61 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/repo"
+)
+
+func init() { register(metaCommand) }
+
+func metaCommand(e *env) *cli.Command {
+	return &cli.Command{
+		Name: "meta", Category: recordCategory, ArgsUsage: "[KEY [VALUE]]",
+		Usage: "read or change METADATA.yaml",
+		Description: examples("Prints the metadata or one key, or sets a key. Comments, order and unknown keys stay.\nThe keys are "+strings.Join(metadata.Keys(), ", ")+".",
+			`gild meta creator "AKSW"`, `gild meta annotation_style "PER: NOMIN, GEO: OMAX"`, "gild meta --unset final"),
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "unset", Usage: "remove KEY"},
+			&cli.BoolFlag{Name: "force", Usage: "set a KEY of your own although it looks like one of gild's"},
+			jsonFlag(),
+		},
+		Action: e.inRepo(0, 2, e.meta),
+	}
+}
+
+func (e *env) meta(c *cli.Context, r *repo.Repo) error {
+	work, err := r.Work()
+	if err != nil {
+		return err
+	}
+	key, meta := metadata.CanonicalKey(c.Args().First()), work.Meta
+	if meant := metadata.Misspelt(key); meant != "" && meta.Get(key) == nil && !c.Bool("force") {
+		return problem.New("%s is no key of METADATA.yaml", key).Hint("did you mean %s? --force sets a key of your own", meant)
+	}
+	switch {
+	case c.Bool("unset") && c.NArg() != 1:
+		return wrongUsage(c, "--unset takes one KEY")
+	case c.Bool("unset"):
+		return r.SetMeta(c.Context, key, nil)
+	case c.NArg() == 2:
+		value, err := metadata.ParseValue(key, c.Args().Get(1))
+		if err != nil {
+			return err
+		}
+		return r.SetMeta(c.Context, key, value)
+	}
+	if err := meta.Check(e.warnings); err != nil {
+		return err
+	}
+	if c.NArg() == 0 {
+		return e.report(meta.Fields(), func() { e.printf("%s", strings.TrimSuffix(string(meta.Bytes()), "\n")) })
+	}
+	if meta.Get(key) == nil {
+		return answerNo(problem.New("%s is not set", key).Hint("set it with `gild meta %s VALUE`", key))
+	}
+	return e.report(meta.Get(key), func() { e.printf("%s", meta.Text(key)) })
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gild-corpus/gild/pkg/lens"
+	"github.com/gild-corpus/gild/pkg/repo"
+)
+
+func init() { register(noiseCommand) }
+
+func noiseCommand(e *env) *cli.Command {
+	return &cli.Command{
+		Name: "noise", Category: deriveCategory, ArgsUsage: "VERSION",
+		Usage: "record variants with noisy mention boundaries",
+		Description: examples("At level L, L% of the mentions outside the test split grow by a token (Andrade et al. 2023).\n"+
+			"The default is the paper's grid of 100 variants.",
+			"gild noise v1.1", "gild noise v1.1 --levels 10,50 --instances 2"),
+		Flags:  append(gridFlags(), jsonFlag()),
+		Action: e.inRepo(1, 1, e.noise),
+	}
+}
+
+func gridFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "levels", Value: "10,20,30,40,50,60,70,80,90,100", Usage: "the `PERCENTAGES` of mentions that grow"},
+		&cli.IntFlag{Name: "instances", Value: 10, Usage: "`N` variants of each level"},
+		&cli.IntFlag{Name: "seed", Usage: "another `N` gives other picks"},
+	}
+}
+
+// gridOf reads gridFlags, and returns the settings of each variant, level by level.
+func gridOf(c *cli.Context) ([]lens.Noise, error) {
+	if c.Int("instances") < 1 || c.Int("instances") > 1000 || c.Int("seed") < 0 {
+		return nil, wrongUsage(c, "--instances is from 1 to 1000, and --seed is 0 or more")
+	}
+	var grid []lens.Noise
+	for given := range strings.SplitSeq(c.String("levels"), ",") {
+		level, err := strconv.Atoi(strings.TrimSpace(given))
+		if err != nil || level < 1 || level > 100 {
+			return nil, wrongUsage(c, "--levels takes whole numbers from 1 to 100, such as 10,50, and not %q", given)
+		}
+		for instance := 1; instance <= c.Int("instances"); instance++ {
+			if n := (lens.Noise{Level: level, Instance: instance, Seed: c.Int("seed")}); !slices.Contains(grid, n) {
+				grid = append(grid, n)
+			}
+		}
+	}
+	return grid, nil
+}
+
+// noiseLevel sums up the instances of a level.
+type noiseLevel struct {
+	Level     int `json:"level"`
+	Instances int `json:"instances"`
+	// Mentions and Picked are those of one instance, outside the test split.
+	Mentions int `json:"mentions"`
+	Picked   int `json:"picked"`
+	// Lost is the mean percentage of those mentions that was lost to merging.
+	Lost float64 `json:"lost_percent"`
+}
+
+func (e *env) noise(c *cli.Context, r *repo.Repo) error {
+	grid, err := gridOf(c)
+	if err != nil {
+		return err
+	}
+	expressions := make([]string, len(grid))
+	for i, n := range grid {
+		expressions[i] = c.Args().First() + "+" + n.Name()
+	}
+	versions, err := r.Derive(c.Context, expressions, true)
+	if err != nil {
+		return err
+	}
+	versions = versions[len(versions)-len(grid):] // the steps that lead to the grid's parent come first
+	var levels []noiseLevel
+	instances, fresh := c.Int("instances"), 0
+	for i, v := range versions {
+		if counts := v.Report.Counts; i%instances == 0 {
+			levels = append(levels, noiseLevel{Level: grid[i].Level, Instances: instances, Mentions: counts[lens.Eligible], Picked: counts[lens.Picked]})
+		}
+		level := &levels[len(levels)-1]
+		if level.Lost += 100 * float64(v.Report.Counts[lens.Merged]) / float64(max(level.Mentions, 1)*instances); !v.Existed {
+			fresh++
+		}
+	}
+	if levels[0].Mentions == 0 {
+		e.notef("%s %s has no mentions outside the test split, so the variants equal it", yellow("warning:"), c.Args().First())
+	}
+	return e.report(map[string]any{"levels": levels, "versions": versions}, func() {
+		rows := [][]string{{bold("level"), bold("mentions"), bold("picked"), bold("lost to merging")}}
+		for _, l := range levels {
+			rows = append(rows, []string{strconv.Itoa(l.Level), number(l.Mentions), number(l.Picked), fmt.Sprintf("%.2f%%", l.Lost)})
+		}
+		e.printTable("", rows)
+		e.printf("%s (%d new), from %s to %s.", count(len(versions), "version"), fresh, versions[0].Name, versions[len(versions)-1].Name)
+	})
+}

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/term"
+)
+
+// screen is a stream for people. It shows control characters as escapes, since
+// corpus text must not steer a terminal, and turns style marks into colour
+// where that is wanted. Data for programs goes to raw.
+type screen struct {
+	target           io.Writer
+	raw              *bufio.Writer
+	terminal, colour bool
+}
+
+func newScreen(w io.Writer) *screen {
+	s := &screen{target: w, raw: bufio.NewWriterSize(w, 1<<16)}
+	if f, ok := w.(*os.File); ok {
+		s.terminal = term.IsTerminal(int(f.Fd()))
+	}
+	forced := os.Getenv("CLICOLOR_FORCE") != "" && os.Getenv("CLICOLOR_FORCE") != "0"
+	s.colour = os.Getenv("NO_COLOR") == "" && (forced || s.terminal && os.Getenv("TERM") != "dumb")
+	return s
+}
+
+// Style marks are Unicode non-characters, which no text should hold.
+const firstMark = '\uFDD0'
+
+var styles = []string{"0", "1", "2", "31", "32", "33", "36"}
+
+func styled(style rune, s string) string { return string(firstMark+style) + s + string(firstMark) }
+
+func bold(s string) string   { return styled(1, s) }
+func dim(s string) string    { return styled(2, s) }
+func red(s string) string    { return styled(3, s) }
+func green(s string) string  { return styled(4, s) }
+func yellow(s string) string { return styled(5, s) }
+func cyan(s string) string   { return styled(6, s) }
+
+func styleOf(r rune) (string, bool) {
+	if i := int(r - firstMark); i >= 0 && i < len(styles) {
+		return styles[i], true
+	}
+	return "", false
+}
+
+func isControl(r rune) bool {
+	return r < ' ' && r != '\n' && r != '\t' || 0x7F <= r && r <= 0x9F || 0x202A <= r && r <= 0x202E || 0x2066 <= r && r <= 0x2069
+}
+
+// Write takes whole characters.
+func (s *screen) Write(p []byte) (int, error) {
+	var shown strings.Builder
+	for _, r := range string(p) {
+		switch style, isMark := styleOf(r); {
+		case isMark && s.colour:
+			shown.WriteString("\x1b[" + style + "m")
+		case isMark:
+		case isControl(r):
+			fmt.Fprintf(&shown, `\u%04X`, r)
+		default:
+			shown.WriteRune(r)
+		}
+	}
+	_, err := s.raw.WriteString(shown.String())
+	if s.terminal && err == nil {
+		err = s.raw.Flush()
+	}
+	return len(p), err
+}
+
+// Flush reports the first error of any write.
+func (s *screen) Flush() error { return s.raw.Flush() }
+
+// width counts the characters of s that take room.
+func width(s string) int {
+	n := utf8.RuneCountInString(s)
+	for _, r := range s {
+		if _, isMark := styleOf(r); isMark {
+			n--
+		}
+	}
+	return n
+}

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+)
+
+func init() { register(statsCommand) }
+
+func statsCommand(e *env) *cli.Command {
+	return &cli.Command{
+		Name: "stats", Category: lookCategory, ArgsUsage: "[SOURCE]",
+		Usage:       "count documents and mentions, and give the fingerprint",
+		Description: examples("Each span counts once: as linked, else as NIL, else as unlinked.", "gild stats", "gild stats v1.0+no-nil", "gild stats corpus.ttl --json"),
+		Flags:       readFlags(),
+		Action: arguments(0, 1, func(c *cli.Context) error {
+			s, err := e.open(c.Args().First())
+			if err != nil {
+				return err
+			}
+			summary, err := s.Summary(c.Context)
+			if err != nil {
+				return err
+			}
+			return e.report(summary, func() { e.printSummary(summary) })
+		}),
+	}
+}
+
+func (e *env) printSummary(s corpus.Summary) {
+	rows := [][]string{{bold("split"), bold("documents"), bold("mentions"), bold("linked"), bold("NIL"), bold("unlinked"), bold("non-entity")}}
+	row := func(name string, c corpus.Counts) {
+		rows = append(rows, []string{name, number(c.Documents), number(c.Mentions), number(c.Linked), number(c.NIL), number(c.Unlinked), number(c.NonEntity)})
+	}
+	for _, split := range slices.SortedFunc(maps.Keys(s.Splits), corpus.CompareSplits) {
+		row(split, s.Splits[split].Counts)
+	}
+	if len(s.Splits) != 1 {
+		row("total", s.Counts)
+	}
+	e.printTable("", rows)
+	e.printf("fingerprint %s", s.Fingerprint)
+}

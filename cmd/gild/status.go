@@ -1,0 +1,69 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/gild-corpus/gild/pkg/repo"
+)
+
+func init() { register(statusCommand) }
+
+func statusCommand(e *env) *cli.Command {
+	return &cli.Command{
+		Name: "status", Category: recordCategory,
+		Usage:       "show what has changed since the last commit",
+		Description: examples("Lists the documents and files that `gild commit` would record.", "gild status"),
+		Flags:       []cli.Flag{jsonFlag()},
+		Action: e.inRepo(0, 0, func(_ *cli.Context, r *repo.Repo) error {
+			status, err := r.Status()
+			if err != nil {
+				return err
+			}
+			return e.report(status, func() { e.printStatus(status) })
+		}),
+	}
+}
+
+// listedDocuments is how many changed documents status names.
+const listedDocuments = 20
+
+func (e *env) printStatus(s *repo.Status) {
+	switch {
+	case s.Branch == "":
+		e.printf("At %s, on no branch.", yellow(s.Commit.Short()))
+	case s.Commit.IsZero():
+		e.printf("On branch %s, with no version yet.", bold(s.Branch))
+	default:
+		e.printf("On branch %s, at %s.", bold(s.Branch), yellow(s.Commit.Short()))
+	}
+	if s.Clean {
+		e.printf("Nothing to commit: the working tree is clean.")
+		return
+	}
+	styles := map[string]func(string) string{"added": green, "modified": yellow, "removed": red}
+	var rows [][]string
+	for _, f := range s.Files {
+		rows = append(rows, []string{styles[f.State](f.State), f.Path})
+	}
+	more := map[string]int{}
+	for i, d := range s.Documents {
+		row := []string{styles[d.State](d.State), d.Path}
+		switch {
+		case d.Error != "":
+			row = append(row, red("cannot be read: ")+d.Error)
+		case i >= listedDocuments:
+			more[d.State]++
+			continue
+		case d.Changes != nil:
+			row = append(row, d.Changes.String())
+		}
+		rows = append(rows, row)
+	}
+	for _, state := range []string{"added", "modified", "removed"} {
+		if more[state] > 0 {
+			rows = append(rows, []string{styles[state](state), count(more[state], "more document")})
+		}
+	}
+	e.printTable("  ", rows)
+	e.printf("`gild diff` shows the changes, and `gild commit -m MESSAGE` records them.")
+}
