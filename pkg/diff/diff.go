@@ -54,7 +54,10 @@ type Document struct {
 	Text []corpus.TextEdit
 	// Mentions are in the order of the text. One that only shifts with the text is not among them.
 	Mentions []Change
-	Triples  Triples
+	// Shifted holds the mentions that are unchanged, and stand at the edge of an
+	// edit so that corpus.Shift would misplace them. They have no Kinds.
+	Shifted []Change
+	Triples Triples
 }
 
 // Name returns what the document is called now, or was called last.

@@ -27,7 +27,13 @@ func Documents(before, after *corpus.Document) *Document {
 		}
 		pairs := PairMentions(before, after, d.Text)
 		d.Triples = documentTriples(d, pairs)
-		d.Mentions = slices.DeleteFunc(pairs, func(c Change) bool { return len(c.Kinds) == 0 })
+		for _, c := range pairs {
+			if len(c.Kinds) > 0 {
+				d.Mentions = append(d.Mentions, c)
+			} else if corpus.Shift(c.Old.Span, d.Text) != c.New.Span {
+				d.Shifted = append(d.Shifted, c)
+			}
+		}
 	}
 	return d
 }
