@@ -1,70 +1,19 @@
 package repo
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/lens"
 	"github.com/gild-corpus/gild/pkg/metadata"
-	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/store"
 )
-
-// Publication says where a version was published. It is the annotated tag
-// published/<tag>/<host>, whose message has the lines "url: …", "doi: …" and "date: …".
-type Publication struct {
-	Tag    string   `json:"tag"`
-	Host   string   `json:"host"`
-	Commit store.ID `json:"commit"`
-	URL    string   `json:"url"`
-	DOI    string   `json:"doi,omitempty"`
-	Date   string   `json:"date,omitempty"`
-}
-
-// PickedTrailer starts the line of a commit's message that names the commit it was picked from.
-const PickedTrailer = "Picked-from: "
-
-// Publications returns all that are recorded, in the order of their tags.
-func (r *Repo) Publications() ([]Publication, error) {
-	const prefix = store.TagPrefix + source.PublishedPrefix
-	refs, err := r.Store.Refs(prefix)
-	if err != nil {
-		return nil, err
-	}
-	var publications []Publication
-	for _, ref := range refs {
-		commit, annotation, err := r.Store.Peel(ref.ID)
-		if err != nil {
-			return nil, err
-		}
-		slash := strings.LastIndexByte(ref.Name, '/')
-		if annotation == nil || slash < len(prefix) {
-			continue
-		}
-		field := func(key string) string { return cmp.Or(trailers(annotation.Message, key+": ")...) }
-		if p := (Publication{ref.Name[len(prefix):slash], ref.Name[slash+1:], commit, field("url"), field("doi"), field("date")}); p.URL != "" {
-			publications = append(publications, p)
-		}
-	}
-	return publications, nil
-}
-
-func trailers(message, prefix string) []string {
-	var values []string
-	for line := range strings.Lines(message) {
-		if value, ok := strings.CutPrefix(line, prefix); ok {
-			values = append(values, strings.TrimSpace(value))
-		}
-	}
-	return values
-}
 
 // lineage is the published versions of a repository.
 type lineage struct {
 	*Repo
-	// urls holds the URL of each published commit: that of a publication with a DOI, if it has one.
-	urls map[store.ID]string
+	published map[store.ID]Publication
+	// ours holds every recorded URL. In METADATA.yaml these are gild's to set, and all others the user's.
 	ours map[string]bool
 }
 
@@ -73,14 +22,21 @@ type lineage struct {
 // the history stay, and what described an ancestor's publication or derivation goes.
 func (r *Repo) UpdateLineage(meta *metadata.File, c *store.Commit) error {
 	publications, err := r.Publications()
+	if err != nil {
+		return err
+	}
+	return r.UpdateLineageAmong(Foremost(publications), meta, c)
+}
+
+// UpdateLineageAmong is UpdateLineage as if no other commits than these were published.
+func (r *Repo) UpdateLineageAmong(published map[store.ID]Publication, meta *metadata.File, c *store.Commit) error {
+	publications, err := r.Publications()
 	if err != nil || len(c.Parents) == 0 {
 		return err
 	}
-	l := lineage{r, map[store.ID]string{}, map[string]bool{}}
+	l := lineage{r, published, map[string]bool{}}
 	for _, p := range publications {
-		if l.ours[p.URL] = true; l.urls[p.Commit] == "" || p.DOI != "" {
-			l.urls[p.Commit] = p.URL
-		}
+		l.ours[p.URL] = true
 	}
 	if err := l.dropDerivation(meta, c); err != nil || len(publications) == 0 {
 		return err
@@ -93,13 +49,30 @@ func (r *Repo) UpdateLineage(meta *metadata.File, c *store.Commit) error {
 	if err != nil {
 		return err
 	}
-	urls := append(slices.DeleteFunc(meta.List(metadata.ConsidersCorpusURL), func(url string) bool { return l.ours[url] }), considered...)
-	if len(urls) > 0 {
+	spent, err := l.consideredByPublisher(parent)
+	written := meta.List(metadata.ConsidersCorpusURL)
+	urls := append(slices.DeleteFunc(slices.Clone(written), func(url string) bool { return l.ours[url] || slices.Contains(spent, url) }), considered...)
+	switch {
+	case slices.Equal(urls, written):
+	case len(urls) > 0:
 		meta.Set(metadata.ConsidersCorpusURL, urls)
-	} else if len(meta.List(metadata.ConsidersCorpusURL)) > 0 {
+	default:
 		meta.Set(metadata.ConsidersCorpusURL, nil)
 	}
-	return nil
+	return err
+}
+
+// consideredByPublisher returns what a commit that came from a release had taken in. Its children do not take that in anew.
+func (l lineage) consideredByPublisher(id store.ID) ([]string, error) {
+	if id.IsZero() {
+		return nil, nil
+	}
+	c, err := l.Store.Commit(id)
+	if err != nil || !IsFromRelease(c) {
+		return nil, err
+	}
+	meta, err := l.MetaAt(id)
+	return meta.List(metadata.ConsidersCorpusURL), err
 }
 
 // dropDerivation removes the derivation block that a version inherits from a derived parent, since it is not derived itself.
@@ -107,7 +80,7 @@ func (l lineage) dropDerivation(meta *metadata.File, c *store.Commit) error {
 	if meta.Get(metadata.Derivation) == nil {
 		return nil
 	}
-	inherited, err := l.metaAt(c.Parents[0])
+	inherited, err := l.MetaAt(c.Parents[0])
 	if err == nil && metadata.Equal(inherited.Get(metadata.Derivation), meta.Get(metadata.Derivation)) {
 		meta.Set(metadata.Derivation, nil)
 		if strings.HasPrefix(meta.Text(metadata.ParentCorpusURL), lens.FingerprintURN) {
@@ -117,13 +90,13 @@ func (l lineage) dropDerivation(meta *metadata.File, c *store.Commit) error {
 	return err
 }
 
-// metaAt returns a commit's metadata, which is empty if it does not parse.
-func (l lineage) metaAt(commit store.ID) (*metadata.File, error) {
-	root, err := l.Store.TreeOf(commit)
+// MetaAt returns a commit's metadata, which is empty if it does not parse.
+func (r *Repo) MetaAt(commit store.ID) (*metadata.File, error) {
+	root, err := r.Store.TreeOf(commit)
 	if err != nil {
 		return nil, err
 	}
-	data, err := l.Store.ReadFile(root, metadata.Name)
+	data, err := r.Store.ReadFile(root, metadata.Name)
 	meta, _ := metadata.Parse(metadata.Name, data)
 	return meta, err
 }
@@ -133,12 +106,12 @@ func (l lineage) metaAt(commit store.ID) (*metadata.File, error) {
 func (l lineage) passOn(meta *metadata.File, from store.ID) (store.ID, error) {
 	inherited := append(slices.Clone(metadata.PublicationKeys), metadata.ParentCorpusURL)
 	for id := from; ; {
-		ancestor, err := l.metaAt(id)
+		ancestor, err := l.MetaAt(id)
 		if err != nil {
 			return store.ID{}, err
 		}
 		inherited = slices.DeleteFunc(inherited, func(key string) bool { return !metadata.Equal(ancestor.Get(key), meta.Get(key)) })
-		if url := l.urls[id]; url != "" {
+		if url := l.published[id].URL; url != "" {
 			if written := meta.Text(metadata.ParentCorpusURL); written == "" || l.ours[written] || slices.Contains(inherited, metadata.ParentCorpusURL) {
 				meta.Set(metadata.ParentCorpusURL, url)
 			}
@@ -151,6 +124,9 @@ func (l lineage) passOn(meta *metadata.File, from store.ID) (store.ID, error) {
 		}
 		c, err := l.Store.Commit(id)
 		if err != nil || len(c.Parents) == 0 {
+			if l.ours[meta.Text(metadata.ParentCorpusURL)] {
+				meta.Set(metadata.ParentCorpusURL, nil)
+			}
 			return store.ID{}, err
 		}
 		id = c.Parents[0]
@@ -165,18 +141,22 @@ func (l lineage) considered(c *store.Commit, parent store.ID) ([]string, error) 
 	}
 	log, err := l.Store.Log(c.Parents...)
 	var urls []string
+	listed := map[string]bool{"": true} // a copy of an ancestor, cloned from its release, has that ancestor's URL
+	for id := range before {
+		listed[l.published[id].URL] = true
+	}
 	for _, since := range slices.Backward(append([]*store.Commit{{Message: c.Message}}, log...)) {
 		if before[since.ID] != nil {
 			continue
 		}
 		taken := []store.ID{since.ID}
-		for _, digits := range trailers(since.Message, PickedTrailer) {
+		for _, digits := range Trailers(since.Message, PickedTrailer) {
 			picked, _ := store.ParseID(digits)
 			taken = append(taken, picked)
 		}
 		for _, id := range taken {
-			if url := l.urls[id]; url != "" && !slices.Contains(urls, url) {
-				urls = append(urls, url)
+			if url := l.published[id].URL; !listed[url] {
+				urls, listed[url] = append(urls, url), true
 			}
 		}
 	}

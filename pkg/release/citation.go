@@ -1,0 +1,208 @@
+package release
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/source"
+)
+
+// Citation is what it takes to cite a version, and to credit those who made it.
+type Citation struct {
+	Title       string `json:"title"`
+	Version     string `json:"version,omitempty"`
+	Description string `json:"description,omitempty"`
+	// Date is that of the publication. Year is its year, or else that of the commit.
+	Date        string `json:"date,omitempty"`
+	Year        string `json:"year,omitempty"`
+	DOI         string `json:"doi,omitempty"`
+	URL         string `json:"url,omitempty"`
+	Fingerprint string `json:"fingerprint"`
+	License     string `json:"license,omitempty"`
+	// Creators come from METADATA.yaml, and Contributors from the history.
+	Creators     []Person `json:"creators"`
+	Contributors []Person `json:"contributors"`
+	Parent       string   `json:"parent_corpus_url,omitempty"`
+	Considers    []string `json:"considers_corpus_url,omitempty"`
+	// Derived is set for the result of a lens.
+	Derived bool `json:"derived"`
+}
+
+// Cite returns the citation of any source, with its publication if one is
+// recorded. r may be nil for a source that is no version of a repository.
+func Cite(ctx context.Context, r *repo.Repo, version *source.Source) (*Citation, error) {
+	if r == nil || version.Base().Commit.IsZero() {
+		return citeFiles(ctx, version)
+	}
+	h, err := historyOf(r, version, version.Base().Commit)
+	if err != nil {
+		return nil, err
+	}
+	meta, err := h.meta(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if p, ok := h.published[version.Commit]; ok {
+		stamp(meta, p)
+	}
+	return h.cite(ctx, meta)
+}
+
+// stamp writes a publication into its version's metadata.
+func stamp(meta *metadata.File, p repo.Publication) {
+	for _, f := range [][2]string{{metadata.Version, cmp.Or(meta.Text(metadata.Version), p.Tag)}, {metadata.Date, p.Date}, {metadata.CorpusURL, p.URL}, {metadata.DOI, p.DOI}} {
+		if f[1] != "" {
+			meta.Set(f[0], f[1])
+		}
+	}
+}
+
+func (h *history) cite(ctx context.Context, meta *metadata.File) (*Citation, error) {
+	summary, err := h.version.Summary(ctx)
+	if err != nil {
+		return nil, err
+	}
+	name, err := h.name()
+	if err != nil {
+		return nil, err
+	}
+	c := citationOf(meta, summary.Fingerprint)
+	c.Version, c.Year = cmp.Or(c.Version, name), cmp.Or(c.Year, h.log[0].Author.When.Format("2006"))
+	c.Contributors, err = h.contributors(c.Creators)
+	return c, err
+}
+
+// citeFiles cites what has no history. A release says for itself who contributed.
+func citeFiles(ctx context.Context, s *source.Source) (*Citation, error) {
+	meta, err := s.FullMeta(ctx)
+	if err != nil {
+		return nil, err
+	}
+	summary, err := s.Summary(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c := citationOf(meta, summary.Fingerprint)
+	c.Title = cmp.Or(c.Title, s.Name)
+	if s.Lens != nil || !s.Tree.IsZero() {
+		return c, nil
+	}
+	files, err := s.UserFiles()
+	if err != nil {
+		return nil, err
+	}
+	said := claimsOf(files)
+	c.Version, c.Contributors = cmp.Or(c.Version, said.version), append(c.Contributors, said.contributors...)
+	if isSealed(files) {
+		c.Fingerprint = said.fingerprint
+	}
+	return c, nil
+}
+
+func citationOf(meta *metadata.File, fingerprint string) *Citation {
+	c := &Citation{
+		Title: meta.Text(metadata.CorpusName), Version: meta.Text(metadata.Version), Description: meta.Text(metadata.Description),
+		Date: meta.Text(metadata.Date), DOI: BareDOI(meta.Text(metadata.DOI)), URL: meta.Text(metadata.CorpusURL),
+		Fingerprint: fingerprint, License: meta.Text(metadata.License), Creators: creatorsOf(meta), Contributors: []Person{},
+		Parent: meta.Text(metadata.ParentCorpusURL), Considers: meta.List(metadata.ConsidersCorpusURL), Derived: meta.Get(metadata.Derivation) != nil,
+	}
+	c.Year, _, _ = strings.Cut(c.Date, "-")
+	return c
+}
+
+// BareDOI returns the DOI in "10.5281/x", "doi:10.5281/x" or "https://doi.org/10.5281/x", and "" for anything else.
+func BareDOI(s string) string {
+	s = strings.TrimSpace(s)
+	for _, prefix := range []string{"https://", "http://", "dx.", "www.", "doi.org/", "doi:", " "} {
+		if len(s) > len(prefix) && strings.EqualFold(s[:len(prefix)], prefix) {
+			s = s[len(prefix):]
+		}
+	}
+	registrant, suffix, _ := strings.Cut(s, "/")
+	if !strings.HasPrefix(registrant, "10.") || len(registrant) < len("10.1234") || strings.Trim(registrant, "0123456789.") != "" || suffix == "" || strings.ContainsFunc(s, unicode.IsSpace) {
+		return ""
+	}
+	return s
+}
+
+// Link returns the DOI as a URL, or else the corpus's URL.
+func (c *Citation) Link() string {
+	if c.DOI != "" {
+		return "https://doi.org/" + c.DOI
+	}
+	return c.URL
+}
+
+// Sentence gives the citation for running text.
+func (c *Citation) Sentence() string {
+	s := c.Title
+	if c.Version != "" {
+		s += ", version " + c.Version
+	}
+	if c.Year != "" {
+		s += " (" + c.Year + ")"
+	}
+	if len(c.Creators) > 0 {
+		s += ", by " + listNames(c.Creators)
+	}
+	if len(c.Contributors) > 0 {
+		s += ", with contributions by " + listNames(c.Contributors)
+	}
+	if c.Link() != "" {
+		s += ", " + c.Link()
+	}
+	return s + ", fingerprint " + c.Fingerprint + "."
+}
+
+// BibTeX gives the citation as a @misc entry, which every style knows.
+func (c *Citation) BibTeX() string {
+	tex := strings.NewReplacer(`\`, `\textbackslash{}`, "{", `\textbraceleft{}`, "}", `\textbraceright{}`, "&", `\&`, "%", `\%`, "$", `\$`, "#", `\#`, "_", `\_`,
+		"~", `\textasciitilde{}`, "^", `\textasciicircum{}`, "\n", " ").Replace
+	verbatim := strings.NewReplacer("{", "%7B", "}", "%7D").Replace
+	authors := make([]string, len(c.Creators))
+	for i, p := range c.Creators {
+		if authors[i] = tex(p.inverted()); p.Family == "" {
+			authors[i] = "{" + authors[i] + "}"
+		}
+	}
+	note := "Fingerprint " + c.Fingerprint
+	if c.Version != "" {
+		note = "Version " + c.Version + ". " + note
+	}
+	if len(c.Contributors) > 0 {
+		note += ". With contributions by " + listNames(c.Contributors)
+	}
+	entry := "@misc{" + Slug(strings.ToLower(c.Title+" "+c.Version)) + ",\n"
+	for _, f := range [][2]string{
+		{"title", "{" + tex(c.Title) + "}"}, {"author", strings.Join(authors, " and ")}, {"year", tex(c.Year)}, {"version", tex(c.Version)},
+		{"doi", verbatim(c.DOI)}, {"url", verbatim(c.Link())}, {"note", tex(note)},
+	} {
+		if f[1] != "" {
+			entry += fmt.Sprintf("  %-7s = {%s},\n", f[0], f[1])
+		}
+	}
+	return entry + "}\n"
+}
+
+// Slug gives a name in ASCII letters, digits, dots and dashes, which hosts, git and BibTeX all leave as it is.
+func Slug(name string) string {
+	plain := strings.Map(func(r rune) rune {
+		switch {
+		case unicode.Is(unicode.Mn, r):
+			return -1
+		case r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)), r == '.', r == '_':
+			return r
+		}
+		return ' '
+	}, norm.NFD.String(name))
+	slug := strings.Join(strings.Fields(plain), "-")
+	slug = strings.Join(strings.FieldsFunc(slug, func(r rune) bool { return r == '.' }), ".")
+	return cmp.Or(strings.Trim(slug[:min(len(slug), 100)], ".-"), "corpus")
+}

@@ -1,0 +1,89 @@
+package release
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/lens"
+)
+
+// The files and folders that a release has beside corpus/, METADATA.yaml and README.md.
+const (
+	citationFile  = "CITATION.cff"
+	zenodoFile    = ".zenodo.json"
+	sumsFile      = "B3SUMS"
+	changesFile   = "CHANGES.md"
+	bundleFile    = "history.bundle"
+	formatsFolder = "formats/"
+	sealedFolder  = "sealed/"
+	lensFolder    = "lenses/"
+)
+
+// The lines of CHANGES.md that a clone reads.
+const (
+	parentLine = "- Parent fingerprint: "
+	editorLine = "- Changed by: "
+)
+
+// isPacking reports whether a path is one that Build makes, and so no part of the version.
+func isPacking(path string) bool {
+	return slices.Contains([]string{citationFile, zenodoFile, sumsFile, changesFile, bundleFile}, path) ||
+		strings.HasPrefix(path, formatsFolder) || strings.HasPrefix(path, sealedFolder)
+}
+
+func isSealed(files []format.File) bool {
+	return slices.ContainsFunc(files, func(f format.File) bool { return f.Path == sealedRest })
+}
+
+// claims is what a release says of itself outside METADATA.yaml.
+type claims struct {
+	version, fingerprint, parentFingerprint string
+	// editors made the changes since the parent.
+	editors, contributors []Person
+}
+
+// claimsOf reads what it can. A file that is damaged claims nothing, and B3SUMS shows the damage.
+func claimsOf(files []format.File) claims {
+	var said claims
+	var cff struct {
+		Version     string
+		Identifiers []struct{ Value string }
+	}
+	if yaml.Unmarshal(content(files, citationFile), &cff) == nil {
+		for _, id := range cff.Identifiers {
+			if digits, ok := strings.CutPrefix(id.Value, lens.FingerprintURN); ok {
+				said.version, said.fingerprint = cff.Version, digits
+			}
+		}
+	}
+	var zenodo struct{ Contributors []struct{ Name string } }
+	if json.Unmarshal(content(files, zenodoFile), &zenodo) == nil {
+		for _, p := range zenodo.Contributors {
+			said.contributors = withPerson(said.contributors, personNamed(p.Name))
+		}
+	}
+	head, _, _ := strings.Cut(string(content(files, changesFile)), "\n## ")
+	for line := range strings.Lines(head) {
+		if name, ok := strings.CutPrefix(line, editorLine); ok {
+			said.editors = withPerson(said.editors, personNamed(name))
+		} else if digits, ok := strings.CutPrefix(line, parentLine); ok {
+			said.parentFingerprint = strings.TrimSpace(digits)
+		}
+	}
+	return said
+}
+
+// content returns a file's bytes, or nil if it is missing or cannot be read.
+func content(files []format.File, path string) []byte {
+	for _, f := range files {
+		if f.Path == path {
+			data, _ := f.Bytes()
+			return data
+		}
+	}
+	return nil
+}

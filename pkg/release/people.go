@@ -1,0 +1,117 @@
+package release
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gild-corpus/gild/pkg/metadata"
+)
+
+// Person is a person or an organisation that is credited.
+type Person struct {
+	// Name is the whole name, in the order in which it is spoken.
+	Name string `json:"name"`
+	// Family and Given are empty for an organisation, and for a name of one word.
+	Family      string `json:"family,omitempty"`
+	Given       string `json:"given,omitempty"`
+	ORCID       string `json:"orcid,omitempty"`
+	Affiliation string `json:"affiliation,omitempty"`
+
+	email string
+}
+
+// inverted gives "Family, Given", or an organisation's name.
+func (p Person) inverted() string {
+	if p.Family == "" {
+		return p.Name
+	}
+	return p.Family + ", " + p.Given
+}
+
+const organisationWords = " the of for and & university universität université universidad institute institut lab labs laboratory " +
+	"group project team centre center consortium foundation department school college society association library corpus " +
+	"research inc ltd llc gmbh corporation company community contributors authors al "
+
+// personNamed takes a name apart. "Family, Given" says how; otherwise the family
+// name is the last word, with any words in lower case before it, as in "van Erp".
+func personNamed(name string) Person {
+	words := strings.Fields(name)
+	p := Person{Name: strings.Join(words, " ")}
+	if len(words) < 2 || strings.ContainsAny(name, "0123456789()") || slices.ContainsFunc(words, func(w string) bool {
+		return strings.Contains(organisationWords, " "+strings.ToLower(strings.Trim(w, ".,"))+" ") && w != "Al"
+	}) {
+		return p
+	}
+	if family, given, ok := strings.Cut(p.Name, ", "); ok {
+		return Person{Name: given + " " + family, Family: family, Given: given}
+	}
+	at := len(words) - 1
+	for at > 1 && unicode.IsLower([]rune(words[at-1])[0]) {
+		at--
+	}
+	p.Given, p.Family = strings.Join(words[:at], " "), strings.Join(words[at:], " ")
+	return p
+}
+
+// creatorsOf returns the makers in a METADATA.yaml. One that is a map may have orcid, affiliation and type beside its name.
+func creatorsOf(meta *metadata.File) []Person {
+	items, isList := meta.Get(metadata.Creator).([]any)
+	if !isList {
+		items = []any{meta.Get(metadata.Creator)}
+	}
+	details := map[string]metadata.Map{}
+	for _, item := range items {
+		if m, ok := item.(metadata.Map); ok {
+			details[metadata.Text(m.Get("name"))] = m
+		}
+	}
+	people := []Person{}
+	for _, creator := range meta.Creators() {
+		p, more := personNamed(creator.Name), details[creator.Name]
+		if strings.HasPrefix(strings.ToLower(metadata.Text(more.Get("type"))), "org") {
+			p = Person{Name: creator.Name}
+		}
+		p.email, p.ORCID, p.Affiliation = creator.Email, bareORCID(metadata.Text(more.Get("orcid"))), metadata.Text(more.Get("affiliation"))
+		people = withPerson(people, p)
+	}
+	return people
+}
+
+// bareORCID returns the four groups of an ORCID, or "" for what is none.
+func bareORCID(s string) string {
+	id := s[strings.LastIndexByte(s, '/')+1:]
+	shape := strings.Map(func(r rune) rune {
+		if '0' <= r && r <= '9' {
+			return '0'
+		}
+		return r
+	}, id)
+	if shape != "0000-0000-0000-0000" && shape != "0000-0000-0000-000X" {
+		return ""
+	}
+	return id
+}
+
+// withPerson adds someone to a list, unless the name is in it.
+func withPerson(people []Person, p Person) []Person {
+	if p.Name == "" || p.Name == unknownAuthor || slices.ContainsFunc(people, func(o Person) bool { return strings.EqualFold(o.Name, p.Name) }) {
+		return people
+	}
+	return append(people, p)
+}
+
+// unknownAuthor signs the commit of a release that names nobody.
+const unknownAuthor = "unknown"
+
+// listNames gives "A", "A and B" or "A, B and C".
+func listNames(people []Person) string {
+	names := make([]string, len(people))
+	for i, p := range people {
+		names[i] = p.Name
+	}
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " and " + names[last]
+	}
+	return strings.Join(names, "")
+}
