@@ -3,6 +3,8 @@ package metadata
 import (
 	"slices"
 	"strings"
+
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Style is a way to annotate a name that holds other names, such as "Vienna, VA".
@@ -96,7 +98,7 @@ func TypeMatches(key, entityType string) bool {
 }
 
 func typeFamily(name string) string {
-	name = strings.ToLower(name[strings.LastIndexAny(name, "/#:")+1:])
+	name = text.Fold(name[strings.LastIndexAny(name, "/#:")+1:])
 	coarse, _, _ := strings.Cut(name, ".") // HIPE: pers.author
 	switch coarse {
 	case "per", "pers", "person", "human", "q5", "q215627":
