@@ -176,7 +176,8 @@ func (b *batch) read(id ID) (found object, ok bool, err error) {
 // flush puts the objects into the repository, synced.
 func (b *batch) flush() error {
 	if b.pack != nil {
-		return b.finishPack()
+		_, err := b.finishPack()
+		return err
 	}
 	var group errgroup.Group
 	for id, o := range b.loose {
@@ -192,7 +193,8 @@ func (b *batch) flush() error {
 	return group.Wait()
 }
 
-func (b *batch) finishPack() error {
+// finishPack returns the path of the pack, with no extension.
+func (b *batch) finishPack() (string, error) {
 	file, hash := b.pack.file, sha1.New()
 	err := b.out.Flush()
 	if err == nil {
@@ -220,7 +222,7 @@ func (b *batch) finishPack() error {
 	if err == nil {
 		_, err = b.objects.listPacks(true)
 	}
-	return err
+	return name, err
 }
 
 func encodePackIndex(packed map[ID]packedAt, packSum []byte) []byte {

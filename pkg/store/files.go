@@ -6,14 +6,14 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"github.com/gild-corpus/gild/pkg/internal/fault"
 )
 
 // stagePrefix starts the names of gild's temporary folders in a working tree.
 const stagePrefix = ".gild-"
 
-// beforeWrite runs before each step that changes the disk, and its error stands
-// for the step's. Fault-injection builds and tests replace it.
-var beforeWrite = func(_ string) error { return nil }
+func beforeWrite(name string) error { return fault.BeforeWrite(name) }
 
 // writeSynced makes a file whose content has reached the disk.
 func writeSynced(name string, data []byte, perm fs.FileMode) error {

@@ -118,6 +118,10 @@ func (p *pack) find(id ID) (offset int64, ok bool) {
 	if i == p.count || p.idAt(i) != id {
 		return 0, false
 	}
+	return p.offsetAt(i)
+}
+
+func (p *pack) offsetAt(i int) (offset int64, ok bool) {
 	small := binary.BigEndian.Uint32(p.index[indexHeader+24*p.count+4*i:])
 	if small <= math.MaxInt32 {
 		return int64(small), true
