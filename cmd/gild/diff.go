@@ -2,29 +2,121 @@ package main
 
 import (
 	"cmp"
+	"context"
+	"io"
+	"os"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
+	"github.com/gild-corpus/gild/pkg/edit"
+	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/source"
 )
 
 func init() { register(diffCommand) }
 
+// diffFormats lists what --format takes, the default first. All others are made for sending.
+func diffFormats() []outputFormat[*comparison] {
+	return []outputFormat[*comparison]{
+		{"text", ".txt", onScreen((*env).printDiff)},
+		{"csv", ".csv", (*env).writeFixes},
+		{"markdown", ".md", onScreen((*env).printMarkdown)},
+	}
+}
+
 func diffCommand(e *env) *cli.Command {
 	return &cli.Command{
-		Name: "diff", Category: lookCategory, ArgsUsage: "[SOURCE [SOURCE]]",
+		Name: "diff", Category: lookCategory, ArgsUsage: "[SOURCE [SOURCE] | A...B]",
 		Usage: "compare two corpora, mention by mention",
-		Description: examples("With one SOURCE, compares it with the working tree; with none, the last commit.",
-			"gild diff", "gild diff v1.0 v1.1", "gild diff first.ttl second.ttl --json"),
-		Flags:  readFlags(),
+		Description: examples("With one SOURCE, compares it with the working tree; with none, the last commit.\n"+
+			"A...B shows what B has changed since it parted from A.\n"+
+			"csv is a table for `gild apply`, and markdown a description for a pull request.",
+			"gild diff", "gild diff v1.0 v1.1 --stat", "gild diff main...fixes --format markdown", "gild diff v1.0 -o fixes.csv", "gild diff first.ttl second.ttl --json"),
+		Flags: readFlags(
+			&cli.BoolFlag{Name: "stat", Usage: "count the changes by document, and group their repeats"},
+			&cli.BoolFlag{Name: "triples", Usage: "list every other triple that differs"},
+			&cli.StringFlag{Name: "doc", Usage: "compare only the document `ID`"},
+			formatFlag(diffFormats()), outputFlag("write to `FILE`, whose extension chooses the format"),
+			&cli.BoolFlag{Name: "allow-text", Usage: "quote the text even under text_redistributable: false"},
+		),
 		Action: arguments(0, 2, e.diff),
 	}
 }
 
+// comparison is what a format of diff is asked to write.
+type comparison struct {
+	ctx           context.Context
+	before, after *source.Source
+	// noText is set if the format is made for sending, and the text may not be passed on.
+	noText bool
+	// only names the one document that is compared, if it is not zero.
+	only corpus.Name
+	// tally sums up what each has passed on.
+	tally diff.Tally
+}
+
+// each calls use with each document that differs.
+func (c *comparison) each(use func(*diff.Document) error) (source.Comparison, error) {
+	all := c.only == corpus.Name{}
+	c.tally = diff.Tally{NoText: c.noText}
+	result, err := source.Compare(c.ctx, c.before, c.after, func(d *diff.Document) error {
+		if !all && d.Name() != c.only && (d.Old == nil || d.Old.Name != c.only) {
+			return nil
+		}
+		c.tally.Add(d)
+		return use(d)
+	})
+	if !all {
+		result.Summary, result.Other, result.Metadata = c.tally.Summary, map[string]diff.Triples{}, []diff.KeyChange{}
+	}
+	return result, err
+}
+
+func (e *env) diff(c *cli.Context) error {
+	format, err := chooseFormat(c, diffFormats())
+	if err != nil {
+		return err
+	}
+	compared := &comparison{ctx: c.Context}
+	if compared.before, compared.after, err = e.diffSources(c); err != nil {
+		return err
+	}
+	if c.IsSet("doc") {
+		if compared.only, err = findIn(c.String("doc"), compared.after, compared.before); err != nil {
+			return err
+		}
+	}
+	if c.Bool("json") {
+		return e.diffJSON(compared)
+	}
+	if format.name != "text" && !c.Bool("allow-text") {
+		if compared.noText, err = e.withholdsText(compared.before, compared.after); err != nil {
+			return err
+		}
+	}
+	if compared.noText {
+		e.notef("The text is left out, since text_redistributable is false.")
+	}
+	return format.output(e, compared)
+}
+
 // diffSources opens the two sides of a comparison.
 func (e *env) diffSources(c *cli.Context) (a, b *source.Source, err error) {
-	if b, err = e.open(c.Args().Get(1)); err != nil {
+	first, second := c.Args().First(), c.Args().Get(1)
+	if _, missing := os.Stat(first); c.NArg() == 1 && missing != nil && !strings.Contains(first, "../") && !strings.Contains(first, `..\`) {
+		if left, right, isRange := strings.Cut(first, ".."); isRange {
+			right, fromBase := strings.CutPrefix(right, ".")
+			if first, second = cmp.Or(left, "HEAD"), cmp.Or(right, "HEAD"); fromBase {
+				if first, err = e.mergeBase(first, second); err != nil {
+					return nil, nil, err
+				}
+			}
+		}
+	}
+	if b, err = e.open(second); err != nil {
 		return nil, nil, err
 	}
 	if r, err := e.repo(); err == nil && !c.Args().Present() {
@@ -33,22 +125,73 @@ func (e *env) diffSources(c *cli.Context) (a, b *source.Source, err error) {
 			return a, b, cmp.Or(err, emptyErr)
 		}
 	}
-	a, err = e.open(cmp.Or(c.Args().First(), "HEAD"))
+	a, err = e.open(cmp.Or(first, "HEAD"))
 	return a, b, err
 }
 
-func (e *env) diff(c *cli.Context) error {
-	a, b, err := e.diffSources(c)
+// mergeBase names the version at which b parted from a, under the lenses that are computed for b.
+func (e *env) mergeBase(a, b string) (string, error) {
+	r, err := e.repo()
 	if err != nil {
-		return err
+		return "", err
 	}
-	records := []diff.Record{}
-	result, err := source.Compare(c.Context, a, b, func(d *diff.Document) error {
-		if c.Bool("json") {
-			records = append(records, d.Records()...)
-		} else {
-			e.printDocumentDiff(d)
+	_, ours, _, oursErr := source.Recorded(e.cli.Context, r.Store, a)
+	_, theirs, lenses, theirsErr := source.Recorded(e.cli.Context, r.Store, b)
+	if err := cmp.Or(oursErr, theirsErr); err != nil {
+		return "", err
+	}
+	bases, err := r.Store.MergeBases(ours, theirs)
+	if err != nil {
+		return "", err
+	}
+	if len(bases) == 0 {
+		return "", problem.New("%s and %s share no version", a, b).Hint("`gild diff %s %s` compares them as they are", a, b)
+	}
+	name := bases[0].Short()
+	if same, err := r.Store.CommitsWithPrefix(name); err != nil || len(same) != 1 {
+		name = bases[0].String()
+	}
+	return strings.Join(append([]string{name}, lenses...), "+"), nil
+}
+
+// findIn returns the name of a document in the first source that has it.
+func findIn(document string, sources ...*source.Source) (corpus.Name, error) {
+	var missing error
+	for _, s := range sources {
+		documents, err := s.Corpus()
+		if err != nil {
+			return corpus.Name{}, err
 		}
+		entry, err := documents.Find(document)
+		if err == nil {
+			return entry.Name, nil
+		}
+		missing = cmp.Or(missing, err)
+	}
+	return corpus.Name{}, missing
+}
+
+// withholdsText reports whether one of the sources forbids passing its text on.
+// For a version the working tree counts too, since the key may be newer than the version.
+func (e *env) withholdsText(sources ...*source.Source) (bool, error) {
+	versions := false
+	for _, s := range sources {
+		if !s.Meta.MayPassOnText() {
+			return true, nil
+		}
+		versions = versions || !s.Base().Commit.IsZero()
+	}
+	if !versions {
+		return false, nil
+	}
+	work, err := e.opened.Work()
+	return err == nil && !work.Meta.MayPassOnText(), err
+}
+
+func (e *env) diffJSON(c *comparison) error {
+	records := []diff.Record{}
+	result, err := c.each(func(d *diff.Document) error {
+		records = append(records, d.Records()...)
 		return nil
 	})
 	if err != nil {
@@ -57,7 +200,25 @@ func (e *env) diff(c *cli.Context) error {
 	return e.report(struct {
 		Summary  diff.Summary            `json:"summary"`
 		Changes  []diff.Record           `json:"changes"`
+		Groups   []diff.Group            `json:"groups"`
 		Metadata []diff.KeyChange        `json:"metadata"`
 		Other    map[string]diff.Triples `json:"other_triples"`
-	}{result.Summary, records, result.Metadata, result.Other}, func() { e.printComparison(result) })
+	}{result.Summary, records, c.tally.Groups(), result.Metadata, result.Other}, nil)
+}
+
+// writeFixes writes the table that `gild apply` reads.
+func (e *env) writeFixes(w io.Writer, c *comparison) error {
+	table := edit.NewFixWriter(w)
+	table.NoText, table.Warnings = c.noText, e.warnings
+	result, err := c.each(func(d *diff.Document) error {
+		table.Document(d)
+		return nil
+	})
+	if n := result.Summary.TriplesChanged; n > 0 {
+		e.warnings.Add(edit.LeftOut, problem.Place{}, "%s, beside texts and mentions", count(n, "other triple"))
+	}
+	for _, key := range result.Metadata {
+		e.warnings.Add(edit.LeftOut, problem.Place{}, "the metadata key %s", key.Key)
+	}
+	return cmp.Or(err, table.Flush())
 }

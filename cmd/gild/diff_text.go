@@ -10,34 +10,84 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/metadata"
-	"github.com/gild-corpus/gild/pkg/source"
 )
 
-func (e *env) printDocumentDiff(d *diff.Document) {
-	name := bold("document " + d.Name().String())
+// diffPrinter prints a comparison for people. Texts and mentions come first:
+// other triples and a move to a new namespace are summed up at the end.
+type diffPrinter struct {
+	*env
+	// allTriples lists every triple that differs.
+	allTriples bool
+	// listed counts the places whose triples were listed, and unlisted the triples that were not.
+	listed, unlisted int
+	namespaces       diff.Tally
+}
+
+// Without --triples, triples are listed only where nothing else differs: this many, in this many places.
+const (
+	shownTriples = 4
+	shownPlaces  = 3
+)
+
+func (e *env) printDiff(c *comparison) error {
+	p := diffPrinter{env: e, allTriples: e.cli.Bool("triples")}
+	result, err := c.each(func(d *diff.Document) error {
+		if !e.cli.Bool("stat") {
+			p.document(d)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if e.cli.Bool("stat") {
+		e.printStat(&c.tally)
+	} else {
+		p.rest(result.Other)
+	}
+	if len(result.Metadata) > 0 {
+		e.printf("%s", bold(metadata.Name))
+	}
+	for _, key := range result.Metadata {
+		e.printf("  %s: %s → %s", key.Key, red(valueText(key.Old)), green(valueText(key.New)))
+	}
+	if result.Summary != (diff.Summary{}) {
+		e.printf("")
+	}
+	e.printf("%s", result.Summary)
+	return nil
+}
+
+func valueText(value any) string { return cmp.Or(metadata.Text(value), "(not set)") }
+
+func (p *diffPrinter) document(d *diff.Document) {
+	heading := bold("document " + d.Name().String())
 	switch {
 	case d.Old == nil:
-		e.printf("%s %s, with %s", name, green("added"), count(len(d.Mentions), "mention"))
+		p.printf("%s %s, with %s", heading, green("added"), count(len(d.Mentions), "mention"))
 		return
 	case d.New == nil:
-		e.printf("%s %s, with %s", name, red("removed"), count(len(d.Mentions), "mention"))
+		p.printf("%s %s, with %s", heading, red("removed"), count(len(d.Mentions), "mention"))
 		return
-	case d.Renamed && d.Old.Name.String() != d.New.Name.String():
-		e.printf("%s %s from %s", name, yellow("renamed"), d.Old.Name)
+	case d.Renamed && !d.OnlyIRIRenamed():
+		heading += " " + yellow("renamed") + " from " + d.Old.Name.String()
 	case d.Renamed:
-		e.printf("%s %s from <%s>", name, yellow("renamed"), corpus.ParseFragment(d.Old.IRI()).Stem)
-	default:
-		e.printf("%s", name)
+		p.namespaces.Add(&diff.Document{Old: d.Old, New: d.New, Renamed: true})
 	}
+	if len(d.Text)+len(d.Mentions) == 0 && (!d.Renamed || d.OnlyIRIRenamed()) {
+		p.triples(heading, d.Triples, !d.Renamed)
+		return
+	}
+	p.printf("%s", heading)
 	for i, span := range d.EditedSpans() {
-		e.printf("  %s %s", yellow("text"), d.Text[i].Span)
-		e.printf("    %s %s", red("-"), inSentence(d.Old, d.Text[i].Span, red))
-		e.printf("    %s %s", green("+"), inSentence(d.New, span, green))
+		p.printf("  %s %s", yellow("text"), d.Text[i].Span)
+		p.printf("    %s %s", red("-"), inSentence(d.Old, d.Text[i].Span, red))
+		p.printf("    %s %s", green("+"), inSentence(d.New, span, green))
 	}
 	for _, c := range d.Mentions {
-		e.printChange(d, c)
+		p.printChange(d, c)
 	}
-	e.printTriples(d.Triples)
+	p.triples("", d.Triples, false)
 }
 
 func (e *env) printChange(d *diff.Document, c diff.Change) {
@@ -50,68 +100,94 @@ func (e *env) printChange(d *diff.Document, c diff.Change) {
 		doc, shown, style = d.Old, before, red
 	}
 	for _, kind := range c.Kinds {
-		e.printf("  %s %s %q: %s", style(strings.ReplaceAll(string(kind), "_", " ")), shown.Span, shown.Text, describeChange(kind, before, after))
+		e.printf("  %s %s %q: %s", style(kindName(kind)), shown.Span, shown.Text, describeChange(kind, before, after))
 	}
 	if !doc.NoText {
 		e.printf("    %s", inSentence(doc, shown.Span, style))
 	}
 }
 
+func kindName(kind diff.Kind) string {
+	return strings.NewReplacer("nil_", "NIL ", "_", " ").Replace(string(kind))
+}
+
 // describeChange says what a mention was and is, in the respect that kind names.
 func describeChange(kind diff.Kind, before, after *corpus.View) string {
-	from := func(describe func(*corpus.View) string) string { return describe(before) + " → " + describe(after) }
-	switch kind {
-	case diff.Added, diff.Removed:
-		v := cmp.Or(before, after)
-		if len(v.Types) > 0 {
-			return v.Target() + " (" + corpus.DisplayList(v.Types) + ")"
-		}
-		return v.Target()
-	case diff.Moved:
+	if kind == diff.Moved {
 		return fmt.Sprintf("was %s %q", before.Span, before.Text)
-	case diff.Retyped:
-		return from(func(v *corpus.View) string { return cmp.Or(corpus.DisplayList(v.Types), "no type") })
-	case diff.NILRenamed:
-		return from(func(v *corpus.View) string { return cmp.Or(corpus.DisplayList(v.NILs), "no name") })
-	case diff.CorefChanged:
-		return from(func(v *corpus.View) string { return map[bool]string{true: "coreference", false: "name"}[v.Coref] })
-	default:
-		return from((*corpus.View).Target)
 	}
+	return diff.GroupOf(kind, before, after).What()
 }
 
-// shownTriples is how many added, and how many removed, triples are printed in one place.
-const shownTriples = 8
-
-func (e *env) printTriples(t diff.Triples) {
+// triples lists triples under a heading if they are all that differs there, or were asked for, and else counts them.
+func (p *diffPrinter) triples(heading string, t diff.Triples, alone bool) {
+	p.unlisted += len(t.Added) + len(t.Removed)
+	if t.Empty() || !p.allTriples && (!alone || p.listed == shownPlaces) {
+		return
+	}
+	if p.listed++; heading != "" {
+		p.printf("%s", heading)
+	}
 	for i, lines := range [][]string{t.Removed, t.Added} {
-		sign := []string{red("-"), green("+")}[i]
-		for _, line := range lines[:min(len(lines), shownTriples)] {
-			if runes := []rune(line); len(runes) > 200 {
+		if !p.allTriples {
+			lines = lines[:min(len(lines), shownTriples)]
+		}
+		for _, line := range lines {
+			if runes := []rune(line); len(runes) > 200 && !p.allTriples {
 				line = string(runes[:200]) + "…"
 			}
-			e.printf("  %s %s", sign, dim(line))
+			p.printf("  %s %s", []string{red("-"), green("+")}[i], dim(line))
 		}
-		if len(lines) > shownTriples {
-			e.printf("  %s %s", sign, dim(count(len(lines)-shownTriples, "more triple")+"; --json lists them"))
+		p.unlisted -= len(lines)
+	}
+}
+
+// rest prints what follows the documents.
+func (p *diffPrinter) rest(other map[string]diff.Triples) {
+	for _, split := range slices.Sorted(maps.Keys(other)) {
+		p.triples(bold("triples of "+split+" that belong to no document"), other[split], true)
+	}
+	for _, g := range p.namespaces.Groups() {
+		p.printf("%s %s\n  %s", bold("the IRI of "+count(g.Count, "document")), yellow("renamed"), g.What())
+	}
+	if p.unlisted > 0 {
+		p.printf("%s", dim("Not shown: "+count(p.unlisted, "other triple")+"; `gild diff --triples` lists them."))
+	}
+}
+
+// A summary lists this many documents, and this many groups of each kind.
+const (
+	statDocuments = 40
+	statGroups    = 10
+)
+
+// printStat prints the counts of each document, and the changes with repeats grouped.
+func (e *env) printStat(t *diff.Tally) {
+	var rows [][]string
+	for _, d := range t.Documents[:min(len(t.Documents), statDocuments)] {
+		rows = append(rows, []string{bold(d.Name.String()), d.Summary.String()})
+	}
+	if more := len(t.Documents) - statDocuments; more > 0 {
+		rows = append(rows, []string{"…", dim(count(more, "more document"))})
+	}
+	e.printTable("", rows)
+	for _, groups := range t.ByKind() {
+		e.printf("\n%s", yellow(kindName(groups[0].Kind)))
+		shown, more := firstGroups(groups)
+		for _, g := range shown {
+			e.printf("  %s", g)
+		}
+		if more > 0 {
+			e.printf("  %s", dim("and "+number(more)+" more"))
 		}
 	}
 }
 
-// printComparison prints what follows the documents.
-func (e *env) printComparison(c source.Comparison) {
-	for _, split := range slices.Sorted(maps.Keys(c.Other)) {
-		e.printf("%s", bold("triples of "+split+" that belong to no document"))
-		e.printTriples(c.Other[split])
+// firstGroups returns the groups that a summary lists, and the number of changes in the others.
+func firstGroups(groups []diff.Group) (shown []diff.Group, more int) {
+	shown = groups[:min(len(groups), statGroups)]
+	for _, g := range groups[len(shown):] {
+		more += g.Count
 	}
-	if len(c.Metadata) > 0 {
-		e.printf("%s", bold(metadata.Name))
-	}
-	for _, key := range c.Metadata {
-		e.printf("  %s: %s → %s", key.Key, red(cmp.Or(metadata.Text(key.Old), "(not set)")), green(cmp.Or(metadata.Text(key.New), "(not set)")))
-	}
-	if c.Summary != (diff.Summary{}) {
-		e.printf("")
-	}
-	e.printf("%s", c.Summary)
+	return shown, more
 }

@@ -18,18 +18,33 @@ func init() { register(logCommand) }
 func logCommand(e *env) *cli.Command {
 	return &cli.Command{
 		Name: "log", Category: lookCategory, ArgsUsage: "[VERSION]",
-		Usage:       "draw the tree of versions",
-		Description: examples("Shows each version's tags, lens and changes, newest first.", "gild log", "gild log --all", "gild log v1.0 --json"),
+		Usage: "draw the tree of versions",
+		Description: examples("Shows each version's tags, lens and changes, newest first.",
+			"gild log", "gild log --all", "gild log v1.0 --json", "gild log --doc 14", "gild log --entity dbr:Reuters"),
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "all", Usage: "show every branch and every derived version"},
 			&cli.IntFlag{Name: "limit", Aliases: []string{"n"}, Usage: "show at most `N` versions", DefaultText: "all"},
-			jsonFlag(),
+			&cli.StringFlag{Name: "doc", Usage: "show only the versions that changed the document `ID`, under any of its names"},
+			&cli.StringFlag{Name: "entity", Usage: "show only the versions that changed a mention of `LINK`"},
+			formatFlag(logFormats()), outputFlag("write to `FILE`, whose extension chooses the format"), jsonFlag(),
 		},
 		Action: e.inRepo(0, 1, e.log),
 	}
 }
 
+// logFormats lists what --format takes, the default first. In the entries of a
+// filtered log, Parents are the nearest ancestors that are shown.
+func logFormats() []outputFormat[[]*repo.LogEntry] {
+	return []outputFormat[[]*repo.LogEntry]{
+		{"text", ".txt", onScreen((*env).printLog)},
+	}
+}
+
 func (e *env) log(c *cli.Context, r *repo.Repo) error {
+	format, err := chooseFormat(c, logFormats())
+	if err != nil {
+		return err
+	}
 	var tips []store.ID
 	if !c.Bool("all") {
 		head, err := r.Store.Head()
@@ -41,7 +56,11 @@ func (e *env) log(c *cli.Context, r *repo.Repo) error {
 		}
 		tips = append(tips, head.Commit)
 	}
-	entries, err := r.Log(tips...)
+	all, err := r.Log(tips...)
+	if err != nil {
+		return err
+	}
+	entries, err := r.Filter(c.Context, all, repo.LogFilter{Document: c.String("doc"), Entity: c.String("entity")})
 	if err != nil {
 		return err
 	}
@@ -54,13 +73,24 @@ func (e *env) log(c *cli.Context, r *repo.Repo) error {
 		}
 		e.progress("reading versions", len(entries)-i, len(entries))
 	}
-	return e.report(entries, func() {
-		if len(entries) == 0 {
-			e.notef("There is no version yet; `gild commit -m MESSAGE` records the first.")
-		}
-		e.drawLog(entries)
-	})
+	if len(all) == 0 {
+		e.notef("There is no version yet; `gild commit -m MESSAGE` records the first.")
+	} else if len(entries) == 0 {
+		e.notef("No version changed that.")
+	}
+	if c.Bool("json") {
+		return e.report(entries, nil)
+	}
+	return format.output(e, repo.Connect(all, entries))
 }
+
+func (e *env) printLog(entries []*repo.LogEntry) error {
+	e.drawLog(entries)
+	return nil
+}
+
+// shownMatches is how many groups of changes a filtered log shows for one version.
+const shownMatches = 5
 
 // logLines describes a version: a derived one on one line, any other on two.
 func logLines(entry *repo.LogEntry) []string {
@@ -85,6 +115,12 @@ func logLines(entry *repo.LogEntry) []string {
 			changes = entry.Changes.String()
 		}
 		lines = []string{lines[0] + subject, dim(name + ", " + entry.Date.Format(time.DateOnly) + ": " + changes)}
+	}
+	for _, g := range entry.Matching[:min(len(entry.Matching), shownMatches)] {
+		lines = append(lines, kindName(g.Kind)+" "+g.String())
+	}
+	if more := len(entry.Matching) - shownMatches; more > 0 {
+		lines = append(lines, dim("and "+number(more)+" more"))
 	}
 	for _, p := range entry.Publications {
 		lines = append(lines, "published at "+p.URL)

@@ -16,6 +16,12 @@ import (
 // mention of from, whose local nodes come along; from is nil if it is d. A New
 // whose span has a mention already is joined with it.
 func Apply(d, from *corpus.Document, changes []Change) (*corpus.Document, error) {
+	return ApplyWithText(d, from, nil, changes)
+}
+
+// ApplyWithText is Apply with edits to the text as well. The span of each Old
+// counts in the text before the edits, and that of each New in the text after.
+func ApplyWithText(d, from *corpus.Document, edits []corpus.TextEdit, changes []Change) (*corpus.Document, error) {
 	result := d.Clone()
 	for _, c := range changes {
 		if c.Old == nil {
@@ -27,6 +33,9 @@ func Apply(d, from *corpus.Document, changes []Change) (*corpus.Document, error)
 		}
 		result.Mentions[i].Annotations = nil
 	}
+	if len(edits) > 0 {
+		result.ReplaceText(edits...)
+	}
 	carrier := newCarrier(result, from)
 	for _, c := range changes {
 		if c.New != nil {
@@ -36,6 +45,15 @@ func Apply(d, from *corpus.Document, changes []Change) (*corpus.Document, error)
 	carrier.finish()
 	result.Settle()
 	return result, nil
+}
+
+// Patch makes these changes to a document with the text and mentions of d.Old.
+// The result has the text and mentions of d.New, and keeps its own name and other triples.
+func (d *Document) Patch(to *corpus.Document) (*corpus.Document, error) {
+	if d.Old == nil || d.New == nil {
+		return d.New, nil
+	}
+	return ApplyWithText(to, d.New, d.Text, slices.Concat(d.Mentions, d.Shifted))
 }
 
 // carrier brings annotations, and the nodes that they need, from one state of a document into another.

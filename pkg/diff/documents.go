@@ -20,8 +20,7 @@ func Documents(before, after *corpus.Document) *Document {
 			d.Mentions = append(d.Mentions, Change{Old: &before.Mentions[i], Kinds: []Kind{Removed}})
 		}
 	default:
-		changedSplit := before.Split != after.Split && before.Split != corpus.DefaultSplit && after.Split != corpus.DefaultSplit
-		d.Renamed = before.ID != after.ID || changedSplit || stem(before) != stem(after)
+		d.Renamed = before.ID != after.ID || changedSplit(before, after) || stem(before) != stem(after)
 		if !before.NoText && !after.NoText {
 			d.Text = Texts(before.Text.String(), after.Text.String())
 		}

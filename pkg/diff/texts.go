@@ -2,12 +2,12 @@ package diff
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Texts returns the edits that make one text the other. Words are aligned
@@ -53,7 +53,7 @@ func pieces(s string) []string {
 	var list []string
 	start, inWord := 0, false
 	for i, r := range s {
-		wordy := r < 0x2E80 && (unicode.IsLetter(r) || unicode.IsDigit(r))
+		wordy := text.IsWordCharacter(r)
 		if i > 0 && (!wordy || !inWord) {
 			list, start = append(list, s[start:i]), i
 		}

@@ -4,7 +4,6 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
@@ -26,8 +25,8 @@ const (
 	actionRenameDocument = "rename-document"
 )
 
-// listSeparator stands between several links or types in one cell.
-const listSeparator = " | "
+// LeftOut is the kind of warning about what a table of fixes cannot hold.
+const LeftOut = "left out of the table"
 
 // FixWriter writes changes as a table of fixes.
 type FixWriter struct {
@@ -88,7 +87,7 @@ func (w *FixWriter) Note(d *corpus.Document, span *corpus.Span, note string) {
 // Change writes the rows for one change to a document's mentions. The change needs no Kinds.
 func (w *FixWriter) Change(d *corpus.Document, c diff.Change, note string) { w.change(d, d, c, note) }
 
-// Document writes the rows that make a document's old state its new one.
+// Document writes the rows that make a document's old state its new one, other triples aside.
 func (w *FixWriter) Document(d *diff.Document) {
 	name := d.Name()
 	switch {
@@ -96,7 +95,7 @@ func (w *FixWriter) Document(d *diff.Document) {
 		w.row(fixRow{action: actionRemoveDocument, doc: name})
 		return
 	case w.NoText && (d.Old == nil || len(d.Text) > 0):
-		w.Warnings.Add("left out of the table", problem.Place{}, "document %s, since its text changes and may not be passed on", name)
+		w.Warnings.Add(LeftOut, problem.Place{}, "document %s, since its text changes and may not be passed on", name)
 		w.row(fixRow{action: actionNote, doc: name, note: "left out: the text changes, and may not be passed on"})
 		return
 	case d.Old == nil:
@@ -112,9 +111,6 @@ func (w *FixWriter) Document(d *diff.Document) {
 	}
 	for _, c := range slices.Concat(d.Mentions, d.Shifted) {
 		w.change(d.Old, d.New, c, "")
-	}
-	if n := len(d.Triples.Added) + len(d.Triples.Removed); n > 0 {
-		w.Warnings.Add("left out of the table", problem.Place{}, "document %s: other triples (%d)", name, n)
 	}
 }
 
@@ -144,10 +140,11 @@ func (w *FixWriter) change(before, after *corpus.Document, c diff.Change, note s
 		w.row(r)
 		return
 	}
+	typedByNodes := before != nil && slices.ContainsFunc(before.Nodes, isLocalNode)
 	for _, a := range c.New.Annotations {
-		v := after.View(corpus.Mention{Span: now.Span, Annotations: []corpus.Annotation{a}})
-		r.link, r.types = targetCell(v), listCell(v.Types)
-		if r.types == "" && len(old.Types) > 0 {
+		v := viewOf(after, a)
+		r.link, r.types = targetCell(v), spellTypes(v.Types, corpus.Display)
+		if r.types == "" && (len(old.Types) > 0 || typedByNodes) {
 			r.types = noTypes
 		}
 		if v.Coref || old.Coref {
@@ -158,39 +155,10 @@ func (w *FixWriter) change(before, after *corpus.Document, c diff.Change, note s
 	}
 }
 
-// noTypes in a cell takes a mention's types away; an empty cell leaves them.
-const noTypes = "none"
+func targetCell(v corpus.View) string { return targetOf(v).String() }
 
-// targetCell says what a mention is linked to, as ParseTarget reads it.
-func targetCell(v corpus.View) string {
-	var parts []string
-	if len(v.Links) > 0 {
-		parts = append(parts, listCell(v.Links))
-	}
-	for _, id := range v.NILs {
-		if !corpus.IsNILRef(id) || !rdf.IsAbsolute(id) {
-			id = "NIL <" + id + ">"
-		}
-		parts = append(parts, id)
-	}
-	if len(parts) == 0 {
-		return v.Target()
-	}
-	return strings.Join(parts, listSeparator)
-}
-
-// listCell joins links or types. One that could be taken for something else stands in angle brackets.
-func listCell(refs []string) string {
-	parts := make([]string, len(refs))
-	for i, ref := range refs {
-		if parts[i] = ref; !rdf.IsValidIRI(ref) && !isPlainLabel(ref) || rdf.Expand(ref) != ref {
-			parts[i] = "<" + ref + ">"
-		}
-	}
-	return strings.Join(parts, listSeparator)
-}
-
-func isPlainLabel(ref string) bool {
-	lower := strings.ToLower(ref)
-	return !strings.ContainsAny(ref, " <>|:") && !strings.HasPrefix(lower, "nil") && !slices.Contains([]string{noTypes, "unlinked", "non-entity"}, lower)
+// isLocalNode reports whether a node stands for entities, so that a link to them may go through it.
+func isLocalNode(n rdf.Node) bool {
+	_, ok := n.First(rdf.OWL + "sameAs")
+	return ok || slices.Contains(n.All(rdf.Type), rdf.IRI(rdf.OWL+"Individual"))
 }

@@ -26,6 +26,8 @@ type LogEntry struct {
 	Date         time.Time     `json:"date"`
 	Message      string        `json:"message"`
 	Publications []Publication `json:"publications,omitempty"`
+	// Matching holds the changes for which Filter kept the version.
+	Matching []diff.Group `json:"matching,omitempty"`
 
 	// The rest is filled in by Describe.
 	Fingerprint string        `json:"fingerprint"`

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gild-corpus/gild/pkg/diff"
+	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/text"
+)
+
+func init() { register(blameCommand) }
+
+func blameCommand(e *env) *cli.Command {
+	return &cli.Command{
+		Name: "blame", Category: lookCategory, ArgsUsage: "[VERSION] DOC",
+		Usage: "show who last changed each mention of a document",
+		Description: examples("Gives each mention's last change, with its author and the first tagged version that has it.\n"+
+			"Moved spans and renamed documents are followed, and a mention that only shifts with the text has not changed.",
+			"gild blame 14", "gild blame v1.1 test/14 --history"),
+		Flags: []cli.Flag{&cli.BoolFlag{Name: "history", Usage: "show the earlier changes too"}, jsonFlag()},
+		Action: e.inRepo(1, 2, func(c *cli.Context, r *repo.Repo) error {
+			args := append([]string{""}, c.Args().Slice()...)[c.NArg()-1:]
+			version, err := e.open(args[0])
+			if err != nil {
+				return err
+			}
+			blame, err := r.Blame(c.Context, version, args[1])
+			if err != nil {
+				return err
+			}
+			return e.report(blame, func() { e.printBlame(blame, c.Bool("history")) })
+		}),
+	}
+}
+
+func (e *env) printBlame(blame *repo.Blame, history bool) {
+	if len(blame.Mentions) == 0 {
+		e.printf("Document %s has no mentions.", blame.ID)
+		return
+	}
+	rows := [][]string{{bold("span"), bold("words"), bold("link"), bold("commit"), bold("version"), bold("author"), bold("date"), bold("change")}}
+	for _, m := range blame.Mentions {
+		rows = append(rows, append([]string{m.Span.String(), text.OneLine(m.Text), cyan(m.Target())}, blameCells(m.MentionChange)...))
+		for i := 0; history && i < len(m.Earlier); i++ {
+			rows = append(rows, append([]string{"", "", ""}, blameCells(m.Earlier[i])...))
+		}
+	}
+	e.printTable("", rows)
+}
+
+func blameCells(c repo.MentionChange) []string {
+	var parts []string
+	for _, kind := range c.Kinds {
+		switch kind {
+		case diff.Added:
+			parts = append(parts, kindName(kind))
+		case diff.Moved:
+			parts = append(parts, kindName(kind)+", "+describeChange(kind, c.Old, c.New))
+		default:
+			parts = append(parts, kindName(kind)+", was "+diff.GroupOf(kind, c.Old, c.New).Old)
+		}
+	}
+	change := strings.Join(parts, "; ")
+	if c.Commit.IsZero() {
+		return []string{"-", "-", yellow("not committed"), "-", change}
+	}
+	return []string{yellow(c.Commit.Short()), cmp.Or(c.Version, "-"), metadata.ParsePerson(c.Author).Name, c.Date.Format(time.DateOnly), change + dim(" ("+c.Message+")")}
+}

@@ -1,0 +1,99 @@
+package repo
+
+import (
+	"context"
+	"errors"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/diff"
+	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/source"
+	"github.com/gild-corpus/gild/pkg/store"
+)
+
+// stepBack is a document in a version and in one of that version's parents.
+type stepBack struct {
+	parent store.ID
+	// Old and New are nil where the document is missing, and both are nil if it is the same in both.
+	diff.Document
+}
+
+func (s stepBack) same() bool { return s.Old == nil && s.New == nil }
+
+// stepsBack finds what a document was in each parent, under whatever name. A
+// parent that cannot be read is passed over, with a warning, for its own parents.
+func (r *Repo) stepsBack(ctx context.Context, version *source.Source, parents []store.ID, name corpus.Name) ([]stepBack, error) {
+	if len(parents) == 0 {
+		parents = []store.ID{{}}
+	}
+	var steps []stepBack
+	for _, parent := range parents {
+		step, err := r.stepBack(ctx, version, parent, name)
+		if err == nil {
+			steps = append(steps, step)
+			continue
+		}
+		if parent.IsZero() || isFault(ctx, err) {
+			return nil, err
+		}
+		commit, commitErr := r.Store.Commit(parent)
+		if commitErr != nil {
+			return nil, commitErr
+		}
+		further, furtherErr := r.stepsBack(ctx, version, commit.Parents, name)
+		if furtherErr != nil {
+			return nil, furtherErr
+		}
+		r.passOver(parent, err)
+		steps = append(steps, further...)
+	}
+	return steps, nil
+}
+
+// isFault tells an error that stops the work from a version that cannot be read.
+func isFault(ctx context.Context, err error) bool {
+	return ctx.Err() != nil || errors.Is(err, store.ErrDamaged)
+}
+
+func (r *Repo) passOver(commit store.ID, err error) {
+	r.Warnings.Add("a version that cannot be read was passed over", problem.Place{}, "%s: %v", commit.Short(), err)
+}
+
+func (r *Repo) stepBack(ctx context.Context, version *source.Source, parent store.ID, name corpus.Name) (stepBack, error) {
+	step := stepBack{parent: parent}
+	older, err := r.Version(parent)
+	if err != nil {
+		return step, err
+	}
+	before, after, err := source.Differing(older, version)
+	if err != nil {
+		return step, err
+	}
+	pair := diff.Pair{Old: entryNamed(before, name), New: entryNamed(after, name)}
+	if (pair.Old == nil) != (pair.New == nil) {
+		pairs, err := diff.PairDocuments(ctx, before, after)
+		if err != nil {
+			return step, err
+		}
+		for _, p := range pairs {
+			if p.New != nil && p.New == pair.New || p.Old != nil && p.Old == pair.Old {
+				pair = p
+				break
+			}
+		}
+	}
+	a, b, err := pair.Load()
+	if err == nil && (a != nil || b != nil) {
+		step.Document = *diff.Documents(a, b)
+	}
+	return step, err
+}
+
+func entryNamed(c *corpus.Corpus, name corpus.Name) *corpus.Entry {
+	for i := range c.Entries {
+		if c.Entries[i].Name == name {
+			return &c.Entries[i]
+		}
+	}
+	return nil
+}
