@@ -46,7 +46,9 @@ func (b *bench) million() {
 	const documents = 1_000_000
 	took := b.importInto("scratch", documents)
 	share("peak memory of `import` and `commit`, a million documents", "the cap", took.peak, memoryCap, 1)
-	alone := func(work string, c cost) { fmt.Printf("| %s, a million documents | %s | %d MB |\n", work, show(c.time), c.peak>>20) }
+	alone := func(work string, c cost) {
+		fmt.Printf("| %s, a million documents | %s | %d MB |\n", work, show(c.time), c.peak>>20)
+	}
 	alone(fmt.Sprintf("`import` and `commit` of %.1f GB", float64(sizeOf(b.corpus(documents)))/1e9), took)
 	alone("`status`", b.run("scratch", "gild", "status"))
 	alone("`commit` of one document", b.commitChange("scratch", "gild", "commit", "-m", "Fix")())

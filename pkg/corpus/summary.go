@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"bytes"
 	"encoding/hex"
 	"maps"
 	"slices"
@@ -61,7 +62,7 @@ func Summarize(splits map[string][]Digest) Summary {
 			hashes[i] = d.Hash
 			part.Add(d.Counts)
 		}
-		slices.SortFunc(hashes, func(a, b [32]byte) int { return slices.Compare(a[:], b[:]) })
+		slices.SortFunc(hashes, func(a, b [32]byte) int { return bytes.Compare(a[:], b[:]) })
 		lines := make([]byte, 0, len(hashes)*(len(split)+66))
 		for _, h := range hashes {
 			lines = append(hex.AppendEncode(append(append(lines, split...), '\t'), h[:]), '\n')

@@ -69,8 +69,15 @@ type FileDigest struct {
 // Summarize sums up a tree's files.
 func Summarize(files []FileDigest) corpus.Summary {
 	splits := map[string][]corpus.Digest{}
+	digests, start := make([]corpus.Digest, len(files)), 0
 	for i := range files {
-		splits[files[i].Split] = append(splits[files[i].Split], files[i].Digest)
+		if digests[i] = files[i].Digest; i+1 == len(files) || files[i+1].Split != files[i].Split {
+			run := digests[start : i+1 : i+1]
+			if earlier := splits[files[i].Split]; earlier != nil {
+				run = append(earlier, run...)
+			}
+			splits[files[i].Split], start = run, i+1
+		}
 	}
 	return corpus.Summarize(splits)
 }

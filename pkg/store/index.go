@@ -45,10 +45,14 @@ const (
 
 var errOddIndex = errors.New("the index is in a form that is not read here")
 
-// readIndex returns the tracked files in the order of their paths. The index is
-// only a cache of the working tree, so one that cannot be read is made anew from HEAD.
+// readIndex returns the tracked files in the order of their paths; the caller
+// does not change them. The index is only
+// a cache of the working tree, so one that cannot be read is made anew from HEAD.
 func (s *Store) readIndex() ([]indexEntry, error) {
 	written, _ := stampOf(s.indexPath()) // a missing index has the zero stamp
+	if seen := s.sighting.Load(); seen != nil && seen.indexStamp == written && written != (stamp{}) {
+		return seen.index, nil
+	}
 	data, err := readOptional(s.indexPath())
 	if err != nil {
 		return nil, err
@@ -107,8 +111,13 @@ func (s *Store) decodeIndex(data []byte) ([]indexEntry, error) {
 		}
 		d.at += 8 + int(binary.BigEndian.Uint32(body[d.at+4:]))
 	}
+	if !slices.IsSortedFunc(entries, comparePaths) {
+		return nil, errOddIndex
+	}
 	return entries, nil
 }
+
+func comparePaths(a, b indexEntry) int { return strings.Compare(a.Path, b.Path) }
 
 type indexDecoder struct {
 	body       []byte
@@ -158,8 +167,9 @@ func encodeIndex(entries []indexEntry) []byte {
 	out := binary.BigEndian.AppendUint32(append(make([]byte, 0, 96*len(entries)+32), "DIRC\x00\x00\x00\x02"...), uint32(len(entries)))
 	for i := range entries {
 		e, start := &entries[i], len(out)
-		e.stamp[stampMode] = uint32(e.Mode)
-		for _, field := range e.stamp {
+		fields := e.stamp
+		fields[stampMode] = uint32(e.Mode)
+		for _, field := range &fields {
 			out = binary.BigEndian.AppendUint32(out, field)
 		}
 		out = append(out, e.ID[:]...)

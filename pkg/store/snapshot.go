@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
@@ -18,25 +19,41 @@ import (
 // Snapshot returns the working tree as a tree that can be read like any other:
 // all tracked files, and all others that git would not ignore. It writes nothing.
 func (s *Store) Snapshot() (ID, error) {
+	written, _ := stampOf(s.indexPath()) // a missing index has the zero stamp
 	index, err := s.readIndex()
 	if err != nil {
 		return ID{}, err
 	}
-	w := &walker{Store: s, slots: make(chan struct{}, runtime.GOMAXPROCS(0)), seen: map[string]indexEntry{}}
+	w := &walker{Store: s, slots: make(chan struct{}, runtime.GOMAXPROCS(0)+layoutDepth)}
 	w.trustModes = sync.OnceValue(func() bool { return s.Config("core.filemode") != "false" })
 	tree, err := w.folder("", index, sync.OnceValue(s.globalIgnores), false)
-	s.objects.mu.Lock()
-	s.seen = w.seen
-	s.objects.mu.Unlock()
+	if err == nil {
+		s.sighting.Store(&sighting{tree, index, written, w.differing, int(w.tracked.Load()) == len(index)})
+	}
 	return tree, err
 }
+
+// sighting is a snapshot with what it learnt about the index.
+type sighting struct {
+	tree       ID
+	index      []indexEntry
+	indexStamp stamp
+	// differing holds the files whose entries in the index are out of date or absent.
+	differing []indexEntry
+	// complete is set if no tracked file is gone, so that index and differing together are the tree.
+	complete bool
+}
+
+// layoutDepth is the number of walkers that only wait for their subfolders: corpus/ and a split.
+const layoutDepth = 2
 
 type walker struct {
 	*Store
 	slots      chan struct{}
 	trustModes func() bool
+	tracked    atomic.Int64
 	mu         sync.Mutex
-	seen       map[string]indexEntry
+	differing  []indexEntry
 }
 
 // ignores gives the patterns that hold in a folder. They are read only if an untracked file turns up.
@@ -65,22 +82,38 @@ func (s *Store) workPath(path string) string {
 	return s.root + string(filepath.Separator) + filepath.FromSlash(path)
 }
 
-func readNames(dir string) ([]string, error) {
+// listing is a name in a folder with its stamp, whose mode is 0 for what is no part of any version.
+type listing struct {
+	name  string
+	stamp stamp
+}
+
+func list(dir string) (found []listing, err error) {
 	f, err := os.Open(dir)
 	if err != nil {
 		return nil, err
 	}
+	defer func() { err = errors.Join(err, f.Close()) }()
 	names, err := f.Readdirnames(0)
-	return names, errors.Join(err, f.Close())
+	slices.Sort(names)
+	found, stampIn := make([]listing, len(names)), stamper(f)
+	for i := 0; i < len(names) && err == nil; i++ {
+		if found[i].name = names[i]; isSafeName(names[i]) && !strings.HasPrefix(names[i], stagePrefix) {
+			if found[i].stamp, err = stampIn(names[i]); errors.Is(err, fs.ErrNotExist) {
+				err = nil
+			}
+		}
+	}
+	return found, err
 }
 
 // folder returns the tree of the folder with a prefix ("" or "a/b/"); index holds the tracked files in it.
 func (w *walker) folder(prefix string, index []indexEntry, inherited ignores, ignored bool) (ID, error) {
-	names, err := readNames(w.workPath(prefix))
+	names, err := list(w.workPath(prefix))
 	if err != nil {
 		return ID{}, problem.New("cannot read the working tree: %w", err).Hint("check your permissions")
 	}
-	if prefix != "" && len(index) == 0 && slices.Contains(names, ".git") { // another repository
+	if prefix != "" && len(index) == 0 && slices.ContainsFunc(names, func(l listing) bool { return l.name == ".git" }) { // another repository
 		return ID{}, nil
 	}
 	patterns := ignores(sync.OnceValue(func() []gitignore.Pattern {
@@ -88,21 +121,25 @@ func (w *walker) folder(prefix string, index []indexEntry, inherited ignores, ig
 	}))
 	entries, errs := make([]Entry, len(names)), make([]error, len(names))
 	var running sync.WaitGroup
-	for i, name := range names {
-		if !isSafeName(name) || strings.HasPrefix(name, stagePrefix) {
+	at := 0
+	for i, l := range names {
+		name, now := l.name, l.stamp
+		for at < len(index) && index[at].Path[len(prefix):] < name {
+			at++
+		}
+		tracked := at < len(index) && index[at].Path[len(prefix):] == name
+		if tracked && index[at].unchanged(now) && index[at].Mode == Mode(now[stampMode]) {
+			entries[i] = Entry{name, index[at].Mode, index[at].ID}
+			w.tracked.Add(1)
 			continue
 		}
 		path := prefix + name
-		now, err := stampOf(w.workPath(path))
-		at, tracked := findEntry(index, path)
 		isFolder := Mode(now[stampMode]) == Folder
 		isIgnored := func() bool {
 			return ignored || gitignore.NewMatcher(patterns()).Match(strings.Split(path, "/"), isFolder)
 		}
 		switch {
-		case errors.Is(err, fs.ErrNotExist) || err == nil && now[stampMode] == 0:
-		case err != nil:
-			errs[i] = err
+		case now[stampMode] == 0:
 		case tracked && isFolder && index[at].Mode == Submodule:
 			entries[i] = Entry{name, Submodule, index[at].ID}
 		case isFolder:
@@ -114,6 +151,7 @@ func (w *walker) folder(prefix string, index []indexEntry, inherited ignores, ig
 			}
 		case tracked:
 			entries[i], errs[i] = w.file(name, &index[at], now)
+			w.tracked.Add(1)
 		case !isIgnored():
 			entries[i], errs[i] = w.file(name, &indexEntry{Entry: Entry{Path: path, Mode: Regular}}, now)
 		}
@@ -157,13 +195,13 @@ func (w *walker) file(name string, known *indexEntry, now stamp) (Entry, error) 
 			mode = known.Mode
 		}
 	}
-	if known.unchanged(now) {
-		return Entry{name, mode, known.ID}, nil
+	id, err := known.ID, error(nil)
+	if !known.unchanged(now) {
+		id, err = w.hashWorkFile(known.Path, now)
 	}
-	id, err := w.hashWorkFile(known.Path, now)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.seen[known.Path] = indexEntry{Entry: Entry{known.Path, mode, id}, stamp: now}
+	w.differing = append(w.differing, indexEntry{Entry: Entry{known.Path, mode, id}, stamp: now})
 	return Entry{name, mode, id}, err
 }
 

@@ -2,7 +2,15 @@
 
 package store
 
-import "os"
+import (
+	"os"
+	"path/filepath"
+)
+
+// stamper returns stampOf for the names in an open folder.
+func stamper(dir *os.File) func(name string) (stamp, error) {
+	return func(name string) (stamp, error) { return stampOf(filepath.Join(dir.Name(), name)) }
+}
 
 // stampOf describes a file without following a link. Its mode is 0 for what git cannot hold.
 func stampOf(name string) (stamp, error) {

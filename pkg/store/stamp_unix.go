@@ -5,16 +5,25 @@ package store
 import (
 	"errors"
 	"io/fs"
+	"os"
 
 	"golang.org/x/sys/unix"
 )
 
 // stampOf describes a file without following a link. Its mode is 0 for what git cannot hold.
-func stampOf(name string) (stamp, error) {
+func stampOf(name string) (stamp, error) { return stampAt(unix.AT_FDCWD, name) }
+
+// stamper returns stampOf for the names in an open folder, which spares the system the walk to it.
+func stamper(dir *os.File) func(name string) (stamp, error) {
+	fd := int(dir.Fd())
+	return func(name string) (stamp, error) { return stampAt(fd, name) }
+}
+
+func stampAt(dir int, name string) (stamp, error) {
 	var st unix.Stat_t
-	err := unix.Lstat(name, &st)
+	err := error(unix.EINTR)
 	for errors.Is(err, unix.EINTR) {
-		err = unix.Lstat(name, &st)
+		err = unix.Fstatat(dir, name, &st, unix.AT_SYMLINK_NOFOLLOW)
 	}
 	if errors.Is(err, unix.ENOTDIR) {
 		err = unix.ENOENT

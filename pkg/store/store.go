@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync/atomic"
 
 	"github.com/gild-corpus/gild/pkg/problem"
 )
@@ -34,8 +35,8 @@ type Store struct {
 
 	objects objects
 	history history
-	// seen holds what the last Snapshot found, by path, where the index is out of date.
-	seen map[string]indexEntry
+	// sighting is what the last Snapshot found.
+	sighting atomic.Pointer[sighting]
 }
 
 // Init makes an empty repository in dir, which may hold files already.

@@ -148,6 +148,9 @@ func (s *Store) ReadFile(tree ID, path string) ([]byte, error) {
 // List returns the files of a tree, in the order of their paths.
 func (s *Store) List(tree ID) ([]Entry, error) {
 	var files []Entry
+	if seen := s.sighting.Load(); seen != nil { // most versions are about as large as the working tree
+		files = make([]Entry, 0, len(seen.index)+len(seen.differing))
+	}
 	err := s.walkChanges("", ID{}, tree, func(c Change) { files = append(files, c.New) })
 	return files, err
 }

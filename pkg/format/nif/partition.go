@@ -5,13 +5,13 @@ import (
 	"slices"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/internal/spool"
 	"github.com/gild-corpus/gild/pkg/rdf"
 	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // partition gives each subject to the document that it is or names as its context.
 func (g *graph) partition() error {
-	var strays []int
 	owners := map[key]*share{} // of blank nodes and their users only
 	for blank, users := range g.users {
 		owners[blank] = nil
@@ -19,45 +19,50 @@ func (g *graph) partition() error {
 			owners[user] = nil
 		}
 	}
-	give := func(s *share, first int) {
-		s.members = append(s.members, int32(first))
-		if _, wanted := owners[g.list[first].subject]; wanted {
-			owners[g.list[first].subject] = s
+	g.userRefs = map[key][]spool.Ref{}
+	give := func(s *share, run []record) {
+		if s == nil {
+			g.loose[run[0].subject] = &looseNode{refs: appendRefs(nil, run)}
+		} else {
+			s.members = appendRefs(s.members, run)
+		}
+		if _, wanted := owners[run[0].subject]; wanted {
+			owners[run[0].subject], g.userRefs[run[0].subject] = s, appendRefs(nil, run)
 		}
 	}
-	for first, end := 0, 0; first < len(g.list); first = end {
-		subject, context, mention := g.list[first].subject, noContext, false
-		for end = first; end < len(g.list) && g.list[end].subject == subject; end++ {
-			if c := g.list[end].context; c == unclear {
-				mention = true
-			} else if c != noContext && c != context {
-				context, mention = c, mention || context != noContext
-			}
-		}
-		if s := g.byKey[subject]; s != nil {
-			give(s, first)
-		} else if s := g.byKey[context]; s != nil && !mention {
-			give(s, first)
-		} else if mention || context != noContext {
-			strays = append(strays, first)
+	var strays [][]record
+	for run := range g.drain {
+		context, doubtful := contextOf(run)
+		if s := g.byKey[run[0].subject]; s != nil {
+			give(s, run)
+		} else if s := g.byKey[context]; !doubtful && (s != nil || context == noContext) {
+			give(s, run)
 		} else {
-			g.loose[subject] = &looseNode{first: first}
+			strays = append(strays, slices.Clone(run))
 		}
 	}
 	homes := stems{graph: g}
-	for _, first := range strays {
-		s, err := homes.find(first)
+	for _, run := range strays {
+		s, err := homes.find(appendRefs(nil, run))
 		if err != nil {
 			return err
 		}
-		if s != nil {
-			give(s, first)
-		} else {
-			g.loose[g.list[first].subject] = &looseNode{first: first}
-		}
+		give(s, run)
 	}
 	g.findSharedBlanks(owners)
 	return nil
+}
+
+// contextOf returns the context that a subject's records name, and whether it takes a closer look to be sure.
+func contextOf(run []record) (context key, doubtful bool) {
+	for _, r := range run {
+		if r.context == unclear {
+			doubtful = true
+		} else if r.context != noContext && r.context != context {
+			context, doubtful = r.context, doubtful || context != noContext
+		}
+	}
+	return context, doubtful
 }
 
 // stems finds documents for nodes that name no context, a missing one, or several.
@@ -66,10 +71,10 @@ type stems struct {
 	byStem map[string][]*share
 }
 
-// find returns the document of the node at first. A mention that fits none gets
+// find returns the document of the node with these records. A mention that fits none gets
 // a document with no text; any other node gets nil.
-func (h *stems) find(first int) (*share, error) {
-	n, err := h.node(first)
+func (h *stems) find(refs []spool.Ref) (*share, error) {
+	n, err := h.node(refs)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +103,7 @@ func (h *stems) find(first int) (*share, error) {
 	s := h.addDocument(context, context.Value)
 	s.implied = true
 	if described := h.loose[h.key(context)]; described != nil {
-		s.members = append(s.members, int32(described.first))
+		s.members = append(s.members, described.refs...)
 		delete(h.loose, h.key(context))
 	}
 	return s, nil
@@ -122,18 +127,26 @@ func (h *stems) bestFit(n rdf.Node, candidates []*share) (*share, error) {
 	}
 	slices.SortFunc(candidates, func(a, b *share) int { return cmp.Compare(a.iri, b.iri) })
 	for _, s := range candidates {
-		first, _ := slices.BinarySearchFunc(h.list, h.key(s.context), func(r record, k key) int { return cmp.Compare(r.subject, k) })
-		context, err := h.node(first)
+		t, err := h.textOf(s)
 		if err != nil {
 			return nil, err
 		}
-		content, _ := context.First(isString)
-		t := text.New(content.Value)
 		if span, ok := corpus.StatedSpan(n, t); ok && slices.Contains(corpus.Annotation{Node: n}.Anchors(), t.Slice(span)) {
 			return s, nil
 		}
 	}
 	return candidates[0], nil
+}
+
+func (h *stems) textOf(s *share) (text.Text, error) {
+	var b batch
+	err := h.unpack(&b, s.members)
+	for _, n := range rdf.Merge(b.nodes) {
+		if content, ok := n.First(isString); ok {
+			return text.New(content.Value), err
+		}
+	}
+	return text.Text{}, err
 }
 
 // findSharedBlanks marks the blank nodes that are used from more than one
@@ -157,96 +170,4 @@ func (g *graph) findSharedBlanks(owners map[key]*share) {
 			g.shared[blank] = true
 		}
 	}
-}
-
-// load assembles a document: its own nodes, its share of each collection, and a
-// copy of each local node that it links to.
-func (g *graph) load(s *share) (*corpus.Document, error) {
-	b := batch{make([]rdf.Node, 0, len(s.members)+2), make([]rdf.Prop, 0, 7*len(s.members)+4)}
-	for _, first := range s.members {
-		if err := g.unpack(&b, int(first)); err != nil {
-			return nil, err
-		}
-	}
-	if len(g.loose) > 0 || len(g.shared) > 0 {
-		if err := g.addCopies(&b, s); err != nil {
-			return nil, err
-		}
-	}
-	d := corpus.FromGraph(s.name, s.context, rdf.Merge(b.nodes))
-	if !s.loaded.Swap(true) {
-		check(d, g.warnings)
-	}
-	return d, nil
-}
-
-func (g *graph) addCopies(b *batch, s *share) error {
-	var added []key
-	add := func(k key) error {
-		n := g.loose[k]
-		if n == nil || slices.Contains(added, k) {
-			return nil
-		}
-		added = append(added, k)
-		n.copied.Store(true)
-		return g.unpack(b, n.first)
-	}
-	own := len(b.nodes)
-	if err := add(membership(g.key(s.context))); err != nil {
-		return err
-	}
-	for _, collection := range b.nodes[own:] {
-		if err := add(g.key(collection.Subject)); err != nil {
-			return err
-		}
-	}
-	for i := 0; i < len(b.nodes); i++ {
-		if len(g.shared) > 0 {
-			b.nodes[i].Props = slices.DeleteFunc(b.nodes[i].Props, g.usesShared)
-		}
-		for _, p := range b.nodes[i].Props {
-			if p.Object.IsBlank() || p.Predicate == identRef || p.Predicate == classRef || p.Predicate == annotationUnit {
-				if err := add(g.key(p.Object)); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	return nil
-}
-
-func (g *graph) usesShared(p rdf.Prop) bool { return p.Object.IsBlank() && g.shared[g.key(p.Object)] }
-
-// other returns the triples that no document holds.
-func (g *graph) other() ([]rdf.Node, error) {
-	if len(g.loose) == 0 && len(g.shared) == 0 {
-		return nil, nil
-	}
-	for _, s := range g.documents {
-		if !s.loaded.Load() { // which loose nodes it copies is known only then
-			if _, err := g.load(s); err != nil {
-				return nil, err
-			}
-		}
-	}
-	var b batch
-	for blank := range g.shared {
-		for _, user := range g.users[blank] {
-			first, _ := slices.BinarySearchFunc(g.list, user, func(r record, k key) int { return cmp.Compare(r.subject, k) })
-			n, err := g.node(first)
-			if err != nil {
-				return nil, err
-			}
-			n.Props = slices.DeleteFunc(n.Props, func(p rdf.Prop) bool { return !g.usesShared(p) })
-			b.nodes = append(b.nodes, n)
-		}
-	}
-	for _, n := range g.loose {
-		if !n.copied.Load() {
-			if err := g.unpack(&b, n.first); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return canonicalOther(b.nodes), nil
 }

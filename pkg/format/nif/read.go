@@ -13,6 +13,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/spool"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/rdf"
 )
@@ -28,6 +29,8 @@ type graph struct {
 	loose map[key]*looseNode
 	// users lists the subjects that refer to each blank node.
 	users map[key][]key
+	// userRefs holds those subjects' records.
+	userRefs map[key][]spool.Ref
 	// shared holds the blank nodes that more than one document would need.
 	shared map[key]bool
 }
@@ -37,15 +40,15 @@ type share struct {
 	name    corpus.Name
 	context rdf.Term
 	iri     string
-	// members holds the first record of the context and of each node in it.
-	members []int32
+	// members holds the records of the context and of each node in it.
+	members []spool.Ref
 	// implied marks a document that only its mentions speak of.
 	implied bool
 	loaded  atomic.Bool
 }
 
 type looseNode struct {
-	first  int
+	refs   []spool.Ref
 	copied atomic.Bool
 }
 
@@ -65,10 +68,10 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 			return nil, err
 		}
 	}
-	slices.SortFunc(g.list, func(a, b record) int { return cmp.Compare(a.subject, b.subject) })
 	if err := g.partition(); err != nil {
 		return nil, err
 	}
+	g.byKey = nil
 	return g.corpus(cmp.Or(opts.Split, corpus.DefaultSplit)), nil
 }
 
@@ -100,7 +103,10 @@ func (g *graph) add(triples []rdf.Triple) error {
 }
 
 func (g *graph) addDocument(context rdf.Term, iri string) *share {
-	s := &share{context: rdf.Term{Value: strings.Clone(context.Value), Type: context.Type}, iri: iri}
+	s := &share{context: rdf.Term{Value: iri, Type: context.Type}, iri: iri}
+	if context.Value != iri {
+		s.context.Value = strings.Clone(context.Value)
+	}
 	g.documents, g.byKey[g.key(context)] = append(g.documents, s), s
 	return s
 }

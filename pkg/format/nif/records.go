@@ -1,8 +1,10 @@
 package nif
 
 import (
+	"cmp"
 	"encoding/binary"
 	"hash/maphash"
+	"slices"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
@@ -32,8 +34,9 @@ type record struct {
 type records struct {
 	seed  maphash.Seed
 	spool spool.Spool
-	list  []record
-	files []string
+	// buckets hold the records by the first byte of their key, so that no one array has to grow or be sorted.
+	buckets [256][]record
+	files   []string
 
 	words   []string // predicates, datatypes and classes
 	numbers map[string]int
@@ -87,8 +90,39 @@ func (r *records) put(under key, triples []rdf.Triple) error {
 		context = unclear
 	}
 	ref, err := r.spool.Put(b)
-	r.list, r.buffer = append(r.list, record{under, context, ref}), b
+	r.buckets[under>>56], r.buffer = append(r.buckets[under>>56], record{under, context, ref}), b
 	return err
+}
+
+// drain yields the records of each subject, and lets go of them.
+func (r *records) drain(yield func([]record) bool) {
+	for i := range r.buckets {
+		list := r.buckets[i]
+		r.buckets[i] = nil
+		slices.SortFunc(list, func(a, b record) int {
+			if a.subject != b.subject {
+				return cmp.Compare(a.subject, b.subject)
+			}
+			return cmp.Compare(a.data, b.data)
+		})
+		for len(list) > 0 {
+			n := 1
+			for n < len(list) && list[n].subject == list[0].subject {
+				n++
+			}
+			if !yield(list[:n]) {
+				return
+			}
+			list = list[n:]
+		}
+	}
+}
+
+func appendRefs(refs []spool.Ref, run []record) []spool.Ref {
+	for _, r := range run {
+		refs = append(refs, r.data)
+	}
+	return refs
 }
 
 // unpacker reads what put wrote.
@@ -120,10 +154,10 @@ type batch struct {
 	props []rdf.Prop
 }
 
-// unpack adds to a batch one node for each record with the key of the one at first.
-func (r *records) unpack(into *batch, first int) error {
-	for i := first; i < len(r.list) && r.list[i].subject == r.list[first].subject; i++ {
-		data, err := r.spool.Get(r.list[i].data)
+// unpack adds one node to a batch for each record.
+func (r *records) unpack(into *batch, refs []spool.Ref) error {
+	for _, ref := range refs {
+		data, err := r.spool.Get(ref)
 		if err != nil {
 			return err
 		}
@@ -142,10 +176,10 @@ func (r *records) unpack(into *batch, first int) error {
 	return nil
 }
 
-// node returns all that is said about the subject of the record at first.
-func (r *records) node(first int) (rdf.Node, error) {
+// node returns what the records of one subject say.
+func (r *records) node(refs []spool.Ref) (rdf.Node, error) {
 	var b batch
-	if err := r.unpack(&b, first); err != nil {
+	if err := r.unpack(&b, refs); err != nil {
 		return rdf.Node{}, err
 	}
 	return rdf.Merge(b.nodes)[0], nil

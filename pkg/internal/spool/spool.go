@@ -17,10 +17,27 @@ const (
 )
 
 // Ref finds what was put into a Spool.
-type Ref struct {
-	block uint32 // 0 is the file
-	size  uint32
-	at    int64
+//
+// There is one for each statement of a graph, so it is packed: whether the bytes
+// are on disk, their size, and their place in the file or in a block.
+type Ref uint64
+
+const (
+	onDisk    Ref = 1 << 63
+	placeBits     = 40
+	// oversized stands for a size that Spool.sizes holds.
+	oversized = 1<<23 - 1
+)
+
+func (s *Spool) newRef(where Ref, place int64, size int) Ref {
+	ref := where | Ref(min(size, oversized))<<placeBits | Ref(place)
+	if size >= oversized {
+		if s.sizes == nil {
+			s.sizes = map[Ref]int{}
+		}
+		s.sizes[ref] = size
+	}
+	return ref
 }
 
 // Spool is written by one goroutine, and then read by any number. The zero Spool is ready.
@@ -30,6 +47,7 @@ type Spool struct {
 
 	blocks [][]byte
 	held   int
+	sizes  map[Ref]int
 
 	file    *os.File
 	writer  *bufio.Writer
@@ -37,7 +55,7 @@ type Spool struct {
 	flush   sync.Mutex
 }
 
-// Put stores a copy of data, which is shorter than 4 GiB.
+// Put stores a copy of data.
 func (s *Spool) Put(data []byte) (Ref, error) {
 	if s.Limit == 0 {
 		s.Limit = DefaultLimit
@@ -46,10 +64,10 @@ func (s *Spool) Put(data []byte) (Ref, error) {
 		return s.spill(data)
 	}
 	last := len(s.blocks) - 1
-	if last < 0 || len(s.blocks[last])+len(data) > cap(s.blocks[last]) {
+	if last < 0 || len(s.blocks[last])+len(data) >= cap(s.blocks[last]) {
 		s.blocks, last = append(s.blocks, make([]byte, 0, max(min(blockSize, 2*s.held), len(data)))), last+1
 	}
-	ref := Ref{uint32(last + 1), uint32(len(data)), int64(len(s.blocks[last]))}
+	ref := s.newRef(0, int64(last)*blockSize+int64(len(s.blocks[last])), len(data))
 	s.blocks[last] = append(s.blocks[last], data...)
 	return ref, nil
 }
@@ -58,17 +76,17 @@ func (s *Spool) spill(data []byte) (Ref, error) {
 	if s.file == nil {
 		file, err := os.CreateTemp("", "gild-spool-")
 		if err != nil {
-			return Ref{}, fmt.Errorf("the input does not fit into memory, and no temporary file can be made (set TMPDIR): %w", err)
+			return 0, fmt.Errorf("the input does not fit into memory, and no temporary file can be made (set TMPDIR): %w", err)
 		}
 		if os.Remove(file.Name()) != nil { // Windows removes no open file
 			runtime.AddCleanup(s, func(f *os.File) { _, _ = f.Close(), os.Remove(f.Name()) }, file)
 		}
 		s.file, s.writer = file, bufio.NewWriterSize(file, blockSize)
 	}
-	ref := Ref{0, uint32(len(data)), s.written}
+	ref := s.newRef(onDisk, s.written, len(data))
 	s.written += int64(len(data))
 	if _, err := s.writer.Write(data); err != nil {
-		return Ref{}, fmt.Errorf("writing a temporary file (set TMPDIR to a disk with room): %w", err)
+		return 0, fmt.Errorf("writing a temporary file (set TMPDIR to a disk with room): %w", err)
 	}
 	return ref, nil
 }
@@ -76,14 +94,18 @@ func (s *Spool) spill(data []byte) (Ref, error) {
 // Get returns what ref stands for.
 func (s *Spool) Get(ref Ref) (string, error) {
 	var data []byte
-	if ref.block > 0 {
-		data = s.blocks[ref.block-1][ref.at:][:ref.size]
-	} else if ref.size > 0 {
+	place, size := int64(ref&(1<<placeBits-1)), int(ref>>placeBits&oversized)
+	if size == oversized {
+		size = s.sizes[ref]
+	}
+	if size > 0 && ref&onDisk == 0 {
+		data = s.blocks[place/blockSize][place%blockSize:][:size]
+	} else if size > 0 {
 		s.flush.Lock()
 		err := s.writer.Flush()
 		s.flush.Unlock()
-		if data = make([]byte, ref.size); err == nil {
-			_, err = s.file.ReadAt(data, ref.at)
+		if data = make([]byte, size); err == nil {
+			_, err = s.file.ReadAt(data, place)
 		}
 		if err != nil {
 			return "", fmt.Errorf("reading a temporary file back: %w", err)

@@ -1,0 +1,97 @@
+package nif
+
+import (
+	"slices"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/rdf"
+)
+
+// load assembles a document: its own nodes, its share of each collection, and a
+// copy of each local node that it links to.
+func (g *graph) load(s *share) (*corpus.Document, error) {
+	b := batch{make([]rdf.Node, 0, len(s.members)+2), make([]rdf.Prop, 0, 7*len(s.members)+4)}
+	if err := g.unpack(&b, s.members); err != nil {
+		return nil, err
+	}
+	if len(g.loose) > 0 || len(g.shared) > 0 {
+		if err := g.addCopies(&b, s); err != nil {
+			return nil, err
+		}
+	}
+	d := corpus.FromGraph(s.name, s.context, rdf.Merge(b.nodes))
+	if !s.loaded.Swap(true) {
+		check(d, g.warnings)
+	}
+	return d, nil
+}
+
+func (g *graph) addCopies(b *batch, s *share) error {
+	var added []key
+	add := func(k key) error {
+		n := g.loose[k]
+		if n == nil || slices.Contains(added, k) {
+			return nil
+		}
+		added = append(added, k)
+		n.copied.Store(true)
+		return g.unpack(b, n.refs)
+	}
+	own := len(b.nodes)
+	if err := add(membership(g.key(s.context))); err != nil {
+		return err
+	}
+	for _, collection := range b.nodes[own:] {
+		if err := add(g.key(collection.Subject)); err != nil {
+			return err
+		}
+	}
+	for i := 0; i < len(b.nodes); i++ {
+		if len(g.shared) > 0 {
+			b.nodes[i].Props = slices.DeleteFunc(b.nodes[i].Props, g.usesShared)
+		}
+		for _, p := range b.nodes[i].Props {
+			if p.Object.IsBlank() || p.Predicate == identRef || p.Predicate == classRef || p.Predicate == annotationUnit {
+				if err := add(g.key(p.Object)); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (g *graph) usesShared(p rdf.Prop) bool { return p.Object.IsBlank() && g.shared[g.key(p.Object)] }
+
+// other returns the triples that no document holds.
+func (g *graph) other() ([]rdf.Node, error) {
+	if len(g.loose) == 0 && len(g.shared) == 0 {
+		return nil, nil
+	}
+	for _, s := range g.documents {
+		if !s.loaded.Load() { // which loose nodes it copies is known only then
+			if _, err := g.load(s); err != nil {
+				return nil, err
+			}
+		}
+	}
+	var b batch
+	for blank := range g.shared {
+		for _, user := range g.users[blank] {
+			n, err := g.node(g.userRefs[user])
+			if err != nil {
+				return nil, err
+			}
+			n.Props = slices.DeleteFunc(n.Props, func(p rdf.Prop) bool { return !g.usesShared(p) })
+			b.nodes = append(b.nodes, n)
+		}
+	}
+	for _, n := range g.loose {
+		if !n.copied.Load() {
+			if err := g.unpack(&b, n.refs); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return canonicalOther(b.nodes), nil
+}
