@@ -32,7 +32,7 @@ func (e *env) commit(c *cli.Context, r *repo.Repo) error {
 		return err
 	}
 	result, err := r.Commit(c.Context, repo.CommitOptions{Message: c.String("message"), Tag: c.String("tag"), Author: author, Strict: c.Bool("strict")})
-	if errors.Is(err, repo.ErrNothingToCommit) {
+	if errors.Is(err, repo.ErrNothingToCommit) || errors.Is(err, repo.ErrConflicts) {
 		return answerNo(err)
 	} else if err != nil {
 		return err

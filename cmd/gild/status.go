@@ -12,7 +12,7 @@ func statusCommand(e *env) *cli.Command {
 	return &cli.Command{
 		Name: "status", Category: recordCategory,
 		Usage:       "show what has changed since the last commit",
-		Description: examples("Lists the documents and files that `gild commit` would record.", "gild status"),
+		Description: examples("Lists the documents and files that `gild commit` would record, and the open conflicts of a merge.", "gild status"),
 		Flags:       []cli.Flag{jsonFlag()},
 		Action: e.inRepo(0, 0, func(_ *cli.Context, r *repo.Repo) error {
 			status, err := r.Status()
@@ -36,10 +36,21 @@ func (e *env) printStatus(s *repo.Status) {
 	default:
 		e.printf("On branch %s, at %s.", bold(s.Branch), yellow(s.Commit.Short()))
 	}
-	if s.Clean {
-		e.printf("Nothing to commit: the working tree is clean.")
-		return
+	if !s.Clean {
+		e.printUncommitted(s)
 	}
+	switch {
+	case s.Unfinished != "":
+		e.printf("`%s` is not finished.", s.Unfinished)
+		e.printConflicts(s.Conflicts, listedConflicts)
+	case s.Clean:
+		e.printf("Nothing to commit: the working tree is clean.")
+	default:
+		e.printf("`gild diff` shows the changes, and `gild commit -m MESSAGE` records them.")
+	}
+}
+
+func (e *env) printUncommitted(s *repo.Status) {
 	styles := map[string]func(string) string{"added": green, "modified": yellow, "removed": red}
 	var rows [][]string
 	for _, f := range s.Files {
@@ -65,5 +76,4 @@ func (e *env) printStatus(s *repo.Status) {
 		}
 	}
 	e.printTable("  ", rows)
-	e.printf("`gild diff` shows the changes, and `gild commit -m MESSAGE` records them.")
 }

@@ -2,28 +2,19 @@ package repo
 
 import (
 	"context"
-	"errors"
 
 	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/store"
 )
 
-// Checkout makes the working tree a version. A branch becomes the current one.
+// Checkout makes the working tree a version. A branch becomes the current one, and is started if only a remote has it.
 // Uncommitted changes come along, unless the version differs in the same files: then it refuses.
 func (r *Repo) Checkout(ctx context.Context, version string) (head store.Head, err error) {
 	err = r.Store.Update(ctx, "checkout "+version, func(tx *store.Tx) error {
 		if head, err = r.headFor(ctx, tx, version); err != nil {
 			return err
 		}
-		from, err := r.Store.TreeOf(tx.Head().Commit)
-		if err != nil {
-			return err
-		}
-		to, err := r.Store.TreeOf(head.Commit)
-		if err != nil {
-			return err
-		}
-		return errors.Join(tx.UpdateWork(from, to), tx.SetHead(head))
+		return r.switchTo(tx, head)
 	})
 	return head, err
 }
@@ -33,6 +24,9 @@ func (r *Repo) headFor(ctx context.Context, tx *store.Tx, version string) (store
 		return tx.Head(), nil
 	}
 	if tip, err := r.Store.Ref(store.BranchPrefix + version); err != nil || !tip.IsZero() {
+		return store.Head{Branch: store.BranchPrefix + version, Commit: tip}, err
+	}
+	if tip, err := r.followRemote(tx, version); err != nil || !tip.IsZero() {
 		return store.Head{Branch: store.BranchPrefix + version, Commit: tip}, err
 	}
 	name, commit, steps, err := source.Recorded(ctx, r.Store, version)

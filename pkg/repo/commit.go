@@ -19,6 +19,7 @@ var ErrNothingToCommit = errors.New("there is nothing to commit")
 
 // CommitOptions describe a new version.
 type CommitOptions struct {
+	// Message may be "" for the commit that finishes a merge.
 	Message string
 	// Tag names it, if it is not "".
 	Tag    string
@@ -40,10 +41,7 @@ type Committed struct {
 // canonical form, and the lineage in METADATA.yaml is brought up to date.
 func (r *Repo) Commit(ctx context.Context, opts CommitOptions) (Committed, error) {
 	var result Committed
-	if strings.TrimSpace(opts.Message) == "" {
-		return result, problem.New("a version needs a message").Hint(`say what changed, as in -m "Link Avondale Mills"`)
-	}
-	err := r.Store.Update(ctx, "commit "+opts.Message, func(tx *store.Tx) (err error) {
+	err := r.Store.Update(ctx, strings.TrimSpace("commit "+opts.Message), func(tx *store.Tx) (err error) {
 		result, err = r.commit(ctx, tx, opts)
 		return err
 	})
@@ -60,6 +58,10 @@ func (r *Repo) Commit(ctx context.Context, opts CommitOptions) (Committed, error
 func (r *Repo) commit(ctx context.Context, tx *store.Tx, opts CommitOptions) (Committed, error) {
 	head := tx.Head()
 	result := Committed{Branch: strings.TrimPrefix(head.Branch, store.BranchPrefix), Tag: opts.Tag}
+	c, finishing, err := r.nextCommit(tx, opts)
+	if err != nil {
+		return result, err
+	}
 	if opts.Tag != "" {
 		if err := r.CheckNewName(opts.Tag); err != nil {
 			return result, err
@@ -76,13 +78,10 @@ func (r *Repo) commit(ctx context.Context, tx *store.Tx, opts CommitOptions) (Co
 	if err != nil {
 		return result, err
 	}
-	if committed, err := r.Store.TreeOf(head.Commit); err != nil || committed == root {
+	if committed, err := r.Store.TreeOf(head.Commit); err != nil || committed == root && !finishing {
 		return result, errors.Join(err, tx.UpdateWork(work.Tree, root))
 	}
-	c := store.Commit{Tree: root, Author: opts.Author, Committer: opts.Author, Message: opts.Message}
-	if !head.Commit.IsZero() {
-		c.Parents = []store.ID{head.Commit}
-	}
+	c.Tree = root
 	version, err := r.Record(tx, c)
 	if err != nil {
 		return result, err
@@ -95,6 +94,34 @@ func (r *Repo) commit(ctx context.Context, tx *store.Tx, opts CommitOptions) (Co
 		err = tx.SetRef(store.TagPrefix+opts.Tag, version.Commit)
 	}
 	return result, errors.Join(err, tx.Advance(version.Commit), tx.UpdateWork(work.Tree, version.Tree))
+}
+
+// nextCommit returns the commit to come, without its tree. It finishes a merge that waits, whose conflicts must all be settled.
+func (r *Repo) nextCommit(tx *store.Tx, opts CommitOptions) (c store.Commit, finishing bool, err error) {
+	u, err := r.unfinished()
+	if err != nil {
+		return c, false, err
+	}
+	if open := u.conflicts(); len(open) > 0 {
+		return c, false, problem.New("%w: %d from `%s`", ErrConflicts, len(open), u.Description).Hint("`gild resolve` lists and settles them, and `gild merge --abort` goes back")
+	}
+	c = store.Commit{Author: opts.Author, Committer: opts.Author, Message: opts.Message}
+	if finishing = u != nil; finishing {
+		c.Parents, c.Message = u.parents(), u.message(opts.Message)
+	} else if head := tx.Head().Commit; !head.IsZero() {
+		c.Parents = []store.ID{head}
+	}
+	if strings.TrimSpace(c.Message) == "" {
+		return c, false, problem.New("a version needs a message").Hint(`say what changed, as in -m "Link Avondale Mills"`)
+	}
+	if finishing && !u.Picked.IsZero() {
+		picked, err := r.Store.Commit(u.Picked)
+		if err != nil {
+			return c, false, err
+		}
+		c.Author = picked.Author
+	}
+	return c, finishing, r.saveUnfinished(tx, nil)
 }
 
 // Record stores a commit, with its lineage worked out, and returns it as a source. It moves no ref.

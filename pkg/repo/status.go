@@ -19,6 +19,9 @@ type Status struct {
 	Clean     bool         `json:"clean"`
 	Documents []FileStatus `json:"documents"`
 	Files     []FileStatus `json:"files"`
+	// Unfinished describes a merge that waits for a commit, and Conflicts are what is open in it.
+	Unfinished string     `json:"unfinished,omitempty"`
+	Conflicts  []Conflict `json:"conflicts"`
 }
 
 // FileStatus is a document or another file that differs.
@@ -49,7 +52,17 @@ func (r *Repo) Status() (*Status, error) {
 	if err != nil {
 		return nil, err
 	}
-	status := &Status{strings.TrimPrefix(head.Branch, store.BranchPrefix), head.Commit, len(changes) == 0, []FileStatus{}, []FileStatus{}}
+	u, err := r.unfinished()
+	if err != nil {
+		return nil, err
+	}
+	status := &Status{
+		Branch: strings.TrimPrefix(head.Branch, store.BranchPrefix), Commit: head.Commit, Clean: len(changes) == 0,
+		Documents: []FileStatus{}, Files: []FileStatus{}, Conflicts: u.conflicts(),
+	}
+	if u != nil {
+		status.Unfinished = u.Description
+	}
 	for _, c := range changes {
 		if role, _ := tree.Classify(c.New.Path); role != tree.DocumentFile {
 			status.Files = append(status.Files, FileStatus{Path: c.New.Path, State: stateOf(c)})

@@ -1,0 +1,308 @@
+package repo
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/gild-corpus/gild/pkg/diff"
+	"github.com/gild-corpus/gild/pkg/format/tree"
+	"github.com/gild-corpus/gild/pkg/merge"
+	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/source"
+	"github.com/gild-corpus/gild/pkg/store"
+)
+
+// MergeOptions steer Merge, Pick and Revert.
+type MergeOptions struct {
+	// Base replaces the common ancestor. Merge needs it for a corpus that shares no commit with ours.
+	Base *source.Source
+	// Message replaces the commit's usual one.
+	Message string
+	// Author is given as for Repo.Author, and is looked up only if a commit is made.
+	Author string
+	// NoFastForward makes a merge commit even where the branch could simply move on.
+	NoFastForward bool
+	// Prefer settles every conflict, unless it is "".
+	Prefer merge.Side
+}
+
+// Outcome says how a merge ended.
+type Outcome string
+
+// The ways in which a merge ends.
+const (
+	UpToDate      Outcome = "up_to_date"
+	FastForwarded Outcome = "fast_forward"
+	Recorded      Outcome = "recorded"
+	// Conflicted leaves the result in the working tree, for Resolve and Commit.
+	Conflicted Outcome = "conflicts"
+)
+
+// Merged is the result of Merge, Pick or Revert.
+type Merged struct {
+	Outcome Outcome `json:"outcome"`
+	// Commit is what is checked out afterwards.
+	Commit store.ID `json:"commit,omitzero"`
+	// Summary counts what came in.
+	Summary   diff.Summary `json:"summary"`
+	Conflicts []Conflict   `json:"conflicts"`
+	// Kept lists the keys of METADATA.yaml in which a fork's value did not replace ours.
+	Kept []string `json:"kept_keys,omitempty"`
+}
+
+// mergePlan is a merge whose three sides are known.
+type mergePlan struct {
+	unfinished
+	opts               MergeOptions
+	base, ours, theirs *source.Source
+	// considers is the URL of a corpus from outside the history.
+	considers string
+	// author is that of a picked commit.
+	author *store.Signature
+}
+
+// startMerge runs plan and carries out what it returns, unless that is nil, as one operation.
+func (r *Repo) startMerge(ctx context.Context, description string, plan func(tx *store.Tx, ours *source.Source, result *Merged) (*mergePlan, error)) (Merged, error) {
+	result := Merged{Outcome: UpToDate, Conflicts: []Conflict{}}
+	err := r.Store.Update(ctx, description, func(tx *store.Tx) error {
+		if err := r.refuseUnfinished(); err != nil {
+			return err
+		}
+		ours, err := r.Version(tx.Head().Commit)
+		if err != nil {
+			return err
+		}
+		p, err := plan(tx, ours, &result)
+		if err == nil && p != nil {
+			p.Description, p.Head, p.ours = description, ours.Commit, ours
+			err = r.carryOutMerge(ctx, tx, p, &result)
+		}
+		result.Commit = tx.Head().Commit
+		return err
+	})
+	return result, err
+}
+
+// Merge takes another version's changes into the current one. It may be a file,
+// folder or archive too, which is then recorded as a child of the base.
+func (r *Repo) Merge(ctx context.Context, theirs *source.Source, opts MergeOptions) (Merged, error) {
+	return r.merge(ctx, "merge "+theirs.Name, theirs, opts, false)
+}
+
+// merge is Merge. A version that is ownLine is no fork, whatever it is called.
+func (r *Repo) merge(ctx context.Context, description string, theirs *source.Source, opts MergeOptions, ownLine bool) (Merged, error) {
+	return r.startMerge(ctx, description, func(tx *store.Tx, ours *source.Source, result *Merged) (*mergePlan, error) {
+		p := &mergePlan{opts: opts, ours: ours, theirs: theirs}
+		p.Message = cmp.Or(opts.Message, "Merge "+theirs.Name)
+		if theirs.Commit.IsZero() {
+			return p, r.planOutside(ctx, tx, p, result)
+		}
+		if ours.Commit.IsZero() {
+			return nil, r.fastForward(ctx, tx, ours, theirs, result)
+		}
+		bases, err := r.Store.MergeBases(ours.Commit, theirs.Commit)
+		if err != nil || slices.Contains(bases, theirs.Commit) && opts.Base == nil {
+			return nil, err
+		}
+		if p.base, err = r.mergeBase(ctx, tx, p, bases); err != nil {
+			return nil, err
+		}
+		if !slices.Contains(bases, theirs.Commit) {
+			p.Merged = theirs.Commit
+		}
+		fork, err := r.isFork(p)
+		if err == nil {
+			err = r.planKeys(p, fork && !ownLine, result)
+		}
+		sameRelease := !fork || ownLine || metadata.Equal(ours.Meta.Get(metadata.CorpusURL), theirs.Meta.Get(metadata.CorpusURL))
+		if err == nil && p.base.Commit == ours.Commit && opts.Base == nil && !opts.NoFastForward && len(result.Kept) == 0 && sameRelease {
+			return nil, r.fastForward(ctx, tx, ours, theirs, result)
+		}
+		return p, err
+	})
+}
+
+func (r *Repo) fastForward(ctx context.Context, tx *store.Tx, ours, theirs *source.Source, result *Merged) error {
+	comparison, err := source.Compare(ctx, ours, theirs, nil)
+	if err != nil {
+		return err
+	}
+	result.Outcome, result.Summary = FastForwarded, comparison.Summary
+	from := ours.Tree
+	if ours.Commit.IsZero() {
+		if from, err = r.starterFiles(); err != nil {
+			return err
+		}
+	}
+	return errors.Join(tx.UpdateWork(from, theirs.Tree), tx.Advance(theirs.Commit))
+}
+
+// starterFiles returns the working tree's part that Init writes.
+func (r *Repo) starterFiles() (store.ID, error) {
+	work, err := r.Store.Snapshot()
+	var entries []store.Entry
+	for _, path := range []string{metadata.Name, tree.Readme, ".gitattributes"} {
+		e, findErr := r.Store.Find(work, path)
+		entries, err = append(entries, e), errors.Join(err, findErr)
+	}
+	if err != nil {
+		return store.ID{}, err
+	}
+	return r.Store.Edit(store.ID{}, entries)
+}
+
+// mergeBase returns the version that both sides are compared with.
+func (r *Repo) mergeBase(ctx context.Context, tx *store.Tx, p *mergePlan, bases []store.ID) (*source.Source, error) {
+	switch {
+	case p.opts.Base != nil:
+		return r.asTree(ctx, tx, p.opts.Base, p.ours)
+	case len(bases) == 0:
+		return r.declaredBase(p.theirs)
+	}
+	return r.joinBases(ctx, tx, bases)
+}
+
+// joinBases merges the several common ancestors that merges in both directions
+// leave. Where they conflict it keeps their own base, so that the conflict is seen again.
+func (r *Repo) joinBases(ctx context.Context, tx *store.Tx, bases []store.ID) (*source.Source, error) {
+	if len(bases) == 0 {
+		return r.Version(store.ID{})
+	}
+	joined, err := r.Version(bases[0])
+	for _, next := range bases[1:] {
+		var older []store.ID
+		var base, other *source.Source
+		var root store.ID
+		if err == nil {
+			older, err = r.Store.MergeBases(bases[0], next)
+		}
+		if err == nil {
+			base, err = r.joinBases(ctx, tx, older)
+		}
+		if err == nil {
+			other, err = r.Version(next)
+		}
+		if err == nil {
+			root, _, err = r.mergeTrees(ctx, tx, base, joined, other, merge.Options{Otherwise: merge.Base})
+		}
+		if err == nil {
+			joined, err = source.OfTree(r.Store, "the base", root, r.Options())
+		}
+	}
+	return joined, err
+}
+
+// isFork reports whether theirs is another corpus: it has another name, or only a remote other than ours has it.
+func (r *Repo) isFork(p *mergePlan) (bool, error) {
+	if name := p.theirs.Meta.Text(metadata.CorpusName); name != p.base.Meta.Text(metadata.CorpusName) && name != p.ours.Meta.Text(metadata.CorpusName) {
+		return true, nil
+	}
+	names, _, err := source.Names(r.Store)
+	if err != nil {
+		return false, err
+	}
+	var own, foreign []store.ID
+	for commit, refs := range names {
+		for _, ref := range refs {
+			if strings.HasPrefix(ref, store.BranchPrefix) || strings.HasPrefix(ref, store.RemotePrefix+r.ownRemote()+"/") && !strings.Contains(ref, "/pr/") {
+				own = append(own, commit)
+			} else if strings.HasPrefix(ref, store.RemotePrefix) {
+				foreign = append(foreign, commit)
+			}
+		}
+	}
+	ofOurs, err := r.Store.Ancestors(own...)
+	if err != nil || ofOurs[p.theirs.Commit] != nil {
+		return false, err
+	}
+	ofOthers, err := r.Store.Ancestors(foreign...)
+	return ofOthers[p.theirs.Commit] != nil, err
+}
+
+// ownRemote is the remote that the current branch follows.
+func (r *Repo) ownRemote() string {
+	head, _ := r.Store.Head() // with no branch, the default holds
+	return cmp.Or(r.Store.Config("branch."+strings.TrimPrefix(head.Branch, store.BranchPrefix)+".remote"), "origin")
+}
+
+// planKeys decides which keys of METADATA.yaml stay ours: a fork's identity, and
+// the lineage of a fork, a derived version or anything that has been published.
+func (r *Repo) planKeys(p *mergePlan, fork bool, result *Merged) error {
+	publications, err := r.Publications()
+	if fork || len(publications) > 0 || p.theirs.Meta.Get(metadata.Derivation) != nil {
+		p.Keep = merge.LineageKeys()
+	}
+	if !fork {
+		return err
+	}
+	for _, key := range merge.IdentityKeys() {
+		their := p.theirs.Meta.Get(key)
+		if p.Keep = append(p.Keep, key); !metadata.Equal(their, p.ours.Meta.Get(key)) && !metadata.Equal(their, p.base.Meta.Get(key)) {
+			result.Kept = append(result.Kept, key)
+		}
+	}
+	return err
+}
+
+// carryOutMerge commits a clean merge, and leaves one with conflicts in the working tree.
+func (r *Repo) carryOutMerge(ctx context.Context, tx *store.Tx, p *mergePlan, result *Merged) error {
+	root, m, err := r.mergeTrees(ctx, tx, p.base, p.ours, p.theirs, merge.Options{Keep: p.Keep, Otherwise: p.opts.Prefer, Warnings: r.Warnings})
+	if err != nil {
+		return err
+	}
+	merged, err := source.OfTree(r.Store, "the merge", root, r.Options())
+	if err != nil {
+		return err
+	}
+	comparison, err := source.Compare(ctx, p.ours, merged, nil)
+	if err != nil || root == p.ours.Tree && len(m.conflicted) == 0 && (p.Merged.IsZero() || p.considers != "" && slices.Contains(merged.Meta.List(metadata.ConsidersCorpusURL), p.considers)) {
+		return err
+	}
+	if root, err = r.withConsidered(tx, merged, p.considers); err != nil {
+		return err
+	}
+	if result.Summary = comparison.Summary; len(m.conflicted) > 0 {
+		return r.leaveConflicts(tx, p, m, root, result)
+	}
+	committer, err := r.Author(p.opts.Author)
+	if err != nil {
+		return err
+	}
+	c := store.Commit{Tree: root, Author: *cmp.Or(p.author, &committer), Committer: committer}
+	c.Parents, c.Message = p.parents(), p.message("")
+	version, err := r.Record(tx, c)
+	if err != nil {
+		return err
+	}
+	result.Outcome = Recorded
+	return errors.Join(tx.UpdateWork(p.ours.Tree, version.Tree), tx.Advance(version.Commit))
+}
+
+func (r *Repo) leaveConflicts(tx *store.Tx, p *mergePlan, m *treeMerge, root store.ID, result *Merged) (err error) {
+	p.Items, p.Style, p.NILs, p.Files = m.conflicted, m.opts.Styles.String(), m.nils, nil
+	for _, e := range m.files {
+		p.Files = append(p.Files, e.Path)
+	}
+	if p.Before, err = r.Store.Snapshot(); err != nil {
+		return err
+	}
+	err = errors.Join(tx.UpdateWork(p.ours.Tree, root), r.saveUnfinished(tx, &p.unfinished))
+	result.Outcome, result.Conflicts = Conflicted, p.conflicts()
+	return err
+}
+
+func (u *unfinished) parents() []store.ID {
+	return slices.DeleteFunc([]store.ID{u.Head, u.Merged}, store.ID.IsZero)
+}
+
+// message returns the commit's message: the one given, or else the usual one.
+func (u *unfinished) message(given string) string {
+	message := strings.TrimSpace(cmp.Or(given, u.Message))
+	if u.Picked.IsZero() {
+		return message
+	}
+	return message + "\n\n" + PickedTrailer + u.Picked.String()
+}
