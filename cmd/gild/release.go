@@ -1,12 +1,13 @@
 package main
 
 import (
+	"errors"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gild-corpus/gild/pkg/format/archive"
-	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/release"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
@@ -16,45 +17,102 @@ func init() { register(releaseCommand) }
 
 func releaseCommand(e *env) *cli.Command {
 	return &cli.Command{
-		Name: "release", Category: publishCategory, ArgsUsage: "VERSION",
+		Name: "release", Category: publishCategory, ArgsUsage: "VERSION...",
 		Usage: "pack a version for publishing",
-		Description: examples("Writes corpus/, METADATA.yaml and README.md. The same version gives the same bytes.",
-			"gild release v1.1 -o ../reuters-v1.1.zip", "gild release 'v1.1+noise-*' -o ../variants"),
-		Flags:  []cli.Flag{outputFlag("write to `PATH`: a new folder, a .zip or a .tar.gz"), jsonFlag()},
-		Action: e.inRepo(1, 1, e.release),
+		Description: examples("Writes corpus/, METADATA.yaml, README.md, CITATION.cff, .zenodo.json, CHANGES.md and B3SUMS.\n"+
+			"The same version gives the same bytes. Several versions, or a pattern, get a folder each inside PATH.",
+			"gild release v1.1 -o ../reuters-v1.1.zip --also nif,conll",
+			"gild release v1.1 -o ../reuters-v1.1.zip --url https://example.org/reuters-v1.1.zip",
+			"gild release v1.1 --no-text -o ../standoff.zip", "gild release 'v1.1+noise-*' -o ../noise-grid.tar.gz"),
+		Flags: append([]cli.Flag{
+			outputFlag("write to `PATH`: a new folder, a .zip or a .tar.gz"),
+			&cli.StringFlag{Name: "url", Usage: "record the version as published at `URL`, where you will put the archive"},
+		}, packingFlags()...),
+		Action: e.inRepo(1, many, e.release),
 	}
 }
 
+// packingFlags say what goes into an archive.
+func packingFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.BoolFlag{Name: "final", Usage: "mark the version as usable for official evaluations; refused if lint finds errors"},
+		&cli.BoolFlag{Name: "no-text", Usage: "ship offsets, links and a hash of each text, and no word of it"},
+		&cli.BoolFlag{Name: "allow-text", Usage: "ship the text although text_redistributable is false"},
+		&cli.StringSliceFlag{Name: "also", Usage: "add one file for each split in `FORMATS`, as in nif,conll,jsonl"},
+		&cli.BoolFlag{Name: "with-history", Usage: "add the history as a git bundle"},
+		strictFlag(), jsonFlag(),
+	}
+}
+
+// plans checks the versions that the arguments name, under the packingFlags.
+func (e *env) plans(c *cli.Context, r *repo.Repo, opts release.Options) ([]*release.Plan, error) {
+	opts.Final, opts.NoText, opts.AllowText, opts.WithHistory = c.Bool("final"), c.Bool("no-text"), c.Bool("allow-text"), c.Bool("with-history")
+	opts.Also = strings.FieldsFunc(strings.Join(c.StringSlice("also"), ","), func(r rune) bool { return r == ',' })
+	var versions []*source.Source
+	for _, arg := range c.Args().Slice() {
+		specs, err := source.Expand(arg, r.Options())
+		if err != nil {
+			return nil, err
+		}
+		for _, spec := range specs {
+			version, err := source.Open(c.Context, spec, r.Options())
+			if err != nil {
+				return nil, err
+			}
+			versions = append(versions, version)
+		}
+	}
+	plans, err := release.Prepare(c.Context, r, opts, versions...)
+	if errors.Is(err, release.ErrLint) {
+		return nil, answerNo(err)
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(plans, func(p *release.Plan) bool {
+		repeated := seen[p.Name]
+		seen[p.Name] = true
+		return repeated
+	}), err
+}
+
 func (e *env) release(c *cli.Context, r *repo.Repo) error {
-	output := c.String("output")
-	if output == "" {
+	output, several := c.String("output"), c.NArg() > 1 || source.IsPattern(c.Args().First())
+	if output == "" || output == "-" {
 		return wrongUsage(c, "say where to write, as in -o corpus.zip")
 	}
-	specs, err := source.Expand(c.Args().First(), r.Options())
+	plans, err := e.plans(c, r, release.Options{Rehearsal: release.HostOf(c.String("url")) == repo.SandboxHost})
 	if err != nil {
 		return err
 	}
-	results := make([]written, len(specs))
-	for i, spec := range specs {
-		version, err := e.open(spec)
-		if err != nil {
+	releases, err := release.BuildAll(c.Context, plans, c.String("url"), several, func(releases []*release.Release) error {
+		if err := e.refusal(); err != nil {
 			return err
 		}
-		if version.Base().Commit.IsZero() {
-			return problem.New("%s is no version of this repository", version.Name).Hint("import and commit it first")
+		if several {
+			return archive.Write(c.Context, output, release.Together(releases))
 		}
-		built, err := release.Build(c.Context, r, version)
-		if err != nil {
-			return err
-		}
-		path := output
-		if extension := archive.Extension(output); source.IsPattern(c.Args().First()) {
-			path = pathFor(strings.TrimSuffix(output, extension), spec, extension)
-		}
-		if err := archive.Write(c.Context, path, built.Files); err != nil {
-			return err
-		}
-		results[i] = written{built.Version, path, built.Summary}
+		return archive.Write(c.Context, output, releases[0].Files)
+	})
+	if err != nil {
+		return err
 	}
-	return e.report(results, func() { e.printWritten(results...) })
+	type released struct {
+		written
+		NoText bool   `json:"no_text"`
+		URL    string `json:"url,omitempty"`
+	}
+	results := make([]released, len(releases))
+	for i, built := range releases {
+		results[i] = released{written{built.Version, output, built.Summary}, plans[i].NoText, built.Citation.URL}
+	}
+	return e.report(results, func() {
+		for _, result := range results {
+			e.printWritten(result.written)
+		}
+		if plans[0].NoText {
+			e.printf("The text is left out; `gild hydrate` restores it from a user's own copy.")
+		}
+		if c.String("url") != "" {
+			e.printf("Recorded as published at %s. Put the archive there; `gild push` shares the record.", c.String("url"))
+		}
+	})
 }

@@ -74,7 +74,10 @@ func (h *history) cite(ctx context.Context, meta *metadata.File) (*Citation, err
 		return nil, err
 	}
 	c := citationOf(meta, summary.Fingerprint)
-	c.Version, c.Year = cmp.Or(c.Version, name), cmp.Or(c.Year, h.log[0].Author.When.Format("2006"))
+	c.Version = cmp.Or(c.Version, name)
+	if when := h.log[0].Author.When; c.Year == "" && when.Unix() > 0 { // a release with no date gives a commit with none
+		c.Year = when.Format("2006")
+	}
 	c.Contributors, err = h.contributors(c.Creators)
 	return c, err
 }

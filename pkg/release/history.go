@@ -14,7 +14,7 @@ import (
 
 // history is a version with what led to it.
 type history struct {
-	*repo.Repo
+	repo    *repo.Repo
 	version *source.Source
 	// log starts with the version's commit, or with the one that its unrecorded lenses start from.
 	log          []*store.Commit
@@ -23,7 +23,7 @@ type history struct {
 }
 
 func historyOf(r *repo.Repo, version *source.Source, tip store.ID) (*history, error) {
-	h := &history{Repo: r, version: version}
+	h := &history{repo: r, version: version}
 	var err error
 	if h.log, err = r.Store.Log(tip); err != nil {
 		return nil, err
@@ -52,11 +52,11 @@ func (h *history) parent() (*source.Source, error) {
 	}
 	for c := h.log[0]; len(c.Parents) > 0; {
 		var err error
-		if c, err = h.Store.Commit(c.Parents[0]); err != nil {
+		if c, err = h.repo.Store.Commit(c.Parents[0]); err != nil {
 			return nil, err
 		}
 		if h.isDerived() || h.published[c.ID].URL != "" || len(c.Parents) == 0 || repo.IsFromRelease(c) {
-			return h.Version(c.ID)
+			return h.repo.Version(c.ID)
 		}
 	}
 	return nil, nil
@@ -77,13 +77,13 @@ func (h *history) meta(ctx context.Context) (*metadata.File, error) {
 	case repo.IsFromRelease(h.log[0]):
 		return meta, nil
 	}
-	return meta, h.UpdateLineageAmong(h.published, meta, h.log[0])
+	return meta, h.repo.UpdateLineageAmong(h.published, meta, h.log[0])
 }
 
 // name returns what the version is called, whichever way the user found it: its tag, or else its commit, with its lenses.
 func (h *history) name() (string, error) {
 	base := h.version.Base()
-	tag, err := TagOf(h.Repo, base)
+	tag, err := TagOf(h.repo, base)
 	if tag == "" {
 		tag = base.Commit.Short()
 	}
@@ -109,7 +109,7 @@ func (h *history) contributors(creators []Person) ([]Person, error) {
 	people, makersKnown := slices.Clone(creators), false
 	for _, c := range slices.Backward(h.log) {
 		if !makersKnown || len(c.Parents) == 0 || h.published[c.ID].URL != "" {
-			meta, err := h.MetaAt(c.ID)
+			meta, err := h.repo.MetaAt(c.ID)
 			if err != nil {
 				return nil, err
 			}

@@ -1,25 +1,69 @@
 package release
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/repo"
 )
 
-// readme describes a corpus whose maintainer has not.
-func (r *Release) readme() []byte {
-	out := fmt.Appendf(nil, "# %s\n\n", r.Meta.Text(metadata.CorpusName))
-	if description := r.Meta.Text(metadata.Description); description != "" {
-		out = fmt.Appendf(out, "%s\n\n", description)
+// madeByGild ends a README that gild has made, with a hash of the rest, so that an edit shows.
+const madeByGild = "<!-- Made by gild from METADATA.yaml, and made anew for each release unless it is edited. "
+
+func signed(readme []byte) []byte {
+	return fmt.Appendf(slices.Clip(readme), "%s%s -->\n", madeByGild, corpus.ShortHash(string(readme)))
+}
+
+// isWrittenByHand is false for a README that is missing, or that gild wrote and nobody has changed.
+func isWrittenByHand(readme []byte) bool {
+	body, _, _ := bytes.Cut(readme, []byte(madeByGild))
+	return len(bytes.TrimSpace(readme)) > 0 && string(readme) != repo.StubReadme && !bytes.Equal(readme, signed(body))
+}
+
+const noTextSection = "\n## The text is not included\n\ncorpus/ has offsets, links and a hash of each text. With your own copy of the texts, spaced in any way,\n" +
+	"`gild hydrate ARCHIVE --text YOUR_COPY -o FOLDER` rebuilds this version and proves its fingerprint.\n"
+
+// hydratedReadme is the README of a release whose text is back.
+func hydratedReadme(readme []byte) []byte {
+	if isWrittenByHand(readme) {
+		return readme
 	}
-	out = fmt.Appendf(out, "An entity-linking corpus by %s. METADATA.yaml describes it, and corpus/ holds one NIF file for each document.\n\n", r.Meta.Text(metadata.Creator))
+	body, _, _ := bytes.Cut(readme, []byte(madeByGild))
+	return signed(bytes.Replace(body, []byte(noTextSection), nil, 1))
+}
+
+// readme describes a corpus whose maintainer has not.
+func (p *Plan) readme(r *Release) []byte {
+	c := r.Citation
+	out := fmt.Appendf(nil, "# %s, %s\n\n", c.Title, c.Version)
+	if c.Description != "" {
+		out = fmt.Appendf(out, "%s\n\n", c.Description)
+	}
+	out = fmt.Appendf(out, "An entity-linking corpus by %s. METADATA.yaml describes it, corpus/ holds one NIF file for each document,\n"+
+		"and CHANGES.md lists what has changed.\n\n", listNames(c.Creators))
 	out = append(out, "| Split | Documents | Mentions | Linked | NIL | Unlinked |\n|---|--:|--:|--:|--:|--:|\n"...)
 	for _, split := range slices.SortedFunc(maps.Keys(r.Summary.Splits), corpus.CompareSplits) {
 		s := r.Summary.Splits[split]
 		out = fmt.Appendf(out, "| %s | %d | %d | %d | %d | %d |\n", split, s.Documents, s.Mentions, s.Linked, s.NIL, s.Unlinked)
 	}
-	return fmt.Appendf(out, "\nCite this version by its fingerprint, `%s`.\n", r.Summary.Fingerprint)
+	out = append(out, '\n')
+	for _, fact := range [][2]string{
+		{"Licence", c.License}, {"Language", r.Meta.Text(metadata.Language)}, {"Knowledge base", r.Meta.Text(metadata.KnowledgeBase)},
+		{"Annotation style", r.Meta.Text(metadata.AnnotationStyle)}, {"Annotators per document", r.Meta.Text(metadata.AnnotatorsPerDocument)},
+		{"Agreement (Fleiss' kappa)", r.Meta.Text(metadata.AnnotatorAgreement)}, {"Parent", c.Parent}, {"Takes in", strings.Join(c.Considers, ", ")},
+		{"Final, for official evaluations", map[bool]string{true: "yes", false: "no"}[r.Meta.IsFinal()]},
+	} {
+		if fact[1] != "" {
+			out = fmt.Appendf(out, "- %s: %s\n", fact[0], fact[1])
+		}
+	}
+	if p.NoText {
+		out = append(out, noTextSection...)
+	}
+	return signed(fmt.Appendf(out, "\n## How to cite\n\n%s\n\n`gild verify` checks the fingerprint, and `b3sum -c B3SUMS` the files.\n\n", c.Sentence()))
 }

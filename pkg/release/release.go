@@ -1,96 +1,193 @@
-// Package release packs a version for publishing.
+// Package release packs a version for publishing, cites it, and takes it back:
+// it verifies archives, restores texts that were left out, and makes commits of releases.
 package release
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/tree"
-	"github.com/gild-corpus/gild/pkg/lens"
+	"github.com/gild-corpus/gild/pkg/internal/spool"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
 )
 
+// Options say what goes into a release.
+type Options struct {
+	// Final marks the version as usable for official evaluations. A final version may have no lint errors.
+	Final bool
+	// NoText leaves the text out. So does text_redistributable: false, unless AllowText is set.
+	NoText, AllowText bool
+	// Also names formats, each of which gets one file for each split.
+	Also []string
+	// WithHistory adds a git bundle.
+	WithHistory bool
+	// Publishing also asks for a licence and a description.
+	Publishing bool
+	// Rehearsal lets publications in Zenodo's sandbox count in the lineage. Without it they do not.
+	Rehearsal bool
+}
+
+// Plan is a version that may be released.
+type Plan struct {
+	// Name is the version's tag, or else its commit, with its lenses.
+	Name string
+	// NoText is set if the text is left out, and Derived for the result of a lens.
+	NoText, Derived bool
+
+	history
+	opts    Options
+	meta    *metadata.File
+	formats []format.Format
+	spool   *spool.Spool
+}
+
 // Release is a version, ready to be written with archive.Write.
 type Release struct {
-	Version string
-	Meta    *metadata.File
-	Summary corpus.Summary
-	Files   []format.File
+	Version  string
+	Meta     *metadata.File
+	Summary  corpus.Summary
+	Citation *Citation
+	Files    []format.File
 }
 
-// Build packs a version of a repository. The same version gives the same files.
-func Build(ctx context.Context, r *repo.Repo, version *source.Source) (*Release, error) {
-	meta, err := version.FullMeta(ctx)
-	if err != nil {
-		return nil, err
+// Prepare checks versions of a repository, and refuses with all the reasons against the first that cannot be released.
+func Prepare(ctx context.Context, r *repo.Repo, opts Options, versions ...*source.Source) ([]*Plan, error) {
+	plans, shared := make([]*Plan, len(versions)), new(spool.Spool)
+	for i, version := range versions {
+		if version.Base().Commit.IsZero() {
+			return nil, problem.New("%s is no version of this repository", version.Name).Hint("import and commit it first")
+		}
+		h, err := historyOf(r, version, version.Base().Commit)
+		if err != nil {
+			return nil, err
+		}
+		if !opts.Rehearsal {
+			h.ignoreSandbox()
+		}
+		p := &Plan{Derived: h.isDerived(), history: *h, opts: opts, spool: shared}
+		if p.Name, err = h.name(); err != nil {
+			return nil, err
+		}
+		if err := p.settleMeta(ctx); err != nil {
+			return nil, err
+		}
+		if plans[i], err = p, p.check(ctx); err != nil {
+			return nil, err
+		}
 	}
-	if err := check(version.Name, meta); err != nil {
-		return nil, err
-	}
-	if err := updateLineage(r, version, meta); err != nil {
-		return nil, err
-	}
-	release := &Release{Version: version.Name, Meta: meta}
-	if release.Summary, err = version.Summary(ctx); err != nil {
-		return nil, err
-	}
-	files, err := version.Files(ctx)
-	if err != nil {
-		return nil, err
-	}
-	readme, err := version.File(tree.Readme)
-	if readme == nil || string(readme) == repo.StubReadme {
-		readme = release.readme()
-	}
-	release.Files = append(slices.DeleteFunc(files, func(f format.File) bool { return !strings.HasPrefix(f.Path, tree.Folder+"/") }),
-		format.InMemory(metadata.Name, meta.Bytes()), format.InMemory(tree.Readme, readme))
-	return release, err
+	return plans, nil
 }
 
-// check gives all the reasons against a release at once.
-func check(name string, meta *metadata.File) error {
-	var reasons []string
-	for _, key := range []string{metadata.CorpusName, metadata.Creator} {
-		if meta.Text(key) == "" {
-			reasons = append(reasons, metadata.Name+" has no "+key)
-		}
-	}
-	for _, fault := range meta.Faults() {
-		reasons = append(reasons, fault.Error())
-	}
-	if !meta.MayPassOnText() {
-		reasons = append(reasons, "its text may not be passed on (text_redistributable)")
-	}
-	if len(reasons) == 0 {
-		return nil
-	}
-	return problem.New("%s cannot be released:\n  %s", name, strings.Join(reasons, "\n  ")).Hint("set each with `gild meta KEY VALUE`, commit, and release the new version")
-}
-
-// updateLineage takes in the publications that have been recorded since the version was.
-func updateLineage(r *repo.Repo, version *source.Source, meta *metadata.File) error {
-	parent := version.Parent
-	if version.Lens == nil {
-		c, err := r.Store.Commit(version.Commit)
-		if err != nil || len(c.Parents) == 0 {
-			return err
-		}
-		if meta.Get(metadata.Derivation) == nil || !strings.HasPrefix(meta.Text(metadata.ParentCorpusURL), lens.FingerprintURN) {
-			return r.UpdateLineage(meta, c)
-		}
-		if parent, err = r.Version(c.Parents[0]); err != nil {
-			return err
-		}
-	}
-	publications, err := r.Publications()
-	if i := slices.IndexFunc(publications, func(p repo.Publication) bool { return p.Commit == parent.Commit }); i >= 0 {
-		meta.Set(metadata.ParentCorpusURL, publications[i].URL)
+func (p *Plan) settleMeta(ctx context.Context) (err error) {
+	if p.meta, err = p.history.meta(ctx); err == nil && p.opts.Final {
+		p.meta.Set(metadata.Final, true)
 	}
 	return err
+}
+
+// Citation returns the citation that the release will have at a publication, which may be zero.
+func (p *Plan) Citation(ctx context.Context, at repo.Publication) (*Citation, error) {
+	return p.cite(ctx, p.metaAt(at))
+}
+
+func (p *Plan) metaAt(at repo.Publication) *metadata.File {
+	meta := p.meta.Clone()
+	if at.URL != "" {
+		stamp(meta, at)
+	}
+	return meta
+}
+
+// Build packs the version. The URL, DOI and date of a publication, if it is not
+// zero, go into the metadata. The same version gives the same files.
+func (p *Plan) Build(ctx context.Context, at repo.Publication) (*Release, error) {
+	r := &Release{Version: p.Name, Meta: p.metaAt(at)}
+	var err error
+	if r.Summary, err = p.version.Summary(ctx); err != nil {
+		return nil, err
+	}
+	if r.Citation, err = p.cite(ctx, r.Meta); err != nil {
+		return nil, err
+	}
+	out := &packer{spool: p.spool}
+	for _, add := range []func(context.Context, *packer, *Release) error{p.addCorpus, p.addPaperwork, p.addFormats, p.addHistory} {
+		if err := add(ctx, out, r); err != nil {
+			return nil, err
+		}
+	}
+	r.Files, err = out.finish()
+	return r, err
+}
+
+func (p *Plan) addCorpus(ctx context.Context, out *packer, r *Release) error {
+	c, err := p.version.Corpus()
+	if err != nil {
+		return err
+	}
+	user, err := p.version.UserFiles()
+	if err != nil {
+		return err
+	}
+	block, _ := r.Meta.Get(metadata.Derivation).(metadata.Map)
+	inputs, _ := block.Get("inputs").(metadata.Map)
+	lenses := slices.DeleteFunc(user, func(f format.File) bool {
+		return !strings.HasPrefix(f.Path, lensFolder) && (inputs.Get(f.Path) == nil || isPacking(f.Path))
+	})
+	if p.NoText {
+		return p.addSealed(ctx, out, c, lenses)
+	}
+	files, err := tree.Files(c)
+	if err != nil {
+		return err
+	}
+	return out.addFiles(ctx, append(files, lenses...))
+}
+
+// licenceFiles are the names under which a corpus has its licence.
+var licenceFiles = []string{"LICENSE", "LICENSE.md", "LICENSE.txt", "LICENCE", "LICENCE.md", "LICENCE.txt", "COPYING"}
+
+func (p *Plan) addPaperwork(ctx context.Context, out *packer, r *Release) error {
+	files := []format.File{
+		format.InMemory(metadata.Name, r.Meta.Bytes()), format.InMemory(citationFile, []byte(r.Citation.CFF())),
+		format.Lazy(zenodoFile, r.Citation.zenodoJSON), format.Lazy(changesFile, func() ([]byte, error) { return p.changes(ctx, r) }),
+	}
+	for _, path := range append([]string{tree.Readme}, licenceFiles...) {
+		data, err := p.version.File(path)
+		if err != nil {
+			return err
+		}
+		if path == tree.Readme && !isWrittenByHand(data) {
+			data = p.readme(r)
+		}
+		if data != nil {
+			files = append(files, format.InMemory(path, data))
+		}
+	}
+	return out.addFiles(ctx, files)
+}
+
+// Folder returns the name of a version's folder in an archive of several.
+func Folder(version string) string { return strings.ReplaceAll(version, "/", "-") }
+
+// Together returns the files of one archive that holds several releases, each in its Folder.
+func Together(releases []*Release) []format.File {
+	index := fmt.Appendf(nil, "# %s\n\nEach folder is a release of one version.\n\n| Version | Documents | Mentions | Fingerprint |\n|---|--:|--:|---|\n",
+		cmp.Or(releases[0].Citation.Title, "Releases"))
+	var files []format.File
+	for _, r := range releases {
+		index = fmt.Appendf(index, "| %s | %d | %d | `%s` |\n", Folder(r.Version), r.Summary.Documents, r.Summary.Mentions, r.Summary.Fingerprint)
+		for _, f := range r.Files {
+			f.Path = Folder(r.Version) + "/" + f.Path
+			files = append(files, f)
+		}
+	}
+	return append(files, format.InMemory(tree.Readme, index))
 }

@@ -42,7 +42,8 @@ METADATA.yaml describes this corpus. Its documents are in corpus/, one NIF file 
 Its versions are kept with gild, and any git client can read them.
 `
 
-const attributes = "# A changed line end would shift offsets.\n* -text\n"
+// Attributes is the .gitattributes of a new repository.
+const Attributes = "# A changed line end would shift offsets.\n* -text\n"
 
 // Init makes a repository in dir, or makes a git repository there one of gild's.
 // Files that are there stay as they are. With no name, the corpus takes the folder's.
@@ -66,7 +67,7 @@ func Init(ctx context.Context, dir, name string) (*Repo, error) {
 			meta.Set(metadata.CorpusName, name)
 		}
 		meta.Set(metadata.FormatVersionKey, metadata.FormatVersion)
-		for path, content := range map[string]string{tree.Readme: StubReadme, ".gitattributes": attributes} {
+		for path, content := range map[string]string{tree.Readme: StubReadme, ".gitattributes": Attributes} {
 			if existing, err := work.File(path); err != nil {
 				return err
 			} else if existing == nil {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/format"
@@ -101,6 +102,12 @@ func (u *unpacker) zip(f format.File) (err error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // add names the entry
 		return err
 	}
+	var stated uint64
+	for _, entry := range archive.File { // a zip file lists its sizes, so nothing need be unpacked to refuse it
+		if stated += min(entry.UncompressedSize64, MaxUnpacked+1); stated > MaxUnpacked {
+			return u.refuse(entry.Name, pastLimits)
+		}
+	}
 	for _, entry := range archive.File {
 		r, err := entry.Open()
 		if err != nil {
@@ -143,22 +150,25 @@ func (u *unpacker) tar(f format.File) (err error) {
 	}
 }
 
+const pastLimits = "takes the archive past the limits of 1 GiB for a file, 64 GiB in all and 5 million files"
+
+func (u *unpacker) refuse(name, why string) error {
+	return problem.At(problem.Place{File: u.name}, "the entry %q %s", name, why).Hint("gild does not unpack such an archive; ask its maker for a plain one")
+}
+
 func (u *unpacker) add(name string, mode fs.FileMode, size int64, r io.Reader) error {
-	refuse := func(why string) error {
-		return problem.At(problem.Place{File: u.name}, "the entry %q %s", name, why).Hint("gild does not unpack such an archive; ask its maker for a plain one")
-	}
 	clean := path.Clean(strings.ReplaceAll(name, `\`, "/"))
 	switch u.total += size; {
 	case !fs.ValidPath(clean) || len(clean) > 1 && clean[1] == ':':
-		return refuse("would land outside the target")
+		return u.refuse(name, "would land outside the target")
 	case mode.IsDir() || isClutter(clean):
 		return nil
 	case !mode.IsRegular():
-		return refuse("is a link or a device")
+		return u.refuse(name, "is a link or a device")
 	case u.seen[clean]:
-		return refuse("occurs twice")
+		return u.refuse(name, "occurs twice")
 	case size > format.MaxFileInMemory || u.total > MaxUnpacked || len(u.files) == MaxEntries:
-		return refuse("takes the archive past the limits of 1 GiB for a file, 64 GiB in all and 5 million files")
+		return u.refuse(name, pastLimits)
 	}
 	data, err := io.ReadAll(r) // both readers stop at the size that the entry states
 	if err != nil {
@@ -192,10 +202,9 @@ func withoutTopFolder(files []format.File) []format.File {
 		return nil
 	}
 	top, _, _ := strings.Cut(files[0].Path, "/")
-	for _, f := range files {
-		if top == "corpus" || !strings.HasPrefix(f.Path, top+"/") {
-			return files
-		}
+	if slices.ContainsFunc(files, func(f format.File) bool { return !strings.HasPrefix(f.Path, top+"/") }) ||
+		top == "corpus" && !slices.ContainsFunc(files, func(f format.File) bool { return strings.HasPrefix(f.Path, "corpus/corpus/") }) {
+		return files
 	}
 	for i := range files {
 		files[i].Path = files[i].Path[len(top)+1:]

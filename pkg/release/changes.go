@@ -1,0 +1,183 @@
+package release
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/diff"
+	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/source"
+	"github.com/gild-corpus/gild/pkg/store"
+	"github.com/gild-corpus/gild/pkg/text"
+)
+
+// changes writes CHANGES.md. For a release without text it has no words of mentions, names of NILs or commit messages.
+func (p *Plan) changes(ctx context.Context, r *Release) ([]byte, error) {
+	out := fmt.Appendf(nil, "# Changes in %s, %s\n\n", r.Citation.Title, r.Citation.Version)
+	parent, err := p.parent()
+	if err != nil {
+		return nil, err
+	}
+	if parent == nil {
+		return fmt.Appendf(out, "The history starts with this version: %d documents, %d mentions.\n", r.Summary.Documents, r.Summary.Mentions), nil
+	}
+	before, err := parent.Summary(ctx)
+	if err != nil {
+		return nil, err
+	}
+	work, err := p.workSince(ctx, parent)
+	if err != nil {
+		return nil, err
+	}
+	var list []byte
+	comparison, err := source.Compare(ctx, parent, p.version, func(d *diff.Document) error {
+		list = p.appendDocument(list, d, work)
+		return nil
+	})
+	comparison.Summary.MetadataChanged = 0
+	origin := cmp.Or(p.published[parent.Commit].URL, "the first version, which has no recorded publication")
+	if block, ok := r.Meta.Get(metadata.Derivation).(metadata.Map); ok && p.Derived {
+		origin = fmt.Sprintf("%s, through the lens %s", r.Citation.Parent, metadata.Text(block.Get("name")))
+	}
+	out = fmt.Appendf(out, "- Since: %s\n%s%s\n- In all: %s\n", origin, parentLine, before.Fingerprint, comparison.Summary)
+	for _, editor := range work.editors {
+		out = fmt.Appendf(out, "%s%s\n", editorLine, editor.Name)
+	}
+	if len(work.commits) > 0 {
+		out = append(append(out, "\n## Commits\n\n"...), work.commits...)
+	}
+	return append(out, list...), err
+}
+
+// spot is a mention of a document, or with a zero span all of the document.
+type spot struct {
+	corpus.Name
+	corpus.Span
+}
+
+// work says who did what between two versions.
+type work struct {
+	editors []Person
+	commits []byte
+	// by holds who last changed each mention, and all who changed each document.
+	by map[spot][]Person
+}
+
+func (p *Plan) workSince(ctx context.Context, parent *source.Source) (*work, error) {
+	w := &work{by: map[spot][]Person{}}
+	if p.Derived {
+		return w, nil
+	}
+	earlier, err := p.repo.Store.Ancestors(parent.Commit)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range slices.Backward(p.log) {
+		if earlier[c.ID] != nil || len(c.Parents) == 0 {
+			continue
+		}
+		var authors []Person
+		for _, author := range authorsOf(c) {
+			authors, w.editors = withPerson(authors, author), withPerson(w.editors, author)
+		}
+		summary, err := p.attribute(ctx, c, authors, w.by)
+		if err != nil {
+			return nil, err
+		}
+		if !p.NoText {
+			summary = text.OneLine(c.Subject()) + " (" + summary + ")"
+		}
+		w.commits = fmt.Appendf(w.commits, "- %s, %s: %s\n", c.Author.When.Format("2006-01-02"), cmp.Or(listNames(authors), unknownAuthor), summary)
+	}
+	return w, nil
+}
+
+// attribute notes what one commit changed, and sums it up. A merge is credited with nothing that a parent had.
+func (p *Plan) attribute(ctx context.Context, c *store.Commit, authors []Person, by map[spot][]Person) (string, error) {
+	if len(c.Parents) > 1 && !repo.IsFromRelease(c) {
+		return "a merge", nil
+	}
+	var comparison source.Comparison
+	before, err := p.repo.Version(c.Parents[0])
+	after, afterErr := p.repo.Version(c.ID)
+	if err = cmp.Or(err, afterErr); err == nil {
+		comparison, err = source.Compare(ctx, before, after, func(d *diff.Document) error {
+			whole := spot{Name: d.Name()}
+			for _, author := range authors {
+				by[whole] = withPerson(by[whole], author)
+			}
+			for i := 0; i < len(d.Mentions) && d.Old != nil && d.New != nil; i++ {
+				by[spot{d.Name(), cmp.Or(d.Mentions[i].New, d.Mentions[i].Old).Span}] = authors
+			}
+			return nil
+		})
+	}
+	if err != nil && ctx.Err() == nil { // a commit made with plain git may hold a file that a later one mended
+		return "not readable as a corpus", nil
+	}
+	return comparison.Summary.String(), err
+}
+
+func (p *Plan) appendDocument(out []byte, d *diff.Document, w *work) []byte {
+	line := func(at corpus.Span, format string, args ...any) {
+		out = fmt.Appendf(out, "- "+format, args...)
+		people := w.by[spot{d.Name(), at}]
+		if len(people) == 0 {
+			people = w.by[spot{Name: d.Name()}]
+		}
+		if len(people) > 0 {
+			out = fmt.Appendf(out, " (%s)", listNames(people))
+		}
+		out = append(out, '\n')
+	}
+	out = fmt.Appendf(out, "\n## Document %s\n\n", text.OneLine(d.Name().String()))
+	switch {
+	case d.Old == nil:
+		line(corpus.Span{}, "added, with %d mentions", len(d.Mentions))
+		return out
+	case d.New == nil:
+		line(corpus.Span{}, "removed, with %d mentions", len(d.Mentions))
+		return out
+	}
+	for _, r := range d.Records() {
+		switch r.Kind {
+		case diff.DocumentRenamed:
+			line(corpus.Span{}, "renamed from %s", text.OneLine(d.Old.Name.String()))
+		case diff.TriplesChanged:
+			line(corpus.Span{}, "%d other statements added, %d removed", len(r.Triples.Added), len(r.Triples.Removed))
+		case diff.TextChanged:
+			line(corpus.Span{}, "text %s became %s", p.place(r.Old), p.place(r.New))
+		default:
+			shown := cmp.Or(r.New, r.Old)
+			line(shown.Span, "%s %s%s", strings.ReplaceAll(string(r.Kind), "_", " "), p.place(shown), p.detail(r))
+		}
+	}
+	return out
+}
+
+// place gives a span, with its words if they may go out.
+func (p *Plan) place(v *corpus.View) string {
+	if p.NoText {
+		return v.Span.String()
+	}
+	return fmt.Sprintf("%s %q", v.Span, v.Text)
+}
+
+func (p *Plan) detail(r diff.Record) string {
+	switch r.Kind {
+	case diff.Added, diff.Removed:
+		return ": " + cmp.Or(r.New, r.Old).Target()
+	case diff.Moved:
+		return ": was " + p.place(r.Old)
+	case diff.Retyped:
+		return ": " + cmp.Or(corpus.DisplayList(r.Old.Types), "no type") + " → " + cmp.Or(corpus.DisplayList(r.New.Types), "no type")
+	case diff.Relinked, diff.Respelt:
+		return ": " + r.Old.Target() + " → " + r.New.Target()
+	}
+	return ""
+}

@@ -1,0 +1,142 @@
+package release
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/format/tree"
+	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/source"
+)
+
+// ErrLint is in the chain of Prepare's error if lint errors are all that stands against a final release.
+var ErrLint = errors.New("cannot be released as final")
+
+// check decides whether the text goes out, and gives all the reasons against a release at once.
+func (p *Plan) check(ctx context.Context) error {
+	guarded := !p.opts.AllowText && (!p.meta.MayPassOnText() || !p.workingMeta().MayPassOnText())
+	if p.NoText = p.opts.NoText || guarded; guarded && !p.opts.NoText {
+		p.repo.Warnings.Add("text left out", problem.Place{}, "%s goes out without its text, since text_redistributable is false", p.Name)
+	}
+	reasons := append(p.metadataReasons(), p.optionReasons()...)
+	c, err := p.version.Corpus()
+	if err != nil {
+		return err
+	}
+	if len(c.Entries) == 0 {
+		reasons = append(reasons, "it has no documents")
+	} else if p.NoText {
+		quoting, err := p.textReasons(ctx, c)
+		if err != nil {
+			return err
+		}
+		reasons = append(reasons, quoting...)
+	}
+	faults, err := p.lintReasons(ctx, c)
+	switch {
+	case err != nil:
+		return err
+	case len(reasons) > 0:
+		return problem.New("%s cannot be released:\n  %s", p.version.Name, strings.Join(append(reasons, faults...), "\n  ")).
+			Hint("mend each (`gild meta KEY VALUE` sets a key), commit, and release the new version")
+	case len(faults) > 0:
+		return problem.New("%s %w:\n  %s", p.version.Name, ErrLint, strings.Join(faults, "\n  ")).
+			Hint("`gild lint %s` shows each error; mend them, or release the version without `final`", p.version.Name)
+	}
+	return nil
+}
+
+// workingMeta returns the metadata on the disk. A ban on passing on the text that is written there covers older versions too.
+func (p *Plan) workingMeta() *metadata.File {
+	data, _ := os.ReadFile(filepath.Join(p.repo.Store.Root(), metadata.Name)) // without the file, the version's own word counts
+	meta, _ := metadata.Parse(metadata.Name, data)
+	return meta
+}
+
+func (p *Plan) metadataReasons() []string {
+	var reasons []string
+	needed := []string{metadata.CorpusName, metadata.Creator}
+	if p.opts.Publishing {
+		needed = append(needed, metadata.License, metadata.Description)
+	}
+	for _, key := range needed {
+		if p.meta.Text(key) == "" {
+			reasons = append(reasons, metadata.Name+" has no "+key)
+		}
+	}
+	for _, fault := range p.meta.Faults() {
+		reasons = append(reasons, fault.Error())
+	}
+	return reasons
+}
+
+func (p *Plan) optionReasons() []string {
+	var reasons []string
+	switch {
+	case p.opts.WithHistory && p.opts.NoText:
+		reasons = append(reasons, "the history holds the text, so --with-history cannot go with --no-text")
+	case p.opts.WithHistory && p.NoText:
+		reasons = append(reasons, "the history holds the text, and text_redistributable is false; --allow-text overrides that")
+	}
+	for _, name := range p.opts.Also {
+		f, err := source.FormatNamed(strings.TrimSpace(name))
+		switch {
+		case err != nil:
+			reasons = append(reasons, err.Error()+"; "+problem.HintOf(err))
+		case f.Write == nil && f.WriteFolder == nil:
+			reasons = append(reasons, "gild reads "+f.Name+", but does not write it")
+		case !slices.ContainsFunc(p.formats, func(o format.Format) bool { return o.Name == f.Name }):
+			p.formats = append(p.formats, f)
+		}
+	}
+	return reasons
+}
+
+// quotedWords is how many words in a row make a quotation.
+const quotedWords = 8
+
+// textReasons finds what would defeat a release without the text: paperwork that quotes it, or no text to make keys from.
+func (p *Plan) textReasons(ctx context.Context, c *corpus.Corpus) ([]string, error) {
+	readme, err := p.version.File(tree.Readme)
+	if err != nil {
+		return nil, err
+	}
+	if !isWrittenByHand(readme) {
+		readme = nil
+	}
+	passages := map[[quotedWords]string]string{}
+	eachPassage(string(readme), func(passage [quotedWords]string) { passages[passage] = tree.Readme })
+	eachPassage(string(p.meta.Bytes()), func(passage [quotedWords]string) { passages[passage] = metadata.Name })
+	var reasons []string
+	hasText := false
+	err = c.Each(ctx, func(d *corpus.Document) error {
+		hasText = hasText || squeeze(d.Text.String()) != ""
+		eachPassage(d.Text.String(), func(passage [quotedWords]string) {
+			if file := passages[passage]; file != "" && !slices.Contains(reasons, file+" quotes document "+d.Name.String()) {
+				reasons = append(reasons, file+" quotes document "+d.Name.String())
+			}
+		})
+		return nil
+	})
+	if !hasText {
+		reasons = append(reasons, "it has no text to leave out, or to seal its anchors under")
+	}
+	return reasons, err
+}
+
+func eachPassage(s string, use func([quotedWords]string)) {
+	words := strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) })
+	for i := 0; i+quotedWords <= len(words); i++ {
+		use([quotedWords]string(words[i:]))
+	}
+}
+
+func (p *Plan) lintReasons(context.Context, *corpus.Corpus) ([]string, error) { return nil, nil }

@@ -1,0 +1,204 @@
+package release
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format/archive"
+	"github.com/gild-corpus/gild/pkg/format/tree"
+	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/store"
+	"github.com/gild-corpus/gild/pkg/text"
+)
+
+// PublishedAt returns the URL that a counts as published at, or "".
+func (a *Archive) PublishedAt() string { return cmp.Or(a.Meta.Text(metadata.CorpusURL), a.URL) }
+
+// ParentFingerprint returns that of the version that CHANGES.md starts from, or "".
+func (a *Archive) ParentFingerprint() string { return a.said.parentFingerprint }
+
+// Version returns what the release calls its version, or else its file's name.
+func (a *Archive) Version() string {
+	stem := path.Base(strings.ReplaceAll(a.Name, `\`, "/"))
+	return cmp.Or(a.Meta.Text(metadata.Version), a.said.version, a.Folder, stem[:len(stem)-len(archive.Extension(stem))])
+}
+
+// Commit stores an accepted release as a commit, and moves no ref. All in it comes
+// from the release, so every clone gets one id. With inherit, the first parent's
+// own files stay, so that a merge does not take their absence for a deletion.
+func (a *Archive) Commit(ctx context.Context, r *repo.Repo, tx *store.Tx, parents []store.ID, inherit bool) (store.ID, error) {
+	c, err := a.source.Corpus()
+	if err != nil {
+		return store.ID{}, err
+	}
+	draft, err := draftOf(ctx, r, tx, c)
+	if err != nil {
+		return store.ID{}, err
+	}
+	draft.SetFile(".gitattributes", []byte(repo.Attributes))
+	draft.SetFile(tree.Readme, []byte(repo.StubReadme))
+	if inherit && len(parents) > 0 {
+		if err := inheritFiles(r, draft, parents[0]); err != nil {
+			return store.ID{}, err
+		}
+	}
+	if err := a.putPaperwork(draft); err != nil {
+		return store.ID{}, err
+	}
+	commit := a.commit()
+	if commit.Tree, err = draft.Tree(); err != nil {
+		return store.ID{}, err
+	}
+	if commit.Parents = parents; len(parents) == 0 && len(a.originals) > 0 {
+		first, err := a.commitOriginals(ctx, r, tx, commit)
+		if err != nil {
+			return store.ID{}, err
+		}
+		commit.Parents = []store.ID{first}
+	}
+	return tx.PutCommit(commit)
+}
+
+func draftOf(ctx context.Context, r *repo.Repo, tx *store.Tx, c *corpus.Corpus) (*repo.Draft, error) {
+	empty, err := r.Version(store.ID{})
+	if err != nil {
+		return nil, err
+	}
+	draft := r.NewDraft(tx, empty)
+	_, err = r.Fill(ctx, draft, c, true)
+	return draft, err
+}
+
+// commitOriginals keeps the texts as they were before their corrections, so that
+// a release of this clone still opens for all who hold the original.
+func (a *Archive) commitOriginals(ctx context.Context, r *repo.Repo, tx *store.Tx, like store.Commit) (store.ID, error) {
+	draft, err := draftOf(ctx, r, tx, corpus.Of(a.originals...))
+	if err != nil {
+		return store.ID{}, err
+	}
+	root, err := draft.Tree()
+	if err != nil {
+		return store.ID{}, err
+	}
+	return tx.PutCommit(store.Commit{Tree: root, Author: like.Author, Committer: like.Author, Message: "Keep the original of each text that was corrected"})
+}
+
+func inheritFiles(r *repo.Repo, draft *repo.Draft, parent store.ID) error {
+	version, err := r.Version(parent)
+	if err != nil {
+		return err
+	}
+	files, err := version.UserFiles()
+	for i := 0; i < len(files) && err == nil; i++ {
+		var data []byte
+		data, err = files[i].Bytes()
+		draft.SetFile(files[i].Path, append([]byte{}, data...))
+	}
+	return err
+}
+
+// putPaperwork takes all files but the corpus and those that describe this one archive.
+func (a *Archive) putPaperwork(draft *repo.Draft) error {
+	packed := a.isPacked()
+	for _, f := range a.Files {
+		role, _ := tree.Classify(f.Path)
+		isCorpus := role != tree.UserFile || a.source.Format != "" && strings.HasPrefix(f.Path, tree.Folder+"/")
+		if isCorpus || packed && isPacking(f.Path) || f.Path == sumsFile || strings.EqualFold(f.Path, metadata.Name) {
+			continue
+		}
+		data, err := f.Bytes()
+		if err != nil {
+			return err
+		}
+		if f.Path != tree.Readme || isWrittenByHand(data) {
+			draft.SetFile(f.Path, append([]byte{}, data...))
+		}
+	}
+	draft.SetMeta(a.Meta)
+	return nil
+}
+
+// commit signs a release with those who made its changes, or else with its creators.
+func (a *Archive) commit() store.Commit {
+	creators := creatorsOf(a.Meta)
+	authors := a.said.editors
+	if len(authors) == 0 {
+		authors = creators
+	}
+	when, err := time.Parse(time.DateOnly, a.Meta.Text(metadata.Date))
+	if err != nil {
+		when = time.Unix(0, 0).UTC()
+	}
+	c := store.Commit{Author: store.Signature{Name: unknownAuthor, When: when}}
+	c.Message = text.OneLine(fmt.Sprintf("%s %s, as released", a.Meta.Text(metadata.CorpusName), a.Version())) + "\n\n" + repo.ReleaseTrailer + a.summary.Fingerprint + "\n"
+	for i, p := range authors {
+		if i == 0 {
+			c.Author.Name, c.Author.Email = p.Name, p.email
+		} else {
+			c.Message += coauthorTrailer + metadata.Person{Name: p.Name, Email: p.email}.String() + "\n"
+		}
+	}
+	for _, p := range a.said.contributors {
+		c.Message += repo.CreditTrailer + p.Name + "\n"
+	}
+	c.Committer = c.Author
+	return c
+}
+
+// Tag names a release's commit after its version, and records it as published. A
+// name that is taken gets the author's after it. taken holds those given in this Tx, in lower case.
+func (a *Archive) Tag(r *repo.Repo, tx *store.Tx, commit store.ID, taken map[string]bool) (repo.Publication, error) {
+	author := a.commit().Author
+	name := strings.TrimSuffix(Slug(a.Version()), ".lock")
+	tag := name
+	for n := 1; taken[strings.ToLower(tag)] || strings.EqualFold(tag, store.DefaultBranch) || r.CheckNewName(tag) != nil; n++ {
+		if tag = name + "-" + strings.ToLower(Slug(author.Name)); n > 1 {
+			tag += fmt.Sprint("-", n)
+		}
+		if n > maxNamesakes {
+			return repo.Publication{}, r.CheckNewName(tag)
+		}
+	}
+	taken[strings.ToLower(tag)] = true
+	p := repo.Publication{Tag: tag, Host: HostOf(a.PublishedAt()), Commit: commit, URL: a.PublishedAt(), DOI: BareDOI(a.Meta.Text(metadata.DOI)), Date: a.Meta.Text(metadata.Date)}
+	err := tx.SetRef(store.TagPrefix+tag, commit)
+	if p.URL == "" || err != nil {
+		return p, err
+	}
+	return r.RecordPublication(tx, p, author)
+}
+
+// maxNamesakes bounds the search for a free tag.
+const maxNamesakes = 10_000
+
+// HostOf returns the last part of the tag that records a publication at a URL.
+func HostOf(link string) string {
+	u, err := url.Parse(link)
+	switch {
+	case err != nil || u.Hostname() == "":
+		return "local"
+	case u.Hostname() == "sandbox.zenodo.org":
+		return repo.SandboxHost
+	}
+	return Slug(u.Hostname())
+}
+
+// CheckURL refuses what cannot be written into a release as its address.
+func CheckURL(link string) error {
+	u, err := url.Parse(link)
+	if _, invalid := metadata.ParseValue(metadata.CorpusURL, link); errors.Join(err, invalid) != nil {
+		return cmp.Or(invalid, err)
+	}
+	if u.User != nil {
+		return errors.New("a URL with a user name or password in it would be published; leave them out")
+	}
+	return nil
+}

@@ -1,0 +1,112 @@
+package release
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/store"
+)
+
+// Publication returns the publication that the version has at a URL, or else a
+// new one, dated today unless the metadata has a date. Only a tagged version can have one.
+func (p *Plan) Publication(url string) (repo.Publication, error) {
+	if p.version.Lens != nil {
+		return repo.Publication{}, problem.New("%s is not recorded, and a publication needs a tag", p.version.Name).Hint("run `gild derive %s` first", p.version.Name)
+	}
+	for _, known := range p.publications {
+		if known.Commit == p.version.Commit && known.URL == url {
+			return known, nil
+		}
+	}
+	tag, err := TagOf(p.repo, p.version)
+	if err == nil && tag == "" {
+		err = problem.New("%s has no tag, and a publication is recorded under one", p.version.Name).Hint("give it one: gild tag v1.0 %s", p.version.Name)
+	}
+	date := cmp.Or(p.meta.Text(metadata.Date), p.publisher().When.UTC().Format(time.DateOnly))
+	return repo.Publication{Tag: tag, Host: HostOf(url), Commit: p.version.Commit, URL: url, DOI: BareDOI(url), Date: date}, err
+}
+
+// publisher is the user, or if gild does not know who that is, the version's author.
+func (p *Plan) publisher() store.Signature {
+	by, err := p.repo.Author("")
+	if err != nil {
+		by = p.log[0].Author
+		by.When = time.Now()
+	}
+	return by
+}
+
+// Record notes in a Tx that the version is published.
+func (p *Plan) Record(tx *store.Tx, at repo.Publication) (repo.Publication, error) {
+	return p.repo.RecordPublication(tx, at, p.publisher())
+}
+
+// BuildAll packs versions for one archive and passes its files to write. With a
+// URL, each is then recorded as published there; several are told apart by #<folder>.
+func BuildAll(ctx context.Context, plans []*Plan, url string, several bool, write func([]*Release) error) ([]*Release, error) {
+	publications, releases := make([]repo.Publication, len(plans)), make([]*Release, len(plans))
+	if url == "" {
+		return releases, buildEach(ctx, plans, publications, releases, write)
+	}
+	if err := CheckURL(url); err != nil {
+		return nil, err
+	}
+	return releases, plans[0].repo.Store.Update(ctx, "release --url "+url, func(tx *store.Tx) (err error) {
+		for i, p := range plans {
+			link := url
+			if several {
+				link += "#" + Folder(p.Name)
+			}
+			if publications[i], err = p.Publication(link); err != nil {
+				return err
+			}
+			if err := p.checkUnused(publications[i]); err != nil {
+				return err
+			}
+			if _, err := p.Record(tx, publications[i]); err != nil {
+				return err
+			}
+		}
+		for _, p := range plans { // one may be the parent of another
+			if err := p.learn(ctx, publications); err != nil {
+				return err
+			}
+		}
+		return buildEach(ctx, plans, publications, releases, write)
+	})
+}
+
+func (p *Plan) checkUnused(at repo.Publication) error {
+	for _, known := range p.publications {
+		if known.URL == at.URL && known.Commit != at.Commit {
+			return problem.New("%s is published at %s already", known.Tag, at.URL).Hint("give each version a URL of its own, so that a citation keeps its meaning")
+		}
+	}
+	return nil
+}
+
+// learn takes publications that are about to be recorded into the lineage.
+func (p *Plan) learn(ctx context.Context, publications []repo.Publication) error {
+	for _, at := range publications {
+		if _, published := p.published[at.Commit]; !published {
+			p.published[at.Commit] = at
+		}
+	}
+	return p.settleMeta(ctx)
+}
+
+func buildEach(ctx context.Context, plans []*Plan, at []repo.Publication, releases []*Release, write func([]*Release) error) (err error) {
+	for i, p := range plans {
+		if releases[i], err = p.Build(ctx, at[i]); err != nil {
+			return err
+		}
+		if p.repo.Progress != nil {
+			p.repo.Progress("packing", i+1, len(plans))
+		}
+	}
+	return write(releases)
+}
