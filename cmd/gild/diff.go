@@ -24,6 +24,7 @@ func diffFormats() []outputFormat[*comparison] {
 		{"text", ".txt", onScreen((*env).printDiff)},
 		{"csv", ".csv", (*env).writeFixes},
 		{"markdown", ".md", onScreen((*env).printMarkdown)},
+		{"html", ".html", (*env).writeDiffHTML},
 	}
 }
 
@@ -33,7 +34,7 @@ func diffCommand(e *env) *cli.Command {
 		Usage: "compare two corpora, mention by mention",
 		Description: examples("With one SOURCE, compares it with the working tree; with none, the last commit.\n"+
 			"A...B shows what B has changed since it parted from A.\n"+
-			"csv is a table for `gild apply`, and markdown a description for a pull request.",
+			"csv is a table for `gild apply`, markdown a description for a pull request, and html one file for a reviewer.",
 			"gild diff", "gild diff v1.0 v1.1 --stat", "gild diff main...fixes --format markdown", "gild diff v1.0 -o fixes.csv", "gild diff first.ttl second.ttl --json"),
 		Flags: readFlags(
 			&cli.BoolFlag{Name: "stat", Usage: "count the changes by document, and group their repeats"},

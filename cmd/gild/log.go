@@ -20,7 +20,7 @@ func logCommand(e *env) *cli.Command {
 		Name: "log", Category: lookCategory, ArgsUsage: "[VERSION]",
 		Usage: "draw the tree of versions",
 		Description: examples("Shows each version's tags, lens and changes, newest first.",
-			"gild log", "gild log --all", "gild log v1.0 --json", "gild log --doc 14", "gild log --entity dbr:Reuters"),
+			"gild log", "gild log --all", "gild log v1.0 --json", "gild log --doc 14", "gild log --entity dbr:Reuters", "gild log --all -o tree.svg"),
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "all", Usage: "show every branch and every derived version"},
 			&cli.IntFlag{Name: "limit", Aliases: []string{"n"}, Usage: "show at most `N` versions", DefaultText: "all"},
@@ -37,6 +37,8 @@ func logCommand(e *env) *cli.Command {
 func logFormats() []outputFormat[[]*repo.LogEntry] {
 	return []outputFormat[[]*repo.LogEntry]{
 		{"text", ".txt", onScreen((*env).printLog)},
+		{"svg", ".svg", (*env).writeLogSVG},
+		{"dot", ".dot", (*env).writeLogDOT},
 	}
 }
 

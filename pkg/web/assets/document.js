@@ -1,0 +1,45 @@
+// Ties a document's marks to their cards. The page can be read without it.
+"use strict";
+
+const cards = [...document.querySelectorAll(".cards > li[id]")];
+const marksOf = (id) => document.querySelectorAll(`mark[data-mention="${CSS.escape(id)}"]`);
+let chosen = null;
+
+function choose(id) {
+  for (const element of document.querySelectorAll(".chosen")) element.classList.remove("chosen");
+  chosen = cards.find((card) => card.id === id) ?? null;
+  history.replaceState(null, "", chosen ? "#" + id : location.href.split("#")[0]);
+  for (const lens of document.querySelectorAll("#lenses a")) lens.hash = chosen ? id : "";
+  if (!chosen) return;
+  for (const element of [chosen, ...marksOf(id)]) element.classList.add("chosen");
+  const list = chosen.closest("aside");
+  list.scrollTop += chosen.getBoundingClientRect().top - list.getBoundingClientRect().top - list.clientHeight / 3;
+  marksOf(id)[0]?.scrollIntoView({ block: "nearest" });
+}
+
+document.documentElement.classList.add("scripted");
+
+document.addEventListener("click", (event) => {
+  const target = event.target.closest("a:not(.tag, .words), mark[data-mention], .cards > li");
+  if (target?.matches("a")) return;
+  if (target) event.preventDefault();
+  choose(target?.dataset.mention ?? target?.id);
+  if (event.target.matches(".tag") && event.detail === 0) chosen?.focus({ preventScroll: true }); // by keyboard
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey) return;
+  const step = { j: 1, k: -1 }[event.key];
+  const way = { n: "next", p: "prev" }[event.key];
+  if (step) {
+    choose((cards[cards.indexOf(chosen) + step] ?? chosen)?.id);
+    chosen?.focus({ preventScroll: true });
+  } else if (way) {
+    document.querySelector(`a[rel=${way}]`)?.click();
+  } else if (event.key === "Escape" && chosen) {
+    [...marksOf(chosen.id)].at(-1)?.lastElementChild?.focus();
+    choose(null);
+  }
+});
+
+for (const type of ["load", "hashchange"]) addEventListener(type, () => location.hash && choose(location.hash.slice(1)));

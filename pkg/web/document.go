@@ -1,0 +1,153 @@
+package web
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/problem"
+)
+
+type documentRow struct {
+	Name    link
+	Opening string
+	corpus.Counts
+}
+
+func (q *request) documentsPage(v *version) (*page, error) {
+	all := v.corpus.Entries
+	if q.at.item != "" {
+		if all = v.splits[q.at.item]; all == nil {
+			return nil, problem.New("%w: %s has no split %q", errNoPage, v.name, q.at.item)
+		}
+	}
+	entries, pager, err := paged(q, all, perPage)
+	if err != nil {
+		return nil, err
+	}
+	var rows []documentRow
+	err = (&corpus.Corpus{Entries: entries}).Each(q.ctx, func(d *corpus.Document) error {
+		const opening = 160
+		row := documentRow{Name: q.link(d.Name.String(), documentRoute(v.name, d.Name)), Counts: d.Counts()}
+		if !q.NoText {
+			row.Opening = shortened(d.Words(corpus.Span{End: opening + 1}), opening)
+		}
+		rows = append(rows, row)
+		return nil
+	})
+	var splits []link
+	if len(v.splits) > 1 {
+		splits = append(splits, q.link("all splits", route{view: documentsView, version: v.name}))
+		for _, split := range v.splitNames() {
+			splits = append(splits, q.link(split, route{view: documentsView, version: v.name, item: split}))
+		}
+	}
+	return &page{Template: "documents", Title: "Documents", Data: map[string]any{
+		"Rows": rows, "Pager": pager, "Splits": splits, "Language": languageOf(v.source.Meta),
+	}}, err
+}
+
+// card is all that is known about one mention of a document.
+type card struct {
+	*mention
+	// Entities lead to the other mentions of what it means.
+	Entities []link
+	Blame    []blame
+	Findings []finding
+}
+
+func (q *request) documentPage(v *version) (*page, error) {
+	position, ok := v.positions[corpus.Name{Split: q.at.item, ID: q.at.part}]
+	if !ok {
+		return nil, problem.New("%w: %s has no document %q", errNoPage, v.name, q.at.part).Hint("the version's page leads to a list of its documents")
+	}
+	d, err := v.corpus.Entries[position].Load()
+	if err != nil {
+		return nil, err
+	}
+	mentions, cards := make([]*mention, len(d.Mentions)), make([]card, len(d.Mentions))
+	for i, m := range d.Mentions {
+		view := d.View(m)
+		mentions[i] = mentionOf(view, q.NoText)
+		cards[i].mention = mentions[i]
+		for _, name := range entitiesOf(view, q.NoText) {
+			cards[i].Entities = append(cards[i].Entities, q.link(name.label(), entityRoute(v.name, name.Key)))
+		}
+	}
+	findings := q.addFindings(v, d, cards)
+	if err := q.addBlame(v, d, cards); err != nil {
+		return nil, err
+	}
+	lenses, err := q.lensSwitch(v, d.Name)
+	text, depth := markUp(d, mentions, q.NoText)
+	data := map[string]any{
+		"Name": d.Name.String(), "Counts": d.Counts(), "Text": text, "Depth": depth, "Language": languageOf(v.source.Meta),
+		"Cards": cards, "Findings": findings, "Lenses": lenses, "Legend": legendOf(mentions), "NoText": q.NoText || d.NoText,
+	}
+	for key, i := range map[string]int{"Previous": position - 1, "Next": position + 1} {
+		if 0 <= i && i < len(v.corpus.Entries) {
+			data[key] = q.link(v.corpus.Entries[i].ID, documentRoute(v.name, v.corpus.Entries[i].Name))
+		}
+	}
+	return &page{Template: "document", Title: "Document " + d.Name.String(), Data: data, Scripts: []string{q.root() + "assets/document.js"}}, err
+}
+
+type legendMark struct{ Class, Text string }
+
+// legendOf explains the colours and outlines that a document uses.
+func legendOf(mentions []*mention) []legendMark {
+	var types, states []legendMark
+	add := func(to *[]legendMark, mark legendMark) {
+		if !slices.Contains(*to, mark) {
+			*to = append(*to, mark)
+		}
+	}
+	for _, m := range mentions {
+		hue, _, _ := strings.Cut(m.Class, " ")
+		if len(m.Types) > 0 {
+			add(&types, legendMark{hue, m.Types[0]})
+		}
+		if m.State != "" {
+			add(&states, legendMark{"plain " + strings.ToLower(m.State), m.State})
+		} else if len(m.Types) == 0 {
+			add(&types, legendMark{hue, "linked"})
+		}
+		if m.Coref {
+			add(&states, legendMark{"plain coref", "coreference"})
+		}
+	}
+	return append(types, states...)
+}
+
+// lensSwitch leads to a document in the version that v was derived from, and through each lens on that.
+func (q *request) lensSwitch(v *version, name corpus.Name) ([]link, error) {
+	h, err := q.history()
+	if err != nil {
+		return nil, err
+	}
+	base, current, _ := strings.Cut(v.name, "+")
+	steps := []string{"no-nil"}
+	noisy := strings.HasPrefix(current, "noise-")
+	var recorded []string
+	for _, e := range h.entries {
+		if step, ok := strings.CutPrefix(nameOf(e), base+"+"); ok {
+			recorded = append(recorded, step)
+		}
+	}
+	slices.SortFunc(recorded, corpus.CompareIDs)
+	for _, step := range recorded { // of a grid: one variant, or from there each level's first
+		isNoise, shown := strings.HasPrefix(step, "noise-"), slices.ContainsFunc(steps, func(s string) bool { return strings.HasPrefix(s, "noise-") })
+		if !isNoise || !shown || noisy && strings.HasSuffix(step, "-i1") {
+			steps = append(steps, step)
+		}
+	}
+	links := []link{q.link("none", documentRoute(base, name))}
+	steps = append(steps, current)
+	slices.SortFunc(steps, corpus.CompareIDs)
+	for _, step := range slices.Compact(steps) {
+		if step != "" {
+			links = append(links, q.link(step, documentRoute(base+"+"+step, name)))
+		}
+	}
+	return slices.DeleteFunc(links, func(l link) bool { return l.Href == "" }), nil
+}

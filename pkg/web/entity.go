@@ -1,0 +1,218 @@
+package web
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/diff"
+	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/source"
+	"github.com/gild-corpus/gild/pkg/store"
+)
+
+type entityRow struct {
+	Name, Source        link
+	NIL                 bool
+	Mentions, Documents int
+}
+
+func (q *request) entityRows(v *version, entities []*entity) []entityRow {
+	rows := make([]entityRow, len(entities))
+	for i, e := range entities {
+		rows[i] = entityRow{Name: q.link(e.label(), entityRoute(v.name, e.Key)), NIL: e.NIL, Mentions: len(e.hits)}
+		if !e.NIL {
+			rows[i].Source = knowledgeBaseLink(e.Ref)
+		}
+		for j, h := range e.hits {
+			if j == 0 || h.document != e.hits[j-1].document {
+				rows[i].Documents++
+			}
+		}
+	}
+	return rows
+}
+
+func (q *request) entitiesPage(v *version) (*page, error) {
+	x, err := q.indexOf(v)
+	if err != nil {
+		return nil, err
+	}
+	entities, pager, err := paged(q, x.entities, perPage)
+	return &page{Template: "entities", Title: "Entities", Data: map[string]any{"Rows": q.entityRows(v, entities), "Pager": pager}}, err
+}
+
+func (q *request) entityPage(v *version) (*page, error) {
+	x, err := q.indexOf(v)
+	if err != nil {
+		return nil, err
+	}
+	e := x.bySlug[q.at.item]
+	if e == nil {
+		return nil, problem.New("%w: %s does not mention this entity", errNoPage, v.name).Hint("search for its name in another version")
+	}
+	hits, pager, err := paged(q, e.hits, perPage)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := q.hitRows(v, hits)
+	if err != nil {
+		return nil, err
+	}
+	steps, err := q.entityHistory(v, e.Key)
+	return &page{Template: "entity", Title: e.label(), Data: map[string]any{
+		"Entity": q.entityRows(v, []*entity{e})[0], "Hits": rows, "Pager": pager, "History": steps,
+	}}, err
+}
+
+// entityChange is what one version did to the mentions of one entity.
+type entityChange struct{ Gained, Lost, Changed int }
+
+// entityChanges returns, by entity, what a version changed against its first parent.
+// It reads only the documents that differ.
+func (b *browser) entityChanges(e *repo.LogEntry) (map[string]entityChange, error) {
+	key := "entities-" + e.Commit.String()
+	return remembered(b, key, func() (map[string]entityChange, error) {
+		return source.Cached(b.repo.Store, key, func() (map[string]entityChange, error) {
+			before, err := b.repo.Version(e.Parents[0])
+			if err != nil {
+				return nil, err
+			}
+			after, err := b.repo.Version(e.Commit)
+			if err != nil {
+				return nil, err
+			}
+			changes := map[string]entityChange{}
+			_, err = source.Compare(b.ctx, before, after, func(d *diff.Document) error {
+				for _, c := range d.Mentions {
+					before, after := d.Views(c)
+					countEntityChange(changes, before, after)
+				}
+				return nil
+			})
+			return changes, err
+		})
+	})
+}
+
+func countEntityChange(changes map[string]entityChange, before, after *corpus.View) {
+	sides := map[string][2]bool{}
+	for i, v := range []*corpus.View{before, after} {
+		if v == nil {
+			continue
+		}
+		for _, name := range entitiesOf(*v, false) {
+			in := sides[name.Key]
+			in[i] = true
+			sides[name.Key] = in
+		}
+	}
+	for key, in := range sides {
+		change := changes[key]
+		switch {
+		case !in[0]:
+			change.Gained++
+		case !in[1]:
+			change.Lost++
+		default:
+			change.Changed++
+		}
+		changes[key] = change
+	}
+}
+
+// entityStep is a version in an entity's history.
+type entityStep struct {
+	Version, Changes link
+	Subject, Byline  string
+	Mentions         int
+	entityChange
+}
+
+// entityHistory lists the versions that are tagged or changed an entity's mentions, newest first.
+// Their counts follow from v's own and the changes between, so no other version is read in full.
+func (q *request) entityHistory(v *version, key string) ([]entityStep, error) {
+	h, err := q.history()
+	if err != nil {
+		return nil, err
+	}
+	type tally struct {
+		entityChange
+		// since is the mentions gained since root, the first version that can be read.
+		since int
+		root  store.ID
+	}
+	tallies := map[store.ID]tally{}
+	for _, e := range slices.Backward(h.entries) {
+		if isNoise(e) && !h.leadsTo(e, v.commit) {
+			continue
+		}
+		t := tally{root: e.Commit}
+		if parent, ok := tallies[firstParent(e)]; ok {
+			if changes, err := q.entityChanges(e); err == nil { // the tree says why a version cannot be read
+				t = tally{changes[key], parent.since + changes[key].Gained - changes[key].Lost, parent.root}
+			}
+		}
+		tallies[e.Commit] = t
+	}
+	own, err := q.mentionsIn(v.commit, key)
+	if err != nil {
+		return nil, err
+	}
+	var steps []entityStep
+	for _, e := range h.entries {
+		t, ok := tallies[e.Commit]
+		if !ok || t.root != tallies[v.commit].root || t.entityChange == (entityChange{}) && len(e.Tags) == 0 && e.Commit != t.root && e.Commit != v.commit {
+			continue
+		}
+		name := nameOf(e)
+		step := entityStep{Version: link{Text: name}, Subject: subjectOf(e), Byline: byline(e), Mentions: own + t.since - tallies[v.commit].since, entityChange: t.entityChange}
+		if step.Mentions > 0 {
+			step.Version = q.link(name, entityRoute(name, key))
+		}
+		if step.Changes.Text = t.String(); step.Changes.Text != "" {
+			step.Changes.Href = q.href(changesRoute(nameOf(h.byCommit[e.Parents[0]]), name))
+		}
+		steps = append(steps, step)
+	}
+	return steps, q.ctx.Err()
+}
+
+func firstParent(e *repo.LogEntry) (id store.ID) {
+	if len(e.Parents) > 0 {
+		id = e.Parents[0]
+	}
+	return id
+}
+
+// leadsTo reports whether a derived version is a commit, or one that it was derived from.
+func (h *history) leadsTo(e *repo.LogEntry, commit store.ID) bool {
+	at := h.byCommit[commit]
+	for at != nil && at != e && isDerived(at) {
+		at = h.byCommit[firstParent(at)]
+	}
+	return at == e
+}
+
+func (b *browser) mentionsIn(commit store.ID, key string) (int, error) {
+	v, err := b.openSteps(commit, nil)
+	if err != nil {
+		return 0, err
+	}
+	x, err := b.indexOf(v)
+	if err != nil || x.bySlug[slug(key)] == nil {
+		return 0, err
+	}
+	return len(x.bySlug[slug(key)].hits), nil
+}
+
+func (c entityChange) String() string {
+	said := ""
+	for i, n := range []int{c.Gained, c.Lost, c.Changed} {
+		if n > 0 {
+			said += map[bool]string{true: ", "}[said != ""] + strconv.Itoa(n) + " " + []string{"gained", "lost", "changed"}[i]
+		}
+	}
+	return said
+}

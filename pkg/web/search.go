@@ -1,0 +1,156 @@
+package web
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+)
+
+// hitRow is a span in its sentence, with the mention that it lies in, if any.
+type hitRow struct {
+	Document link
+	Span     corpus.Span
+	Excerpt  *excerpt
+	Mention  *mention
+}
+
+// hitRows reads the documents of a page of hits, which are in the corpus's order.
+func (q *request) hitRows(v *version, hits []hit) ([]hitRow, error) {
+	rows, language := make([]hitRow, len(hits)), languageOf(v.source.Meta)
+	var d *corpus.Document
+	for i, h := range hits {
+		if i == 0 || h.document != hits[i-1].document {
+			var err error
+			if d, err = v.corpus.Entries[h.document].Load(); err != nil {
+				return nil, err
+			}
+		}
+		row := hitRow{Document: q.link(d.Name.String(), documentRoute(v.name, d.Name)), Span: h.Span}
+		class := "found"
+		if m, ok := mentionAround(d, h.Span); ok {
+			row.Mention = mentionOf(d.View(m), q.NoText)
+			if row.Document.Href = q.mentionHref(v.name, d.Name, m.Span); m.Span == h.Span {
+				class = row.Mention.Class
+			}
+		}
+		row.Excerpt = excerptOf(d, h.Span, class, language, q.NoText)
+		rows[i] = row
+	}
+	return rows, nil
+}
+
+// mentionAround returns the mention with a span, or else the shortest that overlaps it.
+func mentionAround(d *corpus.Document, s corpus.Span) (found corpus.Mention, ok bool) {
+	for _, m := range d.Mentions {
+		if m.Span == s {
+			return m, true
+		}
+		if m.Overlaps(s) && (!ok || m.Len() < found.Len()) {
+			found, ok = m, true
+		}
+	}
+	return found, ok
+}
+
+// Limits on what one search lists.
+const (
+	maxHits          = 100_000
+	maxFoundEntities = 12
+)
+
+// find returns where some folded words stand in the texts.
+func (x *index) find(words string) []hit {
+	var hits []hit
+	length := utf8.RuneCountInString(words)
+	for document, rest := range x.texts {
+		for at := 0; len(hits) < maxHits; {
+			before, after, found := strings.Cut(rest, words)
+			if !found {
+				break
+			}
+			at, rest = at+utf8.RuneCountInString(before)+length, after
+			hits = append(hits, hit{document, corpus.Span{Begin: at - length, End: at}})
+		}
+	}
+	return hits
+}
+
+// matches reports whether a query is part of the entity's name, or one of its spellings.
+func (e *entity) matches(query, folded, key string) bool {
+	return strings.Contains(e.folded, folded) || e.Key == key || strings.Contains(query, ":") && corpus.Display(e.Ref) == query
+}
+
+func (q *request) searchPage(v *version) (*page, error) {
+	data := map[string]any{"Query": q.query, "Version": v.name, "NoText": q.NoText, "Static": q.site != nil, "Limit": maxHits}
+	p := &page{Template: "search", Title: strings.TrimSpace("Search " + q.query), Data: data}
+	if q.site != nil {
+		p.Scripts = []string{searchData, q.root() + "assets/search.js"}
+	}
+	if q.query == "" {
+		return p, nil
+	}
+	x, err := q.indexOf(v)
+	if err != nil {
+		return nil, err
+	}
+	words := foldText(q.query)
+	var entities []*entity
+	name, key := strings.ReplaceAll(words, "_", " "), corpus.EntityKey(q.query)
+	for _, e := range x.entities {
+		if len(entities) < maxFoundEntities && e.matches(q.query, name, key) {
+			entities = append(entities, e)
+		}
+	}
+	all, err := q.searches.get(v.key+"\n"+words, func() ([]hit, error) { return x.find(words), nil })
+	if err != nil {
+		return nil, err
+	}
+	hits, pager, err := paged(q, all, perPage)
+	if err != nil {
+		return nil, err
+	}
+	data["Entities"], data["Pager"] = q.entityRows(v, entities), pager
+	data["Hits"], err = q.hitRows(v, hits)
+	return p, err
+}
+
+// searchData is the script that holds what a site's search page looks through.
+// It is a script because a page on a disk may not fetch a file.
+const searchData = "search-data.js"
+
+// putSearchData writes the searchData of the request's version, in the form that assets/search.js reads.
+func (q *request) putSearchData(put func(string, []byte) error) error {
+	v, err := q.open(q.at.version)
+	if err != nil {
+		return err
+	}
+	x, err := q.indexOf(v)
+	if err != nil {
+		return err
+	}
+	documents, entities := [][]any{}, [][]any{}
+	for _, e := range x.entities {
+		entities = append(entities, []any{e.label(), q.href(entityRoute(v.name, e.Key)), len(e.hits), e.Ref, corpus.Display(e.Ref)})
+	}
+	err = v.corpus.Each(q.ctx, func(d *corpus.Document) error {
+		mentions := [][]any{}
+		for _, m := range d.Mentions {
+			mentions = append(mentions, []any{m.Begin, m.End, d.View(m).Target()})
+		}
+		if !q.NoText {
+			documents = append(documents, []any{d.Name.String(), q.href(documentRoute(v.name, d.Name)), d.Text.String(), mentions})
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	script := bytes.NewBufferString("const corpus = ")
+	if err := json.NewEncoder(script).Encode(map[string]any{"documents": documents, "entities": entities, "language": languageOf(v.source.Meta)}); err != nil {
+		return err
+	}
+	return put(strings.TrimSuffix(q.at.path(), string(searchView)+".html")+searchData, script.Bytes())
+}

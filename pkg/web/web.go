@@ -1,0 +1,102 @@
+// Package web shows a repository in a browser: served on loopback, written as
+// a static site, or as single files to send. It only reads.
+//
+// Every page is a function of a route, and a route is a relative path that ends
+// in .html. So the server and the site have the same pages under the same names.
+package web
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/lint"
+	"github.com/gild-corpus/gild/pkg/repo"
+)
+
+// Options say what the pages show.
+type Options struct {
+	// NoText leaves out the documents' text, and all that quotes it.
+	NoText bool
+}
+
+// browser makes the pages of one repository. It is safe for concurrent use.
+type browser struct {
+	// ctx is that of the server or the site, not of a request, since requests share their work.
+	ctx context.Context
+	// repo reports no warnings and no progress.
+	repo *repo.Repo
+	Options
+	// site is nil in a server.
+	site *site
+
+	versions    *cache[*version]
+	indexes     *cache[*index]
+	comparisons *cache[*comparison]
+	searches    *cache[[]hit]
+	findings    *cache[map[corpus.Name][]lint.Finding]
+	blames      *cache[*repo.Blame]
+	// facts holds what is small and costs a pass over a version or its history.
+	facts *cache[any]
+}
+
+func newBrowser(ctx context.Context, r *repo.Repo, opts Options) *browser {
+	return &browser{
+		ctx: ctx, repo: &repo.Repo{Store: r.Store}, Options: opts,
+		versions: newCache[*version](8), indexes: newCache[*index](3), comparisons: newCache[*comparison](8),
+		searches: newCache[[]hit](16), findings: newCache[map[corpus.Name][]lint.Finding](8),
+		blames: newCache[*repo.Blame](256), facts: newCache[any](8192),
+	}
+}
+
+// request is one page while it is being made.
+type request struct {
+	*browser
+	at route
+	// depth is the number of folders in its path.
+	depth int
+	// query is what was typed into the search box.
+	query   string
+	history func() (*history, error)
+	// linked collects the routes that the page links to.
+	linked []route
+}
+
+func (b *browser) request(at route, query string) *request {
+	q := &request{browser: b, at: at, depth: strings.Count(at.path(), "/"), query: query, history: sync.OnceValues(b.readHistory)}
+	if b.site != nil {
+		q.history = func() (*history, error) { return b.site.history, nil }
+	}
+	return q
+}
+
+// errNoPage is in the chain of the error for a URL that names nothing.
+var errNoPage = errors.New("there is no such page")
+
+// render returns the content of the request's file.
+func (q *request) render() ([]byte, error) {
+	ofRepository := map[view]func() (*page, error){treeView: q.treePage, compareView: q.comparePage}
+	ofVersion := map[view]func(*version) (*page, error){
+		versionView: q.versionPage, documentsView: q.documentsPage, documentView: q.documentPage,
+		entitiesView: q.entitiesPage, entityView: q.entityPage, searchView: q.searchPage, changesView: q.changesPage,
+	}
+	var p *page
+	var v *version
+	var err error
+	switch {
+	case q.at.version == "" && ofRepository[q.at.view] != nil:
+		p, err = ofRepository[q.at.view]()
+	case q.at.version != "" && ofVersion[q.at.view] != nil:
+		if v, err = q.open(q.at.version); err == nil {
+			p, err = ofVersion[q.at.view](v)
+		}
+	default:
+		err = errNoPage
+	}
+	if err != nil {
+		return nil, err
+	}
+	return q.frame(p, v)
+}
