@@ -22,10 +22,30 @@ type Format struct {
 	Detect func(name, head string) int
 	// Read reads files that all go into one split, unless they name splits of their own.
 	Read func(ctx context.Context, files []File, opts ReadOptions) (*corpus.Corpus, error)
-	// Write writes one file. A format has this or WriteFolder.
+	// Write writes one file. A format has this, WriteFolder or both.
 	Write func(ctx context.Context, w io.Writer, c *corpus.Corpus, opts WriteOptions) error
 	// WriteFolder writes several files, by calling put with each.
 	WriteFolder func(ctx context.Context, put func(path string, data []byte) error, c *corpus.Corpus, opts WriteOptions) error
+	// Extra names what a document holds that only this format can write, such as "relation lines", or is "". It may be nil.
+	Extra func(d *corpus.Document) string
+	// Tool marks the format of an annotation tool, whose files are edits of the documents that they were made from.
+	Tool bool
+}
+
+// Style is how a file was saved. It is no part of the documents or of their
+// fingerprint, and lets an export look like the file that was imported.
+type Style struct {
+	// Separator stands between cells, or between the members of a JSON object.
+	Separator string `json:"separator,omitempty"`
+	// Quoted is set for cells that are quoted as in CSV, and ASCII for JSON that escapes all else.
+	Quoted bool `json:"quoted,omitempty"`
+	ASCII  bool `json:"ascii,omitempty"`
+	CRLF   bool `json:"crlf,omitempty"`
+	// Head holds the lines before the first document.
+	Head []string `json:"head,omitempty"`
+	// Gap counts the blank lines between documents, and Ending the line ends after the last.
+	Gap    int `json:"gap"`
+	Ending int `json:"ending"`
 }
 
 // ReadOptions say how to read.
@@ -34,13 +54,23 @@ type ReadOptions struct {
 	Split string
 	// Strict asks for the letter of the format's specification. The caller
 	// turns the warnings that remain into a refusal.
-	Strict   bool
-	Warnings *problem.Warnings
+	Strict bool
+	// Offsets is the unit that the files count in.
+	Offsets Unit
+	// TagColumn names the column of a CoNLL file that has the tags, by number from 1 or by heading.
+	TagColumn string
+	Warnings  *problem.Warnings
+	// Saved, if it is not nil, is told how the files were saved.
+	Saved func(Style)
 }
 
 // WriteOptions say how to write.
 type WriteOptions struct {
 	Meta *metadata.File
+	// Style is nil for the format's usual one.
+	Style *Style
+	// Scheme names the tag scheme of a CoNLL file; "" is the one that each document came in, or IOB2.
+	Scheme string
 	// Warnings is told what the format cannot hold.
 	Warnings *problem.Warnings
 }

@@ -1,0 +1,183 @@
+package conll
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/format/internal/lines"
+	"github.com/gild-corpus/gild/pkg/format/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/problem"
+)
+
+func isTag(cell string) bool {
+	_, ok := tokens.ParseTag(cell)
+	return ok
+}
+
+func hasTag(cells []string) bool { return len(cells) > 1 && slices.ContainsFunc(cells, isTag) }
+
+func isHeading(cells []string) bool {
+	return slices.ContainsFunc(cells, isWordHeading) && !slices.ContainsFunc(cells, isTag) && slices.ContainsFunc(cells, func(cell string) bool {
+		return slices.Contains([]string{"tag", "tags", "label", "labels", "ner", "ne", "ner_tag", "ner_tags", "entity"}, strings.ToLower(cell))
+	})
+}
+
+func isWordHeading(cell string) bool {
+	return slices.Contains([]string{"token", "tokens", "word", "words", "form"}, strings.ToLower(cell))
+}
+
+// column is what a sample shows of one column.
+type column struct {
+	tags, outside, chunks, numbers int
+	survey                         tokens.Survey
+}
+
+// sampled is the start of a file, cut into columns.
+type sampled struct {
+	separator lines.Separator
+	heading   []string
+	columns   []column
+	rows      int
+	// others counts the lines that are no rows, comments or marks.
+	others int
+}
+
+func sampleOf(head string) sampled {
+	sample := slices.DeleteFunc(lines.Sample(head), isMark)
+	var s sampled
+	s.separator, _ = lines.Sniff(sample, hasTag)
+	if tabbed := slices.DeleteFunc(slices.Clone(sample), func(line string) bool { return !strings.Contains(line, "\t") }); s.separator.Mark == " " && 2*len(tabbed) > len(sample) {
+		s.separator = lines.Tab
+	}
+	widths, width := map[int]int{}, 0
+	for _, line := range sample {
+		if n := len(s.separator.Cut(line)); n > 1 && line[0] != '#' {
+			if widths[n]++; widths[n] >= widths[width] {
+				width = n
+			}
+		}
+	}
+	s.columns = make([]column, width)
+	for i, line := range sample {
+		switch cells := s.separator.Cut(line); {
+		case line[0] == '#' || len(cells) == 0:
+		case len(cells) != width:
+			s.others++
+		case i < lines.MaxTitle && s.rows == 0 && !hasTag(cells) && (isHeading(cells) || slices.ContainsFunc(cells, isWordHeading)):
+			s.heading = cells
+		default:
+			s.add(cells)
+		}
+	}
+	return s
+}
+
+func (s *sampled) add(cells []string) {
+	s.rows++
+	for i, cell := range cells {
+		c := &s.columns[i]
+		tag, ok := tokens.ParseTag(cell)
+		if c.survey.See(tag); ok {
+			c.tags++
+		}
+		if ok && tag == tokens.Outside {
+			c.outside++
+		}
+		if tag.Type == "NP" || tag.Type == "VP" || tag.Type == "NC" {
+			c.chunks++
+		}
+		if _, ok := lines.Number(cell); ok {
+			c.numbers++
+		}
+	}
+}
+
+// tagColumns returns the columns that hold tags. Chunk tags count only if there are no others.
+func (s sampled) tagColumns() []int {
+	var named, chunks, plain []int
+	for i, c := range s.columns {
+		switch tagged := 3*c.tags >= 2*s.rows && c.tags > 0; {
+		case tagged && c.chunks > 0:
+			chunks = append(chunks, i)
+		case tagged:
+			named = append(named, i)
+		case 3*c.outside >= s.rows && c.outside > 0:
+			plain = append(plain, i)
+		}
+	}
+	if len(named) == len(s.columns) && len(named) > 0 { // the words look like tags too
+		named = named[1:]
+	}
+	for _, found := range [][]int{named, plain, chunks} {
+		if len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+func detect(name, head string) int {
+	if s := sampleOf(head); len(s.tagColumns()) > 0 && s.rows >= s.others {
+		return 50
+	}
+	if slices.Contains([]string{".conll", ".iob", ".bio"}, strings.ToLower(path.Ext(name))) && strings.TrimSpace(head) != "" {
+		return 20
+	}
+	return 0
+}
+
+// findDialect finds a file's separator, and the columns of its words and tags.
+func findDialect(f format.File, opts format.ReadOptions) (dialect, error) {
+	head, err := f.Head()
+	if err != nil {
+		return dialect{}, err
+	}
+	s, place := sampleOf(head), problem.Place{File: f.Name}
+	x := dialect{shape{width: len(s.columns), joint: "."}, s.separator}
+	if s.rows == 0 && slices.ContainsFunc(lines.Sample(head), func(line string) bool { return isMark(line) || line[0] == '#' }) && s.others == 0 {
+		return dialect{shape{tag: 1, width: 2, joint: "-"}, lines.Tab}, nil
+	}
+	if x.tag, err = s.chooseTags(opts, place); err != nil {
+		return x, err
+	}
+	if c := s.columns[x.tag]; c.tags < s.rows && 2*(c.tags-c.outside) < s.rows-c.tags && (s.rows-c.tags > 1 || c.tags == c.outside) {
+		x.scheme = tokens.Plain
+	}
+	if x.word = slices.IndexFunc(s.heading, isWordHeading); x.word < 0 || x.word == x.tag {
+		for x.word = 0; x.word == x.tag || s.columns[x.word].numbers == s.rows && x.word+2 < x.width && x.word+1 != x.tag; {
+			x.word++
+		}
+	}
+	return x, nil
+}
+
+// chooseTags takes the last column of tags, unless an earlier one has four times the mentions, as an outer level has.
+func (s sampled) chooseTags(opts format.ReadOptions, place problem.Place) (int, error) {
+	if opts.TagColumn != "" {
+		i := slices.IndexFunc(s.heading, func(cell string) bool { return strings.EqualFold(cell, opts.TagColumn) })
+		if n, err := strconv.Atoi(opts.TagColumn); err == nil {
+			i = n - 1
+		}
+		if i < 0 || i >= len(s.columns) {
+			return 0, problem.At(place, "there is no column %s", opts.TagColumn).Hint("the file has %d columns; --tag-column takes a number from 1, or a heading", len(s.columns))
+		}
+		return i, nil
+	}
+	found := s.tagColumns()
+	if len(found) == 0 {
+		return 0, problem.At(place, "no column has tags such as O and B-PER").Hint("a line has a token and a tag, with tabs or spaces between; --tag-column names the column")
+	}
+	best := found[len(found)-1]
+	for _, i := range slices.Backward(found) {
+		if s.columns[i].survey.Mentions() > 4*s.columns[best].survey.Mentions() {
+			best = i
+		}
+	}
+	if len(found) > 1 {
+		opts.Warnings.Add("several columns of tags", place, "column %d is read, and the others are kept as they are; --tag-column chooses", best+1)
+	}
+	return best, nil
+}

@@ -1,0 +1,210 @@
+// Package conll reads and writes CoNLL columns: one token on a line, with a
+// tag in IO, IOB1, IOB2, IOBES or BILOU, and any further columns.
+package conll
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/format/internal/lines"
+	"github.com/gild-corpus/gild/pkg/format/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/problem"
+)
+
+// Format is CoNLL columns.
+var Format = format.Format{
+	Name: "conll", Summary: "CoNLL columns: a token and its tag on each line",
+	Extensions: []string{".conll", ".iob", ".bio", ".tsv", ".txt"}, Detect: detect, Read: read, Write: write,
+	Extra: func(d *corpus.Document) string {
+		if tokens.HasCells(d, note) {
+			return "further CoNLL columns"
+		}
+		return ""
+	},
+}
+
+const note = "conll"
+
+// shape is what holds for all of a file's lines. Columns count from 0.
+type shape struct {
+	scheme           tokens.Scheme
+	word, tag, width int
+	// joint stands between a tag's prefix and its type; it is "." if tags have no types.
+	joint string
+}
+
+const shapeFormat = "%s %d %d %d %s"
+
+func (s shape) String() string { return fmt.Sprintf(shapeFormat, s.scheme, s.word, s.tag, s.width, s.joint) }
+
+func (s shape) parseTag(cell string) (tokens.Tag, bool) {
+	if s.scheme == tokens.Plain && cell != "O" && cell != "o" {
+		return tokens.Tag{Prefix: 'I', Type: cell}, cell != ""
+	}
+	return tokens.ParseTag(cell)
+}
+
+// lineKind is what a line is.
+type lineKind int
+
+const (
+	blank lineKind = iota
+	token
+	comment
+	documentMark
+	broken
+)
+
+// dialect is a file's shape and separator.
+type dialect struct {
+	shape
+	separator lines.Separator
+}
+
+func isMark(line string) bool { return lines.HasPrefixFold(strings.TrimLeft(line, `" `), "-DOCSTART-") }
+
+// classify cuts a line. One that starts with # is a token if it has a tag in its place.
+func (x dialect) classify(line string) (lineKind, []string, tokens.Tag) {
+	cells := x.separator.Cut(line)
+	if len(cells) != x.width && x.separator == lines.Tab && !strings.Contains(line, "\t") {
+		cells = lines.Separator{Mark: " "}.Cut(line)
+	}
+	if len(cells) == x.width-1 && x.separator.Mark == " " && x.word == 0 && line[0] == ' ' { // the token is a space
+		cells = slices.Insert(cells, 0, "")
+	}
+	tag, tagged := x.parseTag(lines.At(cells, x.tag))
+	switch hash := strings.HasPrefix(line, "#"); {
+	case len(cells) == 0:
+		return blank, nil, tokens.Outside
+	case isMark(line):
+		return documentMark, cells, tokens.Outside
+	case tagged && len(cells) > x.word && (!hash || len(cells) == x.width):
+		return token, cells, tag
+	case hash:
+		return comment, cells, tokens.Outside
+	}
+	return broken, cells, tokens.Outside
+}
+
+func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*corpus.Corpus, error) {
+	opts.Offsets = format.CodePoints
+	return lines.Read(files, opts, func(r *lines.Reader, f format.File) error {
+		x, err := findDialect(f, opts)
+		if err != nil {
+			return err
+		}
+		marks, err := x.survey(ctx, f)
+		if err != nil {
+			return err
+		}
+		r.Use(x.separator)
+		before := documentMark // what the last line was; a mark that follows its document leaves the next one to start
+		return r.Scan(ctx, x.parse, func(line lines.Line) error {
+			kind, cells, _ := x.classify(line.Text)
+			id, named := documentID(line.Text)
+			switch {
+			case kind == blank:
+				if line.Text = ""; marks == unmarked && before == token {
+					before = documentMark
+				}
+				r.Keep(line)
+				return nil
+			case r.InTitle(line) && (kind == broken || isHeading(cells)):
+				r.Keep(line)
+				return nil
+			case marks == markedBefore && (kind == documentMark || kind == comment && named && before != documentMark), !r.Started():
+				r.Start(id)
+			case marks != markedBefore && before == documentMark:
+				r.Start("")
+			}
+			r.Keep(line)
+			before = kind
+			return nil
+		})
+	})
+}
+
+// documentID returns the id in a comment that starts a document.
+func documentID(line string) (string, bool) {
+	key, value := lines.Comment(line)
+	if slices.Contains([]string{"newdoc", "newdoc id", "doc_id", "document_id"}, key) {
+		return value, true
+	}
+	return "", false
+}
+
+// marking is where a file's document marks stand.
+type marking int
+
+const (
+	unmarked marking = iota
+	markedBefore
+	markedAfter
+)
+
+// survey reads the whole file for its scheme and its document marks.
+func (x *dialect) survey(ctx context.Context, f format.File) (marking, error) {
+	var tags tokens.Survey
+	marks, first, last := unmarked, blank, blank
+	_, err := lines.Scan(ctx, f, nil, func(line lines.Line) error {
+		kind, cells, tag := x.classify(line.Text)
+		if _, named := documentID(line.Text); kind == documentMark || kind == comment && named {
+			marks = markedBefore
+		}
+		if kind == token || kind == documentMark {
+			if last = kind; first == blank {
+				first = kind
+			}
+		}
+		if tag.Type != "" && x.joint == "." && x.scheme != tokens.Plain {
+			x.joint = cells[x.tag][1:2]
+		}
+		if kind != comment {
+			tags.See(tag)
+		}
+		return nil
+	})
+	if x.scheme != tokens.Plain {
+		x.scheme = tags.Scheme()
+	}
+	if tags.Mentions() == 0 {
+		x.joint = "-"
+	}
+	if first == token && last == documentMark {
+		marks = markedAfter
+	}
+	return marks, err
+}
+
+func (x dialect) parse(c lines.Chunk) (*corpus.Document, error) {
+	var b tokens.Builder
+	tags := make([]tokens.Tag, 0, len(c.Lines))
+	for _, line := range c.Lines {
+		switch kind, cells, tag := x.classify(line.Text); kind {
+		case broken:
+			return nil, problem.At(c.Place(line.N), "%.80q has no tag in column %d", line.Text, x.tag+1).
+				Hint("a tag is O, or a prefix and a type as in B-PER; if another column has the tags, name it with --tag-column")
+		case token:
+			word := cells[x.word]
+			cells = slices.Delete(slices.Delete(cells, max(x.word, x.tag), max(x.word, x.tag)+1), min(x.word, x.tag), min(x.word, x.tag)+1)
+			b.Add(b.Space(), word, line.N, cells)
+			tags = append(tags, tag)
+		case documentMark:
+			b.Other(strings.Join(cells, "\t"))
+		default:
+			b.Other(line.Text)
+		}
+	}
+	d := b.Document(c.Name)
+	b.Store(d, note, x.String())
+	var marks []lines.Mark
+	for _, run := range b.Runs(tags, x.scheme, c) {
+		marks = append(marks, b.Mark(run))
+	}
+	c.Add(d, marks)
+	return d, nil
+}

@@ -1,0 +1,104 @@
+package conll
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/format/internal/lines"
+	"github.com/gild-corpus/gild/pkg/format/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/problem"
+)
+
+func schemeNamed(name string) (tokens.Scheme, error) {
+	switch scheme := tokens.Scheme(strings.ToLower(name)); scheme {
+	case "", tokens.IOB1, tokens.IOB2, tokens.IOBES, tokens.BILOU, tokens.BMES:
+		return scheme, nil
+	case "io":
+		return tokens.IOB1, nil
+	case "bio":
+		return tokens.IOB2, nil
+	case "bioes":
+		return tokens.IOBES, nil
+	case "biluo":
+		return tokens.BILOU, nil
+	}
+	return "", problem.New("there is no tag scheme %q", name).Hint("--scheme takes io, iob1, iob2, iobes or bilou")
+}
+
+func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {
+	scheme, err := schemeNamed(opts.Scheme)
+	if err != nil {
+		return err
+	}
+	lines.WarnOfSplits(c, opts.Warnings)
+	return lines.Write(ctx, w, c, lines.StyleOr(opts, format.Style{Gap: 1, Ending: 2}), func(d *corpus.Document) ([]string, error) {
+		x := dialect{separator: lines.SeparatorOf(opts.Style)}
+		_, err := fmt.Sscanf(tokens.Settings(d, note), shapeFormat, &x.scheme, &x.word, &x.tag, &x.width, &x.joint)
+		own := err == nil && min(x.word, x.tag) >= 0 && max(x.word, x.tag) < x.width && x.width < 1000
+		if !own {
+			x.shape = shape{tokens.IOB2, 0, 1, 2, "-"}
+		}
+		if scheme != "" {
+			x.scheme, x.joint = scheme, "-"
+		}
+		out := x.render(d, opts)
+		if !own {
+			out = append([]string{x.separator.Join("-DOCSTART-", "O"), ""}, out...)
+		}
+		return out, lines.NeedText(d)
+	})
+}
+
+func (x dialect) render(d *corpus.Document, opts format.WriteOptions) []string {
+	losses, sheet := lines.Losses{Document: d, Warnings: opts.Warnings}, tokens.Of(d, note, opts.Meta)
+	ranges := sheet.FlatRanges(losses.Items(lines.Types), losses)
+	runs := make([]tokens.Run, len(ranges))
+	for i, r := range ranges {
+		if runs[i] = tokens.RunOf(r); x.joint == "." && x.scheme != tokens.Plain && len(r.Types) == 0 {
+			runs[i].Type = ""
+		}
+	}
+	tags := sheet.Tags(runs, x.scheme)
+	for _, r := range ranges {
+		if x.scheme == tokens.Plain && tags[r.First].Prefix == 'B' {
+			losses.Add("two mentions of one type that touch", "they become one; --scheme iob2 keeps them apart", r.Span)
+		}
+	}
+	x.respellMarks(sheet.After)
+	for _, row := range sheet.Rows {
+		x.respellMarks(row.Before)
+	}
+	return sheet.Lines(func(i int) string {
+		cells := slices.Clone(sheet.Rows[i].Cells)
+		for len(cells) < max(x.word, x.tag)-1 || sheet.Rows[i].Cells == nil && len(cells) < x.width-2 {
+			cells = append(cells, "_")
+		}
+		cells = slices.Insert(slices.Insert(cells, min(x.word, x.tag), ""), max(x.word, x.tag), "")
+		cells[x.word], cells[x.tag] = d.Words(sheet.Rows[i].Span), x.spell(tags[i])
+		return x.separator.Join(cells...)
+	})
+}
+
+// respellMarks gives the document marks among some lines the file's separator.
+func (x dialect) respellMarks(kept []string) {
+	for i, line := range kept {
+		if isMark(line) {
+			kept[i] = strings.ReplaceAll(line, "\t", x.separator.Mark)
+		}
+	}
+}
+
+func (x dialect) spell(t tokens.Tag) string {
+	switch {
+	case x.scheme == tokens.Plain && t.Type != "":
+		return t.Type
+	case x.joint == "_":
+		return strings.Replace(t.String(), "-", "_", 1)
+	}
+	return t.String()
+}

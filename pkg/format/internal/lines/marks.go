@@ -1,0 +1,72 @@
+package lines
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format"
+)
+
+// Mark is an annotation as a file lists it.
+type Mark struct {
+	corpus.Span
+	corpus.Annotation
+	Line int
+	// Anchor is the words that the file states, or "".
+	Anchor string
+}
+
+const orderNote = "order"
+
+// Attach adds marks to a document, remembers their order if it is not that of
+// their spans, and warns of those that are not on their words.
+func (c Chunk) Attach(d *corpus.Document, marks []Mark) {
+	if !slices.IsSortedFunc(marks, func(a, b Mark) int { return a.Compare(b.Span) }) {
+		for i := range marks {
+			marks[i].SetNote(orderNote, strconv.Itoa(i))
+		}
+	}
+	c.Add(d, marks)
+}
+
+// Add is Attach for a format in which marks have no order of their own.
+func (c Chunk) Add(d *corpus.Document, marks []Mark) {
+	convert := c.Offsets.Converter(d.Text)
+	annotations := make([]corpus.Annotation, len(marks))
+	d.Mentions = slices.Grow(d.Mentions, len(marks))
+	for i, m := range marks {
+		if m.Anchor == "" || d.Words(m.Span) != m.Anchor {
+			m.Span = convert(m.Span)
+		}
+		switch place := c.Place(m.Line); {
+		case m.Anchor != "" && d.NoText:
+			m.SetAnchor(m.Anchor)
+		case m.Anchor != "" && OneLine(d.Words(m.Span)) != OneLine(m.Anchor):
+			m.SetAnchor(m.Anchor)
+			format.WarnOfAnchor(c.Warnings, place, d, m.Span, m.Anchor)
+		case m.End < m.Begin:
+			c.Warnings.Add("span that ends before it begins", place, "document %s, %s", d.Name, m.Span)
+		case !d.NoText && m.End > d.Text.Len():
+			c.Warnings.Add("span outside the text", place, "document %s, %s: the text has %d characters; if offsets count bytes or UTF-16 units, say so with --offsets", d.Name, m.Span, d.Text.Len())
+		}
+		m.Node.Place = c.Place(m.Line)
+		annotations[i] = m.Annotation
+		d.Mentions = append(d.Mentions, corpus.Mention{Span: m.Span, Annotations: annotations[i : i+1 : i+1]})
+	}
+	d.Settle()
+}
+
+// Ordered puts items in the order that Attach remembered. A new one follows the one before it in the text.
+func Ordered(items []Item) []Item {
+	last := -1
+	for i := range items {
+		if rank, ok := Number(items[i].Annotation.Note(orderNote)); ok {
+			last = rank
+		}
+		items[i].rank = last
+	}
+	slices.SortStableFunc(items, func(a, b Item) int { return cmp.Compare(a.rank, b.rank) })
+	return items
+}
