@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/format/conll"
+	"github.com/gild-corpus/gild/pkg/format/jsonl"
+	"github.com/gild-corpus/gild/pkg/format/neleval"
 	"github.com/gild-corpus/gild/pkg/format/nif"
 	"github.com/gild-corpus/gild/pkg/problem"
 )
@@ -13,6 +16,10 @@ import (
 // formats lists all that gild reads and writes. Of two that are equally sure of a file, the earlier wins.
 var formats = []format.Format{
 	nif.Format,
+	jsonl.Plain,
+	jsonl.Elevant,
+	conll.Format,
+	neleval.Format,
 }
 
 // Formats returns all that gild reads and writes.
@@ -28,12 +35,17 @@ func formatNames() string {
 
 // FormatNamed returns the format that --format names.
 func FormatNamed(name string) (format.Format, error) {
-	for _, f := range formats {
-		if strings.EqualFold(f.Name, name) || slices.Contains(f.Extensions, "."+strings.ToLower(name)) {
-			return f, nil
-		}
+	if i := slices.IndexFunc(formats, func(f format.Format) bool { return strings.EqualFold(f.Name, name) }); i >= 0 {
+		return formats[i], nil
+	}
+	if found := withExtension("." + strings.ToLower(name)); len(found) == 1 {
+		return found[0], nil
 	}
 	return format.Format{}, problem.New("there is no format %q", name).Hint("the formats are %s", formatNames())
+}
+
+func withExtension(ext string) []format.Format {
+	return slices.DeleteFunc(Formats(), func(f format.Format) bool { return !slices.Contains(f.Extensions, ext) })
 }
 
 // FormatFor returns the format that an output file's extension suggests, or else NIF.

@@ -114,11 +114,25 @@ func (s *Source) readFiles(ctx context.Context, files []format.File) (*corpus.Co
 	if err != nil {
 		return nil, err
 	}
+	unit, err := format.ParseUnit(s.opts.Offsets)
+	if err != nil {
+		return nil, err
+	}
 	var parts []*corpus.Corpus
+	s.origins = map[string]Origin{}
 	for _, g := range groups {
-		part, err := g.format.Read(ctx, g.files, format.ReadOptions{Split: g.split, Strict: s.opts.Strict, Warnings: s.opts.Warnings})
+		var origin *Origin
+		part, err := g.format.Read(ctx, g.files, format.ReadOptions{
+			Split: g.split, Strict: s.opts.Strict, Offsets: unit, TagColumn: s.opts.TagColumn, Warnings: s.opts.Warnings,
+			Saved: func(style format.Style) { origin = &Origin{g.format.Name, style} },
+		})
 		if err != nil {
 			return nil, err
+		}
+		for _, split := range part.Splits() {
+			if origin != nil {
+				s.origins[split] = *origin
+			}
 		}
 		parts, s.Format = append(parts, part), g.format.Name
 	}

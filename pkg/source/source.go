@@ -25,6 +25,10 @@ type Options struct {
 	Format string
 	// Split keeps one split. For a file that has no splits, it names the one that it is.
 	Split string
+	// Offsets names the unit that a file's offsets count, and TagColumn the column of a CoNLL file that has the tags.
+	Offsets, TagColumn string
+	// CoNLL names the files or folders of CoNLL-2003, for AIDA's annotations to be joined to.
+	CoNLL []string
 	// Strict refuses an input that gives a warning.
 	Strict bool
 	// AllowEmpty accepts a file that has triples but no documents.
@@ -49,9 +53,10 @@ type Source struct {
 	Lens   *lens.Lens
 	Parent *Source
 
-	opts   Options
-	store  *store.Store
-	corpus func() (*corpus.Corpus, error)
+	origins map[string]Origin
+	opts    Options
+	store   *store.Store
+	corpus  func() (*corpus.Corpus, error)
 	// files lists the version's files as they are stored; under a lens it is nil.
 	files func() ([]format.File, error)
 }

@@ -39,7 +39,9 @@ type shape struct {
 
 const shapeFormat = "%s %d %d %d %s"
 
-func (s shape) String() string { return fmt.Sprintf(shapeFormat, s.scheme, s.word, s.tag, s.width, s.joint) }
+func (s shape) String() string {
+	return fmt.Sprintf(shapeFormat, s.scheme, s.word, s.tag, s.width, s.joint)
+}
 
 func (s shape) parseTag(cell string) (tokens.Tag, bool) {
 	if s.scheme == tokens.Plain && cell != "O" && cell != "o" {

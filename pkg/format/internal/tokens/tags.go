@@ -90,7 +90,9 @@ func (s *Survey) See(t Tag) {
 }
 
 // Mentions returns about how many mentions there were.
-func (s *Survey) Mentions() int { return s.opensI + s.prefixes['B'] + s.prefixes['S'] + s.prefixes['U'] }
+func (s *Survey) Mentions() int {
+	return s.opensI + s.prefixes['B'] + s.prefixes['S'] + s.prefixes['U']
+}
 
 // Scheme returns the scheme that fits best. A tenth of the mentions may break it.
 func (s *Survey) Scheme() Scheme {
