@@ -1,0 +1,138 @@
+// Package score compares what systems predict with a gold standard.
+package score
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/problem"
+)
+
+// Measure is a way to decide which of a system's mentions are right.
+type Measure struct {
+	Name, Summary string
+	// NIL says whether NIL mentions count.
+	NIL bool
+
+	group string
+	// fits says whether two spans may pair up; it is nil for a measure of neleval's.
+	fits func(gold, system corpus.Span) bool
+	// links is set where the entities must agree too.
+	links bool
+	// keeps and key are neleval's filter and key, beside the span.
+	keeps func(corpus.Kind) bool
+	key   func(*label) []string
+}
+
+// The names of the measures that other packages ask for.
+const (
+	Perfect    = "perfect"
+	NERStrict  = "ner-strict"
+	NERRelaxed = "ner-relaxed"
+	EDStrict   = "ed-strict"
+	MatchTypes = "match-types"
+
+	entityMatch = "entity_match"
+	typedMatch  = "strong_typed_mention_match"
+)
+
+func same(gold, system corpus.Span) bool   { return gold == system }
+func covers(gold, system corpus.Span) bool { return system.Contains(gold) }
+
+// Measures returns all measures, each with its own default for NIL mentions.
+func Measures() []Measure {
+	anyKind := func(corpus.Kind) bool { return true }
+	linked := func(k corpus.Kind) bool { return k == corpus.Linked }
+	isNIL := func(k corpus.Kind) bool { return k == corpus.NIL }
+	nothing, entities := func(*label) []string { return nil }, func(l *label) []string { return l.entities }
+	typeName := func(l *label) []string { return []string{strings.Join(l.types, "|")} }
+	return []Measure{
+		{Name: Perfect, Summary: "the same entity and the same span", group: "rules", fits: same, links: true},
+		{Name: "contained", Summary: "the same entity, and the system's span lies within the gold one", group: "rules", fits: corpus.Span.Contains, links: true},
+		{Name: "overlapping", Summary: "the same entity, and the spans overlap", group: "rules", fits: corpus.Span.Overlaps, links: true},
+		{Name: "covering", Summary: "the same entity, and the system's span holds the gold one", group: "rules", fits: covers, links: true},
+		{Name: NERStrict, Summary: "the same span", NIL: true, group: "andrade", fits: same},
+		{Name: NERRelaxed, Summary: "spans that overlap", NIL: true, group: "andrade", fits: corpus.Span.Overlaps},
+		{Name: EDStrict, Summary: "the right entity for a mention that was detected, even in part", group: "andrade", fits: corpus.Span.Overlaps, links: true},
+		{Name: MatchTypes, Summary: "exact, exceeding, partial, invalid and missing matches, with linking accuracy", NIL: true, group: "andrade", fits: same},
+		{Name: "strong_mention_match", Summary: "span", NIL: true, group: "neleval", keeps: anyKind, key: nothing},
+		{Name: "strong_linked_mention_match", Summary: "span, of linked mentions", group: "neleval", keeps: linked, key: nothing},
+		{Name: "strong_link_match", Summary: "span and entity, of linked mentions", group: "neleval", keeps: linked, key: entities, links: true},
+		{Name: "strong_nil_match", Summary: "span, of NIL mentions", NIL: true, group: "neleval", keeps: isNIL, key: nothing},
+		{Name: "strong_all_match", Summary: "span and entity, with all NILs equal", NIL: true, group: "neleval", keeps: anyKind, key: entities, links: true},
+		{Name: typedMatch, Summary: "span and type", NIL: true, group: "neleval", keeps: anyKind, key: typeName},
+		{Name: entityMatch, Summary: "the set of entities in each document", group: "neleval", keeps: linked, key: entities, links: true},
+	}
+}
+
+// ParseMeasures reads names with commas between. Beside the measures' own,
+// "rules", "andrade", "neleval" and "all" name groups.
+func ParseMeasures(list string) ([]Measure, error) {
+	var chosen []Measure
+	plain := func(s string) string { return strings.ToLower(strings.ReplaceAll(strings.TrimSpace(s), "_", "-")) }
+	for name := range strings.SplitSeq(list, ",") {
+		var names []string
+		known := false
+		for _, m := range Measures() {
+			names = append(names, m.Name)
+			if slices.Contains([]string{plain(m.Name), m.group, "all"}, plain(name)) {
+				if known = true; !slices.ContainsFunc(chosen, func(c Measure) bool { return c.Name == m.Name }) {
+					chosen = append(chosen, m)
+				}
+			}
+		}
+		if known {
+			continue
+		}
+		err := problem.New("there is no measure %q", name)
+		if meant := problem.Nearest(name, append(names, "rules", "andrade", "neleval")); meant != "" {
+			return nil, err.Hint("did you mean %s?", meant)
+		}
+		return nil, err.Hint("the measures are %s; rules, andrade, neleval and all name groups", strings.Join(names, ", "))
+	}
+	return chosen, nil
+}
+
+// WithNIL returns m with NIL mentions counted, or left out. A measure of neleval's stays as neleval defines it.
+func (m Measure) WithNIL(counted bool) Measure {
+	if m.fits != nil {
+		m.NIL = counted
+	}
+	return m
+}
+
+// judge gives the verdict on each mention of a document that counts.
+func (m Measure) judge(p *page, verdicts []verdict) []verdict {
+	switch {
+	case m.Name == entityMatch:
+		return m.judgeEntities(p, verdicts)
+	case m.fits == nil:
+		return m.judgeAnnotations(p, verdicts)
+	case m.Name == MatchTypes:
+		return m.judgeBoundaries(p, verdicts)
+	}
+	return m.judgeMentions(p, verdicts)
+}
+
+type outcome uint8
+
+const (
+	truePositive outcome = iota
+	falsePositive
+	falseNegative
+)
+
+// verdict is one count. A false positive has no gold, and a false negative no system.
+type verdict struct {
+	outcome      outcome
+	gold, system *label
+}
+
+func countOf(verdicts []verdict) Counts {
+	var n [3]int
+	for _, v := range verdicts {
+		n[v.outcome]++
+	}
+	return Counts{n[truePositive], n[falsePositive], n[falseNegative]}
+}

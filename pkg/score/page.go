@@ -1,0 +1,191 @@
+package score
+
+import (
+	"slices"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+)
+
+// nilEntity stands among a label's entities for any NIL.
+const nilEntity = "\x00NIL"
+
+// label is an annotation, or all those of one span, as scoring needs it.
+type label struct {
+	corpus.Span
+	kind corpus.Kind
+	// entities are keys that are equal for all spellings, and links the spellings.
+	entities, links, types []string
+	// optional is set where a miss costs nothing.
+	optional bool
+	// id and parentID tie alternatives together.
+	id, parentID string
+	parent       *label
+	children     []*label
+	// index is the label's place in its list.
+	index int
+}
+
+// page is one document, as the gold and one system have it.
+type page struct {
+	// goldDoc or systemDoc is nil where that side lacks the document.
+	goldDoc, systemDoc *corpus.Document
+	// gold and system hold one label for each annotation, in span order.
+	gold, system []label
+	// scored is the part of the text that the gold annotates, if it says so.
+	scored    corpus.Span
+	hasScored bool
+
+	goldMentions, systemMentions []label
+}
+
+func newPage(gold, system *corpus.Document) *page {
+	p := &page{goldDoc: gold, systemDoc: system, gold: labelsOf(gold), system: labelsOf(system)}
+	if gold != nil {
+		p.scored, p.hasScored = scoredPart(gold)
+	}
+	return p
+}
+
+func (p *page) isScored(s corpus.Span) bool { return !p.hasScored || p.scored.Contains(s) }
+
+func labelsOf(d *corpus.Document) []label {
+	if d == nil {
+		return nil
+	}
+	labels := make([]label, 0, len(d.Mentions))
+	for _, m := range d.Mentions {
+		for _, a := range m.Annotations {
+			l := label{Span: m.Span, links: d.Links(a), types: d.Types(a)}
+			if len(l.links) == 0 {
+				l.kind = d.Kind(a)
+			}
+			switch l.kind {
+			case corpus.NonEntity:
+				continue
+			case corpus.NIL:
+				l.entities = []string{nilEntity}
+			}
+			for _, link := range l.links {
+				l.entities = append(l.entities, corpus.EntityKey(link))
+			}
+			if !slices.IsSorted(l.types) {
+				l.types = slices.Sorted(slices.Values(l.types))
+			}
+			l.optional, l.id, l.parentID = alternativeOf(a)
+			labels = append(labels, l)
+		}
+	}
+	return labels
+}
+
+// mentions returns one label for each span of either side. In the gold, an
+// annotation that has a parent or children stays apart, and is tied to them.
+func (p *page) mentions() (gold, system []label) {
+	if p.goldMentions == nil {
+		parents := map[string]bool{}
+		for _, l := range p.gold {
+			if l.parentID != "" {
+				parents[l.parentID] = true
+			}
+		}
+		p.goldMentions = joined(p.gold, func(l *label) bool { return l.parentID != "" || parents[l.id] })
+		p.systemMentions = joined(p.system, func(*label) bool { return false })
+		if len(parents) > 0 {
+			tie(p.goldMentions)
+		}
+	}
+	return p.goldMentions, p.systemMentions
+}
+
+func joined(labels []label, apart func(*label) bool) []label {
+	mentions, open := make([]label, 0, len(labels)), -1
+	for _, l := range labels {
+		if l.index = len(mentions); apart(&l) {
+			mentions = append(mentions, l)
+		} else if open < 0 || mentions[open].Span != l.Span {
+			open, mentions = l.index, append(mentions, l)
+		} else {
+			m := &mentions[open]
+			m.kind, m.optional = min(m.kind, l.kind), m.optional && l.optional
+			m.entities, m.links, m.types = union(m.entities, l.entities), union(m.links, l.links), union(m.types, l.types)
+		}
+	}
+	return mentions
+}
+
+// tie gives each label its parent. One whose parent is gone, or would close a circle, stands alone.
+func tie(labels []label) {
+	byID := make(map[string]*label, len(labels))
+	for i := range labels {
+		if labels[i].id != "" {
+			byID[labels[i].id] = &labels[i]
+		}
+	}
+	for i := range labels {
+		l := &labels[i]
+		if parent := byID[l.parentID]; parent != nil && parent.root() != l {
+			l.parent, parent.children = parent, append(parent.children, l)
+		}
+	}
+}
+
+func (l *label) root() *label {
+	for l.parent != nil {
+		l = l.parent
+	}
+	return l
+}
+
+func (l *label) depth() int {
+	n := 0
+	for ; l.parent != nil; l = l.parent {
+		n++
+	}
+	return n
+}
+
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}
+
+func share(a, b []string) bool {
+	return slices.ContainsFunc(a, func(s string) bool { return slices.Contains(b, s) })
+}
+
+// at returns the labels with a span, from a list in span order.
+func at(labels []label, s corpus.Span) []label {
+	i, _ := slices.BinarySearchFunc(labels, s, func(l label, s corpus.Span) int { return l.Compare(s) })
+	j := i
+	for j < len(labels) && labels[j].Span == s {
+		j++
+	}
+	return labels[i:j]
+}
+
+// neighbours finds the labels that touch a span, without a pass over all of them.
+type neighbours struct {
+	labels []label
+	// reach holds the furthest end up to each label.
+	reach []int
+}
+
+func neighboursOf(labels []label) neighbours {
+	n, furthest := neighbours{labels, make([]int, len(labels))}, 0
+	for i, l := range labels {
+		furthest = max(furthest, l.End)
+		n.reach[i] = furthest
+	}
+	return n
+}
+
+// of returns the labels that overlap s, or have exactly that span, in span order.
+func (n neighbours) of(s corpus.Span) []*label {
+	var found []*label
+	i, _ := slices.BinarySearch(n.reach, min(s.Begin, s.End))
+	for ; i < len(n.labels) && n.labels[i].Begin <= max(s.Begin, s.End); i++ {
+		if l := &n.labels[i]; l.Span == s || l.Overlaps(s) {
+			found = append(found, l)
+		}
+	}
+	return found
+}

@@ -1,0 +1,182 @@
+package score
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/diff"
+)
+
+// replayed is an edit with what it does to the counts of each measure.
+type replayed struct {
+	Edit
+	deltas []Counts
+}
+
+// transition is one document before and after a step, each time with the system's. Any may be nil.
+type transition struct {
+	diff.Pair
+	systemBefore, systemAfter *corpus.Entry
+}
+
+// replay makes a step's edits one by one, and counts anew after each.
+func replay(ctx context.Context, step Step, system System, measures []Measure) ([]replayed, error) {
+	transitions, err := transitionsOf(ctx, step, system)
+	if err != nil {
+		return nil, err
+	}
+	var all []replayed
+	err = corpus.Map(ctx, transitions, func(t transition) ([]replayed, error) { return t.replay(measures) }, func(edits []replayed) error {
+		all = append(all, edits...)
+		return nil
+	})
+	return all, err
+}
+
+func transitionsOf(ctx context.Context, step Step, system System) ([]transition, error) {
+	outputs := map[*corpus.Entry]*corpus.Entry{}
+	var extra [2]*corpus.Corpus
+	golds := [2]*corpus.Corpus{}
+	for side, gold := range []Gold{step.Before, step.After} {
+		golds[side], extra[side] = &corpus.Corpus{Entries: slices.Clone(gold.Corpus.Entries)}, corpus.Of()
+		paired, err := pairUp(ctx, gold.Corpus, gold.adapted(system))
+		if err != nil {
+			return nil, err
+		}
+		for i, output := range paired.of {
+			outputs[&golds[side].Entries[i]] = output
+		}
+		if paired.extraCount {
+			extra[side].Entries = paired.extra
+		}
+	}
+	pairs, err := diff.PairDocuments(ctx, golds[0], golds[1])
+	if err != nil {
+		return nil, err
+	}
+	unadapted := step.Before.Adapt == nil && step.After.Adapt == nil
+	var transitions []transition
+	for _, pair := range pairs {
+		t := transition{pair, outputs[pair.Old], outputs[pair.New]}
+		if pair.Old != nil && pair.New != nil && pair.Old.Key != "" && pair.Old.Key == pair.New.Key && unadapted && nameOf(t.systemBefore) == nameOf(t.systemAfter) {
+			continue
+		}
+		transitions = append(transitions, t)
+	}
+	pairs, err = diff.PairDocuments(ctx, extra[0], extra[1])
+	for _, pair := range pairs {
+		transitions = append(transitions, transition{systemBefore: pair.Old, systemAfter: pair.New})
+	}
+	return transitions, err
+}
+
+func nameOf(e *corpus.Entry) corpus.Name {
+	if e == nil {
+		return corpus.Name{}
+	}
+	return e.Name
+}
+
+// replayer keeps the counts of one document while its edits are made.
+type replayer struct {
+	name     corpus.Name
+	measures []Measure
+	counts   []Counts
+	edits    []replayed
+}
+
+// count scores the document as it now stands, and returns how the counts moved.
+func (r *replayer) count(gold, system *corpus.Document) []Counts {
+	p, deltas := newPage(gold, system), make([]Counts, len(r.measures))
+	p.align()
+	for i, m := range r.measures {
+		now := countOf(m.judge(p, nil))
+		deltas[i], r.counts[i] = now.minus(r.counts[i]), now
+	}
+	return deltas
+}
+
+func (r *replayer) add(e Edit, deltas []Counts) {
+	e.Document, e.Split = r.name.ID, r.name.Split
+	r.edits = append(r.edits, replayed{e, deltas})
+}
+
+// addIfFelt records a change to the whole document, if it moved a count.
+func (r *replayer) addIfFelt(kind diff.Kind, deltas []Counts) {
+	if slices.ContainsFunc(deltas, func(c Counts) bool { return c != Counts{} }) {
+		r.add(Edit{Kinds: []diff.Kind{kind}}, deltas)
+	}
+}
+
+func (t transition) replay(measures []Measure) ([]replayed, error) {
+	var documents [4]*corpus.Document
+	for i, e := range []*corpus.Entry{t.Old, t.New, t.systemBefore, t.systemAfter} {
+		var err error
+		if documents[i], err = load(e); err != nil {
+			return nil, err
+		}
+	}
+	before, after, output := documents[0], documents[1], documents[3]
+	r := &replayer{name: cmp.Or(t.New, t.Old, t.systemAfter, t.systemBefore).Name, measures: measures, counts: make([]Counts, len(measures))}
+	r.count(before, documents[2])
+	switch {
+	case before == nil && after == nil:
+		r.addIfFelt(OutputChanged, r.count(nil, output))
+	case before == nil:
+		r.add(Edit{Kinds: []diff.Kind{diff.DocumentAdded}}, r.count(after, output))
+	case after == nil:
+		r.add(Edit{Kinds: []diff.Kind{diff.DocumentRemoved}}, r.count(nil, nil))
+	default:
+		r.addIfFelt(OutputChanged, r.count(before, output))
+		r.replayMentions(diff.Documents(before, after), output)
+		r.addIfFelt(OtherChange, r.count(after, output))
+	}
+	return r.edits, nil
+}
+
+// replayMentions starts from the new document with its changed mentions put back
+// as they were, which is the old one with the new text, and redoes each change.
+func (r *replayer) replayMentions(d *diff.Document, output *corpus.Document) {
+	work := *d.New
+	work.Mentions = slices.Clone(work.Mentions)
+	old := make([]*corpus.Mention, len(d.Mentions))
+	for i, change := range d.Mentions {
+		if change.Old != nil {
+			old[i] = &corpus.Mention{Span: corpus.Shift(change.Old.Span, d.Text), Annotations: plainAnnotations(d.Old, *change.Old)}
+		}
+		swap(&work, change.New, old[i])
+	}
+	if len(d.Text) > 0 {
+		r.add(Edit{Kinds: []diff.Kind{diff.TextChanged}}, r.count(&work, output))
+	}
+	for i, change := range d.Mentions {
+		swap(&work, old[i], change.New)
+		e := Edit{Kinds: change.Kinds, Sentence: d.New.Text.Excerpt(cmp.Or(change.New, old[i]).Span, sentenceWidth)}
+		e.Old, e.New = d.Views(change)
+		r.add(e, r.count(&work, output))
+	}
+}
+
+// plainAnnotations spells out what a mention of d means, so that it means the same without d's local nodes.
+func plainAnnotations(d *corpus.Document, m corpus.Mention) []corpus.Annotation {
+	annotations := slices.Clone(m.Annotations)
+	for i, a := range m.Annotations {
+		if annotations[i].Refs, annotations[i].Classes = d.Links(a), d.Types(a); d.Kind(a) == corpus.NIL {
+			annotations[i].Refs = []string{corpus.NILRef("")}
+		}
+	}
+	return annotations
+}
+
+// swap takes one mention out of d and puts another in. Either may be nil. On the way, two may share a span.
+func swap(d *corpus.Document, out, in *corpus.Mention) {
+	if out != nil {
+		d.Mentions = slices.DeleteFunc(d.Mentions, func(m corpus.Mention) bool { return &m.Annotations[0] == &out.Annotations[0] })
+	}
+	if in != nil {
+		i, _ := d.Find(in.Span)
+		d.Mentions = slices.Insert(d.Mentions, i, *in)
+	}
+}

@@ -1,0 +1,208 @@
+package score
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/problem"
+)
+
+// System is what one system predicted.
+type System struct {
+	Name   string
+	Corpus *corpus.Corpus
+}
+
+// Gold is one version of a gold standard.
+type Gold struct {
+	Name, Fingerprint string
+	Corpus            *corpus.Corpus
+	// Adapt takes a system's output through those lenses of the gold that apply to it too. It may be nil.
+	Adapt func(*corpus.Corpus) *corpus.Corpus
+}
+
+func (g Gold) adapted(s System) *corpus.Corpus {
+	if g.Adapt == nil {
+		return s.Corpus
+	}
+	return g.Adapt(s.Corpus)
+}
+
+// Options say what to work out beside the micro and macro averages.
+type Options struct {
+	// Measures is Perfect alone if it is empty.
+	Measures                []Measure
+	ByType, BySplit, Errors bool
+	// Intervals asks for bootstrap intervals, and Significance for a test of each two systems.
+	Intervals, Significance bool
+	// Resampling has DefaultTrials if it names none.
+	Resampling
+	// Warnings is told what makes a score doubtful. It may be nil.
+	Warnings *problem.Warnings
+	// Progress is told how many of the golds are done. It may be nil.
+	Progress func(done, total int)
+}
+
+// DefaultTrials is neleval's number of trials.
+const DefaultTrials = 2500
+
+func (o Options) withDefaults() Options {
+	if len(o.Measures) == 0 {
+		o.Measures = Measures()[:1]
+	}
+	if o.Trials <= 0 {
+		o.Trials = DefaultTrials
+	}
+	return o
+}
+
+// Run scores each system on each gold standard, by each measure.
+func Run(ctx context.Context, systems []System, golds []Gold, opts Options) (*Report, error) {
+	report, opts := &Report{Results: []Result{}}, opts.withDefaults()
+	for n, gold := range golds {
+		sheets := make([]*sheet, len(systems))
+		for i, system := range systems {
+			var err error
+			if sheets[i], err = fill(ctx, gold, system, opts); err != nil {
+				return nil, err
+			}
+		}
+		for m := range opts.Measures {
+			for _, s := range sheets {
+				report.Results = append(report.Results, s.results[m])
+			}
+			if opts.Significance {
+				report.Comparisons = append(report.Comparisons, compare(sheets, m, opts)...)
+			}
+		}
+		if opts.Progress != nil {
+			opts.Progress(n+1, len(golds))
+		}
+	}
+	report.rank(len(systems))
+	return report, ctx.Err()
+}
+
+// sheet is one system on one gold standard. Its lists are by measure.
+type sheet struct {
+	totals  []total
+	results []Result
+	// extra names the documents that were counted after the gold's.
+	extra []corpus.Name
+}
+
+func fill(ctx context.Context, gold Gold, system System, opts Options) (*sheet, error) {
+	paired, err := pairUp(ctx, gold.Corpus, gold.adapted(system))
+	if err != nil {
+		return nil, err
+	}
+	s, pairs := &sheet{totals: make([]total, len(opts.Measures))}, make([][2]*corpus.Entry, len(paired.of))
+	for i := range pairs {
+		pairs[i] = [2]*corpus.Entry{&gold.Corpus.Entries[i], paired.of[i]}
+	}
+	for i := 0; i < len(paired.extra) && paired.extraCount; i++ {
+		pairs, s.extra = append(pairs, [2]*corpus.Entry{nil, &paired.extra[i]}), append(s.extra, paired.extra[i].Name)
+	}
+	w := warner{new(clues), opts.Warnings, gold, system.Name}
+	err = corpus.Map(ctx, pairs, func(pair [2]*corpus.Entry) (marked, error) { return mark(pair, opts) }, func(m marked) error {
+		for i, t := range m.tallies {
+			s.totals[i].add(t, opts)
+		}
+		w.add(m.clues)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i, m := range opts.Measures {
+		r := s.totals[i].result(m, opts)
+		r.System, r.Gold, r.Fingerprint = system.Name, gold.Name, gold.Fingerprint
+		s.results = append(s.results, r)
+	}
+	w.aboutDocuments(paired)
+	w.aboutSpans()
+	w.aboutResults(s.results, opts.Measures)
+	return s, nil
+}
+
+// marked is one document after scoring.
+type marked struct {
+	tallies []tally
+	clues   clues
+}
+
+func mark(pair [2]*corpus.Entry, opts Options) (marked, error) {
+	gold, err := load(pair[0])
+	if err != nil {
+		return marked{}, err
+	}
+	system, err := load(pair[1])
+	if err != nil {
+		return marked{}, err
+	}
+	p := newPage(gold, system)
+	result := marked{make([]tally, len(opts.Measures)), cluesOf(p, p.align())}
+	verdicts := make([]verdict, 0, len(p.gold)+len(p.system))
+	for i, m := range opts.Measures {
+		result.tallies[i] = m.tally(p, m.judge(p, verdicts), opts)
+	}
+	return result, nil
+}
+
+// compare tests each two systems on one measure.
+func compare(sheets []*sheet, measure int, opts Options) []Comparison {
+	extra := map[corpus.Name]bool{}
+	for _, s := range sheets {
+		for _, name := range s.extra {
+			extra[name] = true
+		}
+	}
+	order := slices.SortedFunc(maps.Keys(extra), corpus.Name.Compare)
+	documents := func(s *sheet) []Counts {
+		all := s.totals[measure].documents
+		inGold := len(all) - len(s.extra)
+		counts := append(slices.Clone(all[:inGold]), make([]Counts, len(order))...)
+		for i, name := range s.extra {
+			place, _ := slices.BinarySearchFunc(order, name, corpus.Name.Compare)
+			counts[inGold+place] = all[inGold+i]
+		}
+		return counts
+	}
+	ranked := slices.DeleteFunc(slices.Clone(sheets), func(s *sheet) bool { return s.results[measure].Undefined })
+	slices.SortStableFunc(ranked, func(a, b *sheet) int { return cmp.Compare(b.results[measure].F1, a.results[measure].F1) })
+	var comparisons []Comparison
+	for i, better := range ranked {
+		for _, worse := range ranked[i+1:] {
+			a, b := better.results[measure], worse.results[measure]
+			c := Comparison{Gold: a.Gold, Measure: a.Measure, Better: a.System, Worse: b.System, Difference: a.F1 - b.F1, Resampling: opts.Resampling}
+			c.P, c.POneSided = opts.permute(documents(better), documents(worse))
+			comparisons = append(comparisons, c)
+		}
+	}
+	return comparisons
+}
+
+// rank orders the systems in each run of results. The first in which some are not tied is the yardstick.
+func (r *Report) rank(systems int) {
+	if systems < 2 {
+		return
+	}
+	var first []Result
+	for row := range slices.Chunk(r.Results, systems) {
+		ranking, tied := Ranking{Gold: row[0].Gold, Measure: row[0].Measure}, true
+		sorted := slices.SortedStableFunc(slices.Values(row), func(a, b Result) int { return cmp.Compare(b.f1(), a.f1()) })
+		for i, result := range sorted {
+			place := 1 + slices.IndexFunc(sorted, func(o Result) bool { return o.f1() == result.f1() })
+			ranking.Systems, ranking.Ranks, tied = append(ranking.Systems, result.System), append(ranking.Ranks, place), tied && place == 1
+			for j := range first {
+				ranking.Changed = ranking.Changed || first[i].f1() > first[j].f1() && row[i].f1() < row[j].f1()
+			}
+		}
+		if r.Rankings = append(r.Rankings, ranking); first == nil && !tied {
+			first = row
+		}
+	}
+}

@@ -1,0 +1,227 @@
+// Package study is the experiment of Andrade et al. (2023): train a system on
+// variants of a corpus with noisy boundaries, and score it on the untouched test split.
+package study
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format/archive"
+	"github.com/gild-corpus/gild/pkg/lens"
+	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/score"
+	"github.com/gild-corpus/gild/pkg/source"
+)
+
+// Study is the outcome of all runs. Its JSON can be read back.
+type Study struct {
+	Version     string `json:"version"`
+	Fingerprint string `json:"fingerprint"`
+	// TestFingerprint is that of the split that every run is scored on.
+	TestFingerprint string `json:"test_fingerprint"`
+	Runs            []Run  `json:"runs"`
+}
+
+// Run is one system trained on one variant.
+type Run struct {
+	System string `json:"system"`
+	// Variant is "original", at level 0, or the name of a noise lens.
+	Variant  string `json:"variant"`
+	Level    int    `json:"level"`
+	Instance int    `json:"instance"`
+	// Merged is the share of the training and validation mentions that the noise lost to merging.
+	Merged  score.Ratio    `json:"merged"`
+	Results []score.Result `json:"results"`
+	// Error says why a run has no results.
+	Error    string          `json:"error,omitempty"`
+	Warnings []problem.Group `json:"warnings,omitempty"`
+	// Resumed is set if the run was found in the folder, and not made again.
+	Resumed bool `json:"-"`
+}
+
+// Options say what to study.
+type Options struct {
+	// Grid lists the noisy variants. The original is always studied.
+	Grid    []lens.Noise
+	Systems []System
+	// Dir gets each run as it ends, and then the tables and figures.
+	Dir string
+	// Jobs is how many runs go side by side; zero is one for each core.
+	Jobs int
+	// Progress is told how many runs have ended, by one goroutine at a time. It may be nil.
+	Progress func(done, total int)
+}
+
+// Conduct makes the runs that the folder does not hold yet. A run that fails has
+// an Error, and is left out of the tables; the next call tries it again.
+func Conduct(ctx context.Context, version *source.Source, opts Options) (*Study, error) {
+	x, err := prepare(ctx, version)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(opts.Dir, 0o777); err != nil {
+		return nil, problem.New("cannot make the study's folder: %w", err).Hint("name another with -o")
+	}
+	variants := slices.Insert(slices.Clone(opts.Grid), 0, lens.Noise{})
+	s := &Study{version.Name, x.fingerprint, x.gold.Fingerprint, make([]Run, len(variants)*len(opts.Systems))}
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(cmp.Or(max(opts.Jobs, 0), runtime.GOMAXPROCS(0)))
+	var mu sync.Mutex
+	done := 0
+	for i := range s.Runs {
+		group.Go(func() (err error) {
+			if s.Runs[i], err = x.resume(running, opts.Systems[i/len(variants)], variants[i%len(variants)], opts.Dir); err != nil {
+				return err
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			if done++; opts.Progress != nil {
+				opts.Progress(done, len(s.Runs))
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return s, s.save(opts.Dir)
+}
+
+// experiment is what all runs share.
+type experiment struct {
+	fingerprint string
+	parent      *lens.Parent
+	// training is all outside the test split, and test is that split without its labels.
+	training, test []*corpus.Document
+	gold           score.Gold
+}
+
+func prepare(ctx context.Context, version *source.Source) (*experiment, error) {
+	parent, err := version.LensParent()
+	if err != nil {
+		return nil, err
+	}
+	splits := parent.Corpus.Splits()
+	test := slices.IndexFunc(splits, corpus.IsTestSplit)
+	if test < 0 || !slices.ContainsFunc(splits, func(split string) bool { return !corpus.IsTestSplit(split) && !isDevSplit(split) }) {
+		return nil, problem.New("a study needs a train and a test split, and %s has %s", version.Name, cmp.Or(strings.Join(splits, ", "), "no documents")).
+			Hint("`gild split` makes them; or import each part with --split train, dev and test")
+	}
+	summary, err := version.Summary(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var gold []*corpus.Document
+	x := &experiment{fingerprint: summary.Fingerprint, parent: parent}
+	err = parent.Corpus.Each(ctx, func(d *corpus.Document) error {
+		switch {
+		case d.NoText:
+			return problem.New("document %s has no text to train on or to tag", d.Name).Hint("`gild hydrate` puts the text back")
+		case d.Split == splits[test]:
+			gold, x.test = append(gold, d), append(x.test, withoutLabels(d))
+		case !corpus.IsTestSplit(d.Split):
+			x.training = append(x.training, d)
+		}
+		return nil
+	})
+	x.gold = score.Gold{Name: version.Name, Fingerprint: summary.Splits[splits[test]].Fingerprint, Corpus: corpus.Of(gold...)}
+	return x, err
+}
+
+func isDevSplit(split string) bool {
+	split = strings.ToLower(split)
+	return strings.HasPrefix(split, "dev") || strings.HasPrefix(split, "val") || split == "testa"
+}
+
+// resume returns a run from the folder, or makes and saves it. The folder's name
+// depends on the corpus and the system, so that no other study's run is taken or lost.
+func (x *experiment) resume(ctx context.Context, system System, noise lens.Noise, dir string) (Run, error) {
+	run := Run{System: system.Name, Variant: "original", Level: noise.Level, Instance: noise.Instance, Results: []score.Result{}}
+	if noise.Level > 0 {
+		run.Variant = noise.Name()
+	}
+	key := strings.Join([]string{x.fingerprint, string(x.parent.Meta.Tokenization()), system.Name, system.Key}, "\n")
+	dir = filepath.Join(dir, "runs", fileName(system.Name)+"-"+corpus.ShortHash(key), run.Variant)
+	var saved Run
+	if data, err := os.ReadFile(dir + ".json"); err == nil && json.Unmarshal(data, &saved) == nil && len(saved.Results) > 0 {
+		for i := range saved.Results {
+			saved.Results[i].Gold = x.gold.Name
+		}
+		saved.Resumed = true
+		return saved, nil
+	}
+	warnings := new(problem.Warnings)
+	err := x.make(ctx, &run, system, Task{Noise: noise, Test: x.test, Meta: x.parent.Meta, Dir: dir, Warnings: warnings})
+	if run.Warnings = warnings.Groups(); err != nil {
+		run.Error = err.Error()
+		return run, ctx.Err()
+	}
+	if err := os.MkdirAll(filepath.Dir(dir), 0o777); err != nil {
+		return run, err
+	}
+	return run, writeJSON(dir+".json", run)
+}
+
+func (x *experiment) make(ctx context.Context, run *Run, system System, task Task) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	report, vary := lens.Report{CountOnly: true}, func(d *corpus.Document, _ *lens.Report) *corpus.Document { return d }
+	if task.Noise.Level > 0 {
+		noise, err := lens.Prepare(ctx, task.Noise.Name(), x.parent)
+		if err != nil {
+			return err
+		}
+		vary = noise.Run
+	}
+	for _, d := range x.training {
+		if isDevSplit(d.Split) {
+			task.Dev = append(task.Dev, vary(d, &report))
+		} else {
+			task.Train = append(task.Train, vary(d, &report))
+		}
+	}
+	run.Merged = score.Ratio(report.Counts[lens.Merged]) / score.Ratio(max(report.Counts[lens.Eligible], 1))
+	outputs, err := system.Run(ctx, task)
+	if err != nil {
+		return err
+	}
+	measures, err := score.ParseMeasures("andrade")
+	if err != nil {
+		return err
+	}
+	scored, err := score.Run(ctx, outputs, []score.Gold{x.gold}, score.Options{Measures: measures, Warnings: task.Warnings})
+	if err == nil {
+		run.Results = scored.Results
+	}
+	return err
+}
+
+func fileName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return '-'
+	}, strings.ToLower(name[:min(len(name), 40)]))
+}
+
+func writeJSON(path string, value any) error {
+	return archive.WriteFile(path, func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(value)
+	})
+}
