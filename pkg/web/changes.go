@@ -57,7 +57,7 @@ type changeWriter struct {
 }
 
 func (w changeWriter) document(d *diff.Document) changedDocument {
-	result := changedDocument{Name: link{Text: d.Name().String(), Href: w.href(d.New == nil, d.Name(), nil)}}
+	result := changedDocument{Name: link{Text: "Document " + d.Name().String(), Href: w.href(d.New == nil, d.Name(), nil)}}
 	add := func(row changeRow, kinds ...diff.Kind) {
 		if w.only == "" || slices.Contains(kinds, w.only) {
 			for _, kind := range kinds {
@@ -133,7 +133,7 @@ func (w changeWriter) rest(c source.Comparison) (documents []changedDocument) {
 	for _, split := range slices.Sorted(maps.Keys(c.Other)) {
 		if row := w.triples(c.Other[split]); w.only == "" || w.only == diff.TriplesChanged {
 			row.Badges = []badge{badgeOf(diff.TriplesChanged)}
-			documents = append(documents, changedDocument{link{Text: "outside the documents of " + split}, []changeRow{row}})
+			documents = append(documents, changedDocument{link{Text: "Outside the documents of " + split}, []changeRow{row}})
 		}
 	}
 	return documents

@@ -108,7 +108,12 @@ func legendOf(mentions []*mention) []legendMark {
 			add(&types, legendMark{hue, m.Types[0]})
 		}
 		if m.State != "" {
-			add(&states, legendMark{"plain " + strings.ToLower(m.State), m.State})
+			if len(m.Types) > 0 {
+				hue = "plain"
+			}
+			if !slices.ContainsFunc(states, func(mark legendMark) bool { return mark.Text == m.State }) {
+				add(&states, legendMark{hue + " " + strings.ToLower(m.State), m.State})
+			}
 		} else if len(m.Types) == 0 {
 			add(&types, legendMark{hue, "linked"})
 		}

@@ -41,7 +41,7 @@ func (q *request) versionPage(v *version) (*page, error) {
 	data := map[string]any{
 		"Name": v.name, "Summary": summary, "Entities": profile.Entities, "Charts": q.chartsOf(v, summary.Counts, profile),
 		"Description": meta.Text(metadata.Description), "Final": meta.IsFinal(), "Metadata": fieldsOf("", meta.Fields()),
-		"Lineage": q.lineageOf(h, v, meta), "Command": "gild checkout " + shellWord(v.name) + " --to " + shellWord(encode(v.name)),
+		"Lineage": q.lineageOf(h, v, meta), "Command": "gild checkout " + shellWord(v.name) + " --to ../" + encode(v.name),
 	}
 	if entry := h.byCommit[v.commit]; v.source.Lens == nil {
 		data["Commit"], data["Byline"], data["Published"] = v.commit.String(), byline(entry), publishedAt(entry)
@@ -116,7 +116,7 @@ func (q *request) lineageOf(h *history, v *version, meta *metadata.File) []field
 			version("Merges", nameOf(h.byCommit[merged]))
 		}
 		if before := h.namedBefore(entry); before != nameOf(h.byCommit[entry.Parents[0]]) {
-			add("Changes since", q.link(before, changesRoute(before, v.name)))
+			version("Comes from", before)
 		}
 	}
 	for _, key := range [][2]string{{metadata.ParentCorpusURL, "Parent corpus"}, {metadata.ConsidersCorpusURL, "Takes in"}} {

@@ -116,8 +116,12 @@ func (q *request) open(name string) (*version, error) {
 	return &v, nil
 }
 
-// parentName names the first parent, or in a site the nearest one along first parents that the site has.
+// parentName names what a version's changes are shown against: its first parent, or for a tagged one
+// the tag before it. In a site it is the nearest version along first parents that the site has.
 func (q *request) parentName(h *history, e *repo.LogEntry) string {
+	if q.site == nil && len(e.Tags) > 0 && len(e.Parents) > 0 {
+		return h.namedBefore(e)
+	}
 	for len(e.Parents) > 0 {
 		if e = h.byCommit[e.Parents[0]]; q.site == nil || q.site.has(versionRoute(nameOf(e))) {
 			return nameOf(e)

@@ -42,4 +42,11 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-for (const type of ["load", "hashchange"]) addEventListener(type, () => location.hash && choose(location.hash.slice(1)));
+// A browser scrolls to the card that a URL names, and a reader wants to see the mention.
+function follow() {
+  if (!cards.some((card) => "#" + card.id === location.hash)) return;
+  scrollTo(0, 0);
+  choose(location.hash.slice(1));
+}
+addEventListener("hashchange", follow);
+addEventListener("load", follow);
