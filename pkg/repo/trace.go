@@ -65,28 +65,39 @@ func (r *Repo) stepBack(ctx context.Context, version *source.Source, parent stor
 	if err != nil {
 		return step, err
 	}
-	before, after, err := source.Differing(older, version)
-	if err != nil {
+	pair, err := pairIn(ctx, older, version, name)
+	if err != nil || pair.Old != nil && pair.New != nil && pair.Old.Key != "" && pair.Old.Key == pair.New.Key && pair.Old.Name == pair.New.Name {
 		return step, err
-	}
-	pair := diff.Pair{Old: entryNamed(before, name), New: entryNamed(after, name)}
-	if (pair.Old == nil) != (pair.New == nil) {
-		pairs, err := diff.PairDocuments(ctx, before, after)
-		if err != nil {
-			return step, err
-		}
-		for _, p := range pairs {
-			if p.New != nil && p.New == pair.New || p.Old != nil && p.Old == pair.Old {
-				pair = p
-				break
-			}
-		}
 	}
 	a, b, err := pair.Load()
 	if err == nil && (a != nil || b != nil) {
 		step.Document = *diff.Documents(a, b)
 	}
 	return step, err
+}
+
+// pairIn finds a document in two versions. Only for one that came, went or was renamed does it list all that differs.
+func pairIn(ctx context.Context, older, version *source.Source, name corpus.Name) (pair diff.Pair, err error) {
+	if pair.Old, err = older.Lookup(name); err == nil {
+		pair.New, err = version.Lookup(name)
+	}
+	if err != nil || pair.New != nil && (pair.Old != nil || older.Commit.IsZero()) {
+		return pair, err
+	}
+	before, after, err := source.Differing(older, version)
+	if err != nil {
+		return pair, err
+	}
+	if pair = (diff.Pair{Old: entryNamed(before, name), New: entryNamed(after, name)}); (pair.Old == nil) == (pair.New == nil) {
+		return pair, nil
+	}
+	pairs, err := diff.PairDocuments(ctx, before, after)
+	for _, p := range pairs {
+		if p.New != nil && p.New == pair.New || p.Old != nil && p.Old == pair.Old {
+			return p, nil
+		}
+	}
+	return pair, err
 }
 
 func entryNamed(c *corpus.Corpus, name corpus.Name) *corpus.Entry {
