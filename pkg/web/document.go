@@ -58,6 +58,9 @@ type card struct {
 
 func (q *request) documentPage(v *version) (*page, error) {
 	position, ok := v.positions[corpus.Name{Split: q.at.item, ID: q.at.part}]
+	if !ok { // as people type it
+		position, ok = v.positions[corpus.Name{Split: q.at.item, ID: slug(q.at.part)}]
+	}
 	if !ok {
 		return nil, problem.New("%w: %s has no document %q", errNoPage, v.name, q.at.part).Hint("the version's page leads to a list of its documents")
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format/tree"
 )
 
 // view is a kind of page, and the part of its path that says so.
@@ -124,8 +125,7 @@ func isAlphanumeric(r rune) bool {
 func slug(name string) string {
 	const longest = 48
 	plain := strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !isAlphanumeric(r) && r != '_' }), "-")
-	mayBeDevice := len(plain) <= len("com1") && strings.Trim(plain, "0123456789") != "" && len(plain) >= len("con")
-	if plain == name && name != "" && len(name) <= longest && !mayBeDevice {
+	if plain == name && len(name) <= longest && tree.CheckSplit(name) == nil { // every system allows that name
 		return name
 	}
 	return plain[:min(len(plain), longest)] + "~" + corpus.ShortHash(name)

@@ -1,0 +1,1 @@
+need_debian chromium chromium
