@@ -17,13 +17,17 @@ func importCommand(e *env) *cli.Command {
 		Usage: "bring documents into the working tree",
 		Description: examples("Adds the documents in files, folders or archives, or updates those with the same id. - is standard input.\n"+
 			"What is odd in the input is stored as it is, with a warning.",
-			"gild import Reuters-128.ttl", "gild import train.ttl.gz --split train --replace"),
-		Flags:  readFlags(&cli.BoolFlag{Name: "replace", Usage: "make each split exactly what the input holds"}),
+			"gild import Reuters-128.ttl", "gild import train.ttl.gz --split train --replace", "gild import --history ../oke-challenge data/task1.ttl"),
+		Flags: readFlags(&cli.BoolFlag{Name: "replace", Usage: "make each split exactly what the input holds"},
+			&cli.BoolFlag{Name: "history", Usage: "take a git repository and a path in it, and make each revision of that path a version"}),
 		Action: e.inRepo(1, many, e.importPaths),
 	}
 }
 
 func (e *env) importPaths(c *cli.Context, r *repo.Repo) error {
+	if c.Bool("history") {
+		return e.importHistory(c, r)
+	}
 	var inputs []*source.Source
 	for _, path := range c.Args().Slice() {
 		in, err := source.OpenPath(c.Context, path, e.sourceOptions())

@@ -59,6 +59,9 @@ func Init(ctx context.Context, dir, name string) (*Repo, error) {
 	r := &Repo{Store: st}
 	return r, r.Edit(ctx, "init", func(work *source.Source, draft *Draft) error {
 		draft.tx.Irreversible()
+		if err := setUpDrivers(ctx, draft.tx); err != nil {
+			return err
+		}
 		meta := work.Meta.Clone()
 		if name == "" && meta.Text(metadata.CorpusName) == "" {
 			name = filepath.Base(st.Root())

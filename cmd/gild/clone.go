@@ -1,0 +1,61 @@
+package main
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/store"
+)
+
+func init() { register(cloneCommand) }
+
+func cloneCommand(e *env) *cli.Command {
+	return &cli.Command{
+		Name: "clone", Category: fixCategory, ArgsUsage: "URL|DOI|ARCHIVE [DIR]",
+		Usage: "make a repository from another, or from a release",
+		Description: examples("A URL is a path, a git bundle, or an https or ssh address. All branches and tags come along.",
+			"gild clone https://example.org/corpora/reuters.git", "gild clone ../reuters my-fixes"),
+		Flags:  []cli.Flag{jsonFlag()},
+		Action: arguments(1, 2, e.clone),
+	}
+}
+
+// clone chooses how to clone by what its first argument is.
+func (e *env) clone(c *cli.Context) error {
+	return e.cloneRepository(c)
+}
+
+func (e *env) cloneRepository(c *cli.Context) error {
+	address := c.Args().First()
+	dir := cmp.Or(c.Args().Get(1), repo.NameOf(address))
+	r, fetched, err := repo.Clone(c.Context, address, dir, e.warnings)
+	if err != nil {
+		return err
+	}
+	head, err := e.adopt(r).Store.Head()
+	if err != nil {
+		return err
+	}
+	meta, err := r.MetaAt(head.Commit)
+	if err != nil {
+		return err
+	}
+	result := struct {
+		Path   string   `json:"path"`
+		Branch string   `json:"branch"`
+		Commit store.ID `json:"commit,omitzero"`
+		repo.Fetched
+	}{r.Store.Root(), strings.TrimPrefix(head.Branch, store.BranchPrefix), head.Commit, fetched}
+	return e.report(result, func() {
+		if head.Commit.IsZero() {
+			e.printf("Cloned an empty repository into %s. Name its corpus with `gild init` there.", dir)
+			return
+		}
+		e.printf("Cloned %s into %s, with %s. On branch %s, at %s.",
+			cmp.Or(meta.Text(metadata.CorpusName), fetched.Remote.URL), dir, count(len(fetched.Tags), "tag"), bold(result.Branch), yellow(head.Commit.Short()))
+	})
+}
