@@ -7,6 +7,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/conll"
+	"github.com/gild-corpus/gild/pkg/format/conllu"
 	"github.com/gild-corpus/gild/pkg/format/jsonl"
 	"github.com/gild-corpus/gild/pkg/format/neleval"
 	"github.com/gild-corpus/gild/pkg/format/nif"
@@ -19,6 +20,7 @@ var formats = []format.Format{
 	jsonl.Plain,
 	jsonl.Elevant,
 	conll.Format,
+	conllu.Format,
 	neleval.Format,
 }
 

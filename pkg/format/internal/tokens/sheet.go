@@ -20,11 +20,13 @@ type Row struct {
 	corpus.Span
 	// Opens is set for the first token of a sentence.
 	Opens bool
-	// Before holds comments and the like, but not the blank line that ends a sentence.
+	// Before holds comments and the like. The usual one blank line after a sentence is not among them.
 	Before []string
 	// Cells are the further columns. They are nil for a token that the file did not have.
 	Cells []string
 	Line  int
+	// AfterGap is set on both sides of a token that the file had and the text no longer has.
+	AfterGap bool
 }
 
 // Sheet is a document token by token.
@@ -39,23 +41,22 @@ type Sheet struct {
 // Builder makes a text and its sheet.
 type Builder struct {
 	Sheet
-	text   strings.Builder
-	length int
-	closed bool
+	// KeepBlanks is for a format in which sentences do not end with a blank line.
+	KeepBlanks bool
+	text       strings.Builder
+	length     int
+	closed     bool
 }
 
-// EndSentence has the next token open a sentence, and reports whether one was open.
-func (b *Builder) EndSentence() bool {
-	open := !b.closed && len(b.Rows) > 0
-	b.closed = true
-	return open
-}
+// EndSentence has the next token open a sentence.
+func (b *Builder) EndSentence() { b.closed = true }
 
 // Other keeps a line that is no token. A blank one ends the sentence.
 func (b *Builder) Other(line string) {
-	if line != "" || !b.EndSentence() || len(b.After) > 0 {
-		b.After = append(b.After, line)
+	if line == "" {
+		b.EndSentence()
 	}
+	b.After = append(b.After, line)
 }
 
 // Space returns what usually stands before the next token: a space, or between sentences a line end.
@@ -75,7 +76,10 @@ func (b *Builder) Add(gap, word string, line int, cells []string) {
 	b.text.WriteString(word)
 	begin := b.length + utf8.RuneCountInString(gap)
 	b.length = begin + utf8.RuneCountInString(word)
-	b.Rows = append(b.Rows, Row{corpus.Span{Begin: begin, End: b.length}, b.closed || len(b.Rows) == 0, b.After, cells, line})
+	if len(b.Rows) > 0 && len(b.After) > 0 && b.After[0] == "" && !slices.Contains(b.After[1:], "") && !b.KeepBlanks {
+		b.After = b.After[1:]
+	}
+	b.Rows = append(b.Rows, Row{corpus.Span{Begin: begin, End: b.length}, b.closed || len(b.Rows) == 0, b.After, cells, line, false})
 	b.After, b.closed = nil, false
 }
 
@@ -205,6 +209,9 @@ func (s *Sheet) take(stored Sheet) {
 			if carried = append(carried, row.Before...); i < current {
 				s.Rows[to+i].Before, s.Rows[to+i].Cells, carried = carried, row.Cells, nil
 			}
+		}
+		if old > current && len(s.Rows) > 0 {
+			s.Rows[max(0, min(to+current, len(s.Rows))-1)].AfterGap, s.Rows[min(to+current, len(s.Rows)-1)].AfterGap = true, true
 		}
 		from, to, s.Changed = from+old, to+current, s.Changed || old != current
 	}

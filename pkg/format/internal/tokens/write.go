@@ -162,13 +162,10 @@ func (s Sheet) Closes(i int) bool { return i+1 == len(s.Rows) || s.Rows[i+1].Ope
 func (s Sheet) Lines(line func(i int) string) []string {
 	out := make([]string, 0, len(s.Rows)*9/8+len(s.After))
 	for i, row := range s.Rows {
-		if row.Opens && i > 0 && (len(row.Before) == 0 || row.Before[0] == "" || !slices.Contains(row.Before, "")) {
+		if row.Opens && i > 0 && !slices.Contains(row.Before, "") {
 			out = append(out, "")
 		}
 		out = append(append(out, row.Before...), line(i))
-	}
-	if len(s.After) > 0 && len(s.Rows) > 0 {
-		out = append(out, "")
 	}
 	return append(out, s.After...)
 }
