@@ -1,13 +1,18 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"net"
+	"os"
+	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/study"
+	"github.com/gild-corpus/gild/pkg/text"
 	"github.com/gild-corpus/gild/pkg/web"
 )
 
@@ -20,7 +25,7 @@ func serveCommand(e *env) *cli.Command {
 		Name: "serve", Category: lookCategory,
 		Usage: "browse the versions, documents and changes",
 		Description: examples("Shows the repository, read-only, to browsers on this machine, until Ctrl-C.",
-			"gild serve", "gild serve --port 8080"),
+			"gild serve", "gild serve --port 8080 --scores ../scores.json --study ../study"),
 		Flags:  pageFlags(&cli.IntFlag{Name: "port", Usage: "listen on port `N`; 0 takes any free one", DefaultText: fmt.Sprint(defaultPort, ", or else any free one")}),
 		Action: e.inRepo(0, 0, e.serve),
 	}
@@ -30,12 +35,47 @@ func serveCommand(e *env) *cli.Command {
 func pageFlags(more ...cli.Flag) []cli.Flag {
 	return append(more,
 		&cli.BoolFlag{Name: "no-text", Usage: "leave out the text, and all that quotes it"},
+		&cli.StringFlag{Name: "scores", Usage: "show the results in `FILE`, which gild score --json --errors wrote"},
+		&cli.StringFlag{Name: "study", Usage: "show the results in `DIR`, which gild study wrote"},
 		jsonFlag(),
 	)
 }
 
 func pageOptions(c *cli.Context) (web.Options, error) {
-	return web.Options{NoText: c.Bool("no-text")}, nil
+	opts := web.Options{NoText: c.Bool("no-text")}
+	if name := c.String("scores"); name != "" {
+		if err := readResults(name, &opts.Scores, func() bool { return opts.Scores != nil && len(opts.Scores.Results) > 0 }); err != nil {
+			return opts, err.Hint("--scores takes what `gild score SYSTEM --gold VERSION --errors --json` prints")
+		}
+	}
+	if name := c.String("study"); name != "" {
+		if info, err := os.Stat(name); err == nil && info.IsDir() {
+			name = filepath.Join(name, study.ResultsFile)
+		}
+		if err := readResults(name, &opts.Study, func() bool { return opts.Study != nil && len(opts.Study.Runs) > 0 }); err != nil {
+			return opts, err.Hint("--study takes the folder of `gild study VERSION -o DIR`")
+		}
+	}
+	return opts, nil
+}
+
+// readResults reads JSON that gild wrote, in whatever encoding a shell saved it.
+func readResults(name string, results any, found func() bool) *problem.Error {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return problem.New("%w", err)
+	}
+	content, _, err := text.Decode(data)
+	if err == nil {
+		err = json.Unmarshal([]byte(content), results)
+	}
+	if err != nil {
+		return problem.At(problem.Place{File: name}, "these are not gild's results: %w", err)
+	}
+	if !found() {
+		return problem.At(problem.Place{File: name}, "there are no results in this file")
+	}
+	return nil
 }
 
 func (e *env) serve(c *cli.Context, r *repo.Repo) error {

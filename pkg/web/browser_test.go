@@ -28,7 +28,7 @@ func written(t *testing.T, write func(io.Writer) error) string {
 
 func TestInChromium(t *testing.T) {
 	ctx, r, dir := startChromium(t), fixture(t), filepath.Join(t.TempDir(), "site")
-	opts := Options{}
+	opts := results(t, r)
 	server := serve(t, r, opts)
 	_, err := WriteSite(t.Context(), r, dir, nil, opts)
 	check(t, err)
@@ -82,6 +82,15 @@ func TestInChromium(t *testing.T) {
 		b.click("#filters a.moved", "moved")
 		b.shows(".change", "by the Danube river")
 		b.visible(".changed-document", 1)
+	})
+	t.Run("scores and a study in one file", func(t *testing.T) {
+		b := tab{t, ctx}
+		b.visit(written(t, func(w io.Writer) error { return WriteScores(w, opts.Scores, Options{}) }))
+		b.visible(".change", 0)
+		b.click(".heat a", "0.839")
+		b.shows(".change", "we left Vienna for Linz")
+		b.visit(written(t, func(w io.Writer) error { return WriteStudy(w, opts.Study) }))
+		b.visible(".figure svg", 2)
 	})
 }
 
@@ -143,4 +152,15 @@ func tour(b tab, home string) {
 	b.shows(".change", "we left Vienna for Linz", "dbr:Vienna,_Virginia")
 	b.follow(".change .where a", "21")
 	b.shows("mark.chosen", "Vienna")
+
+	b.follow(".menu a", "Scores")
+	b.shows(".heat", markup, "1.000", "0.839") // 13 right of 15, against 16
+	b.follow(".heat a", "0.839")
+	b.follow("#filters a", "wrong link")
+	b.shows(".change", "we left Vienna for Linz", "dbr:Vienna,_Virginia")
+	b.follow(".change .where a", "trip")
+	b.shows("mark.chosen", "Vienna")
+	b.follow(".menu a", "Study")
+	b.visible(".figure svg", 2)
+	b.is("document.querySelector('.figure').textContent.includes("+quoted(markup)+")", "true")
 }

@@ -13,8 +13,10 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/score"
 	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/store"
+	"github.com/gild-corpus/gild/pkg/study"
 )
 
 const (
@@ -91,6 +93,31 @@ func fixture(t testing.TB) *repo.Repo {
 	_, err := r.Derive(t.Context(), []string{"v2+no-nil", "v2+noise-l10-i1", "v2+noise-l10-i2", "v2+noise-l50-i1", "v2+noise-l50-i2"}, true)
 	check(t, err)
 	return r
+}
+
+// results scores v1 and v2 as systems against v2, and makes a study of the two.
+func results(t testing.TB, r *repo.Repo) Options {
+	t.Helper()
+	var systems []score.System
+	var gold score.Gold
+	for _, names := range [][2]string{{"v1", markup}, {"v2", "same"}} {
+		s, err := source.Open(t.Context(), names[0], r.Options())
+		check(t, err)
+		c, err := s.Corpus()
+		check(t, err)
+		summary, err := s.Summary(t.Context())
+		check(t, err)
+		systems, gold = append(systems, score.System{Name: names[1], Corpus: c}), score.Gold{Name: names[0], Fingerprint: summary.Fingerprint, Corpus: c}
+	}
+	measures, err := score.ParseMeasures("perfect,ner-strict,ner-relaxed,ed-strict")
+	check(t, err)
+	report, err := score.Run(t.Context(), systems, []score.Gold{gold}, score.Options{Measures: measures, Errors: true})
+	check(t, err)
+	runs := []study.Run{{System: markup, Variant: "original"}, {System: markup, Variant: "noise-l50-i1", Level: 50, Instance: 1}}
+	for i, result := range report.Results {
+		runs[1-i%2].Results = append(runs[1-i%2].Results, result)
+	}
+	return Options{Scores: report, Study: &study.Study{Version: "v2", Runs: runs}}
 }
 
 func serve(t testing.TB, r *repo.Repo, opts Options) string {

@@ -55,6 +55,12 @@ func (q *request) frame(p *page, v *version) ([]byte, error) {
 	p.Root, p.Policy, p.Query, p.TextLeftOut = q.root(), policy, q.query, q.NoText
 	p.Corpus = link{Text: "gild", Href: q.href(route{view: treeView})}
 	p.Menu = []link{q.link("Versions", route{view: treeView}), q.link("Compare", route{view: compareView})}
+	if q.Scores != nil {
+		p.Menu = append(p.Menu, link{Text: "Scores", Href: q.href(route{view: scoresView}), Current: q.at.view == scoresView || q.at.view == errorsView})
+	}
+	if q.Study != nil {
+		p.Menu = append(p.Menu, q.link("Study", route{view: studyView}))
+	}
 	searched := ""
 	if h, err := q.history(); err == nil { // a page that reports this very error is framed too
 		p.Corpus.Text, searched = cmp.Or(h.corpusName, p.Corpus.Text), h.latest

@@ -35,7 +35,8 @@ func writeSite(t *testing.T, r *repo.Repo, opts Options, versions ...string) (Si
 func TestSiteHasNoDeadLinksAndIsReproducible(t *testing.T) {
 	r, reference := fixture(t), regexp.MustCompile(`<(?:a|link|script|form) [^<>]*?(?:href|src|action)="([^"]*)`)
 	for _, versions := range [][]string{nil, {"v1+no-nil", "HEAD~1"}} {
-		site, files := writeSite(t, r, Options{}, versions...)
+		opts := results(t, r)
+		site, files := writeSite(t, r, opts, versions...)
 		links := 0
 		for name, content := range files {
 			for _, match := range reference.FindAllStringSubmatch(content, -1) {
@@ -49,7 +50,7 @@ func TestSiteHasNoDeadLinksAndIsReproducible(t *testing.T) {
 				t.Errorf("%s has an empty link", name)
 			}
 		}
-		if _, again := writeSite(t, r, Options{}, versions...); !maps.Equal(files, again) || links < site.Pages {
+		if _, again := writeSite(t, r, opts, versions...); !maps.Equal(files, again) || links < site.Pages {
 			t.Errorf("%v: a second site differs, or %d links were checked in %d pages", versions, links, site.Pages)
 		}
 		if versions == nil && (files["v/v2+noise-l50-i2/index.html"] == "" || files["v/v2+noise-l50-i2/documents.html"] != "" || files["v/v2+noise-l50-i1/documents.html"] == "") {
@@ -69,7 +70,7 @@ func TestSiteWithoutTextLeaksNone(t *testing.T) {
 		}
 		return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !strings.Contains(all.String(), word) })
 	}
-	opts := Options{}
+	opts := results(t, r)
 	if _, files := writeSite(t, r, opts); !slices.Equal(leaked(files), words) {
 		t.Fatalf("a site with text has only %q", leaked(files))
 	}

@@ -14,12 +14,17 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/lint"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/score"
+	"github.com/gild-corpus/gild/pkg/study"
 )
 
 // Options say what the pages show.
 type Options struct {
 	// NoText leaves out the documents' text, and all that quotes it.
 	NoText bool
+	// Scores and Study are results to show beside the versions. Either may be nil.
+	Scores *score.Report
+	Study  *study.Study
 }
 
 // browser makes the pages of one repository. It is safe for concurrent use.
@@ -77,7 +82,9 @@ var errNoPage = errors.New("there is no such page")
 
 // render returns the content of the request's file.
 func (q *request) render() ([]byte, error) {
-	ofRepository := map[view]func() (*page, error){treeView: q.treePage, compareView: q.comparePage}
+	ofRepository := map[view]func() (*page, error){
+		treeView: q.treePage, compareView: q.comparePage, scoresView: q.scoresPage, errorsView: q.errorsPage, studyView: q.studyPage,
+	}
 	ofVersion := map[view]func(*version) (*page, error){
 		versionView: q.versionPage, documentsView: q.documentsPage, documentView: q.documentPage,
 		entitiesView: q.entitiesPage, entityView: q.entityPage, searchView: q.searchPage, changesView: q.changesPage,
