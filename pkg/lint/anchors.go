@@ -149,8 +149,10 @@ func contextLength(p *pass) {
 		stated, where = f.Span, "its IRI says"
 	}
 	o, cause := p.diagnosis(), ""
-	if i := slices.IndexFunc(o.wrongUnits(), func(u unit) bool { return u.total() == stated.Len() }); i >= 0 {
-		cause = "; " + o.units[i].cause
+	if o.unit != nil && o.unit.total() == stated.Len() {
+		cause = "; " + o.unit.cause
+	} else if i := slices.IndexFunc(o.wrongUnits(), func(u unit) bool { return u.total() == stated.Len() }); i >= 0 {
+		cause = "; perhaps " + o.units[i].cause
 	}
 	// A mention beyond the end that cannot be placed suggests that the text was cut short.
 	whole := true

@@ -8,13 +8,14 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/problem"
 )
 
 func consistencyRules() []Rule {
 	return inGroup(Consistency,
 		Rule{Name: "unmarked-repeat", Severity: Warning, Summary: "a name is marked in one place of a document and not in another", check: unmarkedRepeat, readsText: true, compares: true},
 		Rule{Name: "unmarked-name", Severity: Warning, Summary: "a name is marked in other documents and not in this one", check: unmarkedName, readsText: true, compares: true},
-		Rule{Name: "unmarked-form", Severity: Off, Summary: "a document marks a word, but not a repeat in lower case, capitals or the plural", check: unmarkedForm, readsText: true},
+		Rule{Name: "unmarked-form", Severity: Warning, Summary: "a document marks a common noun or a name, but not a repeat in another form", check: unmarkedForm, readsText: true, compares: true},
 		Rule{Name: "system-only", Severity: Warning, Summary: "a linker finds a mention where the corpus has none", check: systemOnly, needs: needsSystem},
 		Rule{Name: "linked-and-nil", Severity: Warning, Summary: "a name is NIL here and linked elsewhere", check: linkedAndNIL, compares: true},
 		Rule{Name: "entity-spelling", Severity: Warning, Summary: "the link to one entity is spelt in two ways", check: entitySpelling, compares: true},
@@ -51,8 +52,8 @@ func entitySpelling(p *pass) {
 	for m := range p.sound() {
 		for _, link := range m.links {
 			usual := p.index.links[link].spellings[0]
-			// A mention may well give its entity in two knowledge bases at once.
-			if link == usual.value || slices.Contains(m.links, usual.value) {
+			// A mention may well give its entity in two spellings at once, or point to a section of its page.
+			if link == usual.value || slices.Contains(m.links, usual.value) || strings.Contains(link, "#") != strings.Contains(usual.value, "#") {
 				continue
 			}
 			var fix *Fix
@@ -112,7 +113,7 @@ func nilIDReused(p *pass) {
 	}
 }
 
-// related reports whether two names could be one: they share a word or its start, or one abbreviates the other.
+// related reports whether two names could be one: they share a word or its start, or one abbreviates or misspells the other.
 func related(a, b string) bool {
 	split := func(name string) []string {
 		return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
@@ -126,11 +127,16 @@ func related(a, b string) bool {
 			}
 		}
 	}
-	short, long := strings.Join(x, ""), strings.Join(y, "")
-	if len(short) > len(long) {
-		short, long = long, short
+	if len(strings.Join(x, "")) > len(strings.Join(y, "")) {
+		x, y = y, x
 	}
-	return strings.Contains(long, short) || abbreviates(short, long)
+	short := strings.Join(x, "")
+	for i := range y {
+		if abbreviates(short, strings.Join(y[i:], "")) || abbreviates(lemma(short), strings.Join(y[i:], "")) {
+			return true
+		}
+	}
+	return strings.Contains(strings.Join(y, ""), short) || problem.Nearest(lemma(short), y) != ""
 }
 
 // isFiller knows words that unrelated names share.

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -35,7 +36,9 @@ func (v *variants) add(value string, values []string, in corpus.Name) {
 	}
 }
 
-func (v variants) sort() { slices.SortStableFunc(v, func(a, b variant) int { return b.count - a.count }) }
+func (v variants) sort() {
+	slices.SortStableFunc(v, func(a, b variant) int { return b.count - a.count })
+}
 
 // cloneAll keeps the index from holding on to whole files.
 func cloneAll(list []string) []string {
@@ -76,16 +79,21 @@ type index struct {
 	// nilNames holds the names of each NIL id, and nodes the copies of each local node.
 	nilNames, nodes map[string]*variants
 	// lengths holds, for the first word of each name, the lengths of the names in bytes, longest first.
-	lengths map[string]*[]int
-	types map[string]bool
-	corefs  int
-	style   Followed
+	lengths   map[string]*[]int
+	types     map[string]bool
+	firstLink string
+	// wholes holds the IRIs of the texts that other documents are parts of.
+	wholes map[string]bool
+	// parsed is set if a document came with a parse of its own.
+	parsed bool
+	corefs int
+	style  Followed
 }
 
 func newIndex() *index {
 	return &index{
 		names: map[string]*nameUse{}, entities: map[string]*entityUse{}, links: map[string]*entityUse{},
-		nilNames: map[string]*variants{}, nodes: map[string]*variants{}, lengths: map[string]*[]int{}, types: map[string]bool{},
+		nilNames: map[string]*variants{}, nodes: map[string]*variants{}, lengths: map[string]*[]int{}, types: map[string]bool{}, wholes: map[string]bool{},
 	}
 }
 
@@ -103,7 +111,8 @@ func (x *index) add(p *pass) {
 			use := x.links[link]
 			if use == nil {
 				use = entry(x.entities, corpus.EntityKey(link))
-				x.links[strings.Clone(link)] = use
+				link = strings.Clone(link)
+				x.links[link], x.firstLink = use, cmp.Or(x.firstLink, link)
 			}
 			if use.spellings.add(link, nil, p.Name); len(m.types) > 0 && len(m.links) == 1 {
 				use.types.add(strings.Join(m.types, "\n"), m.types, p.Name)
@@ -117,7 +126,11 @@ func (x *index) add(p *pass) {
 		statements := statementsOf(n)
 		entry(x.nodes, n.Subject.Value).add(strings.Join(statements, "\n"), statements, p.Name)
 	}
+	if whole, ok := p.Context.First(rdf.NIF + "broaderContext"); ok && !x.wholes[whole.Value] {
+		x.wholes[strings.Clone(whole.Value)] = true
+	}
 	x.style.count(p)
+	x.parsed = x.parsed || len(ownParse(p.Document)) > 0
 }
 
 func (x *index) addName(p *pass, m *mention) {

@@ -46,7 +46,10 @@ func fragmentMismatch(p *pass) {
 		for j := range m.Annotations {
 			n := &m.Annotations[j].Node
 			f := corpus.ParseFragment(n.Subject.Value)
-			if !f.HasOffsets || f.Span.End < 0 || f.Span == m.Span || f.Span == (corpus.Span{Begin: base + m.Begin, End: base + m.End}) {
+			if f.Span == m.Span || strings.HasPrefix(n.Subject.Value, p.IRI()+"_") { // the context's IRI with a serial number
+				continue
+			}
+			if !f.HasOffsets || f.Span.End < 0 || f.Span == (corpus.Span{Begin: base + m.Begin, End: base + m.End}) {
 				continue
 			}
 			var fix *Fix

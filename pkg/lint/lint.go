@@ -6,11 +6,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
-"sync"
+	"sync"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/kb"
 	"github.com/gild-corpus/gild/pkg/metadata"
-"github.com/gild-corpus/gild/pkg/rdf"
+	"github.com/gild-corpus/gild/pkg/rdf"
 )
 
 // Options say what to check, and against what. The zero value runs the default rules.
@@ -20,6 +21,10 @@ type Options struct {
 	Config Config
 	// Styles, if set, stand in for the declared style.
 	Styles metadata.Styles
+	// KB holds mappings and dumps of the knowledge base.
+	KB []*kb.File
+	// Parses may be nil.
+	Parses *Parses
 	// System is a linker's output on the same texts. It may be nil.
 	System *corpus.Corpus
 	// Progress is told how far the work has come. It may be nil.
@@ -64,10 +69,11 @@ type Skip struct {
 // run holds what the documents of one corpus share.
 type run struct {
 	Options
-	rules  []Rule
-	index  *index
-	system systemOutput
-	other func() (map[string][]rdf.Node, error)
+	rules     []Rule
+	index     *index
+	system    systemOutput
+	knowledge knowledge
+	other     func() (map[string][]rdf.Node, error)
 }
 
 // Run checks a corpus. It reads each document twice, and holds a window of them.
@@ -127,7 +133,7 @@ func Errors(ctx context.Context, c *corpus.Corpus, opts Options) ([]Finding, err
 // the metadata, and what only a comparison with other documents shows.
 func Document(d *corpus.Document, opts Options) []Finding {
 	opts.Config, _ = opts.Config.Switch(Off, string(Grammar), "invalid-metadata") // both names are known
-	opts.System, opts.Progress = nil, nil
+	opts.System, opts.KB, opts.Progress = nil, nil, nil
 	report, err := Run(context.Background(), corpus.Of(d), opts)
 	if err != nil { // nothing is read, so nothing fails
 		return nil
@@ -194,7 +200,11 @@ func (r *run) prepare(ctx context.Context, c *corpus.Corpus) (err error) {
 		r.progress("reading", done, len(c.Entries))
 		return nil
 	})
+	if err != nil {
+		return err
+	}
 	r.index.finish()
+	r.knowledge, err = r.consultKB(ctx)
 	return err
 }
 

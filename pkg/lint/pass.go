@@ -29,8 +29,10 @@ type pass struct {
 	skipped  []Skip
 
 	// What several rules need is worked out by the first.
-	offsets *offsets
+	offsets     *offsets
 	occurrences []occurrence
+	parse       []word
+	english     bool
 }
 
 // mention is a mention with what it means.

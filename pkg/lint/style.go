@@ -154,24 +154,26 @@ func isPerson(types []string) bool {
 	return slices.ContainsFunc(types, func(t string) bool { return metadata.TypeMatches("PER", t) })
 }
 
-// innerName returns the first name within a mention that the corpus links to another entity.
-func (p *pass) innerName(m *mention) (corpus.Span, *nameUse) {
+// innerName returns the last name within a mention that the corpus links to another entity. A word that
+// it also marks in lower case, such as University, is no name.
+func (p *pass) innerName(m *mention) (s corpus.Span, inner *nameUse) {
 	if len(firstWord(m.words)) == len(m.words) || !m.isName() || isPerson(m.types) {
 		return corpus.Span{}, nil
 	}
 	start := p.Text.Byte(m.Begin)
 	for at := 0; at < len(m.words); {
 		word := firstWord(m.words[at:])
-		if n, use := p.index.longest(word, m.words[at:], len(m.words)); use != nil && len(use.links) == 1 && !isPerson(use.types) {
+		n, use := p.index.longest(word, m.words[at:], len(m.words))
+		if use != nil && len(use.links) == 1 && !isPerson(use.types) && p.index.names[strings.ToLower(m.words[at:at+n])] == nil {
 			same := slices.ContainsFunc(m.links, func(link string) bool { return p.index.links[link] == p.index.links[use.links[0].value] })
-			// A name that only loses its last words, such as Ltd, is the same name; before a comma it is the town.
+			// A name that only loses its last words, such as Ltd, is the same name, unless both are linked.
 			if !same && (at > 0 || len(m.links) > 0) {
-				return p.spanOfBytes(start+at, start+at+n), use
+				s, inner = p.spanOfBytes(start+at, start+at+n), use
 			}
 		}
-		at += max(1, len(word))
+		at += max(1, len(word), n)
 	}
-	return corpus.Span{}, nil
+	return s, inner
 }
 
 func nameWhole(p *pass) {

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format/jsonl"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/text"
 )
@@ -30,13 +31,19 @@ func firstWord(s string) string {
 // gaps yields, in bytes, the stretches of the text that no mention covers or should cover.
 func (p *pass) gaps() iter.Seq2[int, int] {
 	return func(yield func(begin, end int) bool) {
-		covered := make([]corpus.Span, len(p.mentions), len(p.mentions)+1)
+		if p.index != nil && p.index.wholes[p.IRI()] { // its mentions are in its parts
+			return
+		}
+		covered := make([]corpus.Span, len(p.mentions), len(p.mentions)+3)
 		for i := range p.mentions {
 			if covered[i] = p.mentions[i].Span; p.mentions[i].misplaced {
 				if s := p.diagnosis().mentions[i]; s != nil && s.found {
 					covered[i] = s.to
 				}
 			}
+		}
+		if s, ok := jsonl.EvaluationSpan(p.Document); ok { // nobody annotated the rest
+			covered = append(covered, corpus.Span{End: s.Begin}, corpus.Span{Begin: s.End, End: p.Text.Len()})
 		}
 		slices.SortFunc(covered, corpus.Span.Compare)
 		at := 0
@@ -179,14 +186,27 @@ func lemma(word string) string {
 // maxFormWords is the length of the longest mention whose other forms are looked for.
 const maxFormWords = 6
 
+// startOf hashes the first three letters of s, whatever their case, to 12 bits. It spares most words a look-up.
+func startOf(s string) (hash int) {
+	for range 3 {
+		r, size := utf8.DecodeRuneInString(s)
+		hash, s = hash*31+int(unicode.ToLower(r)), s[size:]
+	}
+	return hash & (1<<12 - 1)
+}
+
 func unmarkedForm(p *pass) {
-	models := map[string]*mention{}
+	models := make(map[string]*mention, len(p.mentions))
+	var starts [1 << 12]bool
 	for m := range p.sound() {
 		if key := lemma(m.words); m.isName() && m.Len() > 2 && models[key] == nil {
-			models[key] = m
+			models[key], starts[startOf(m.words)] = m, true
 		}
 	}
 	p.scan(func(at int, word, rest string) int {
+		if !starts[startOf(rest)] {
+			return 0
+		}
 		var model *mention
 		length := 0
 		for n, words := len(word), 1; words <= maxFormWords; words++ {
@@ -198,7 +218,11 @@ func unmarkedForm(p *pass) {
 			}
 			n += 1 + len(firstWord(rest[n+1:]))
 		}
-		if s := p.spanOfBytes(at, at+length); model != nil && !cutsWord(p.Text, s.End) && (rest[:length] != model.words || !looksProper(model.words)) {
+		// The exact repeat of a name has a rule of its own, and in lower case a name is another word: Apple, apple.
+		if model == nil || looksProper(model.words) && (rest[:length] == model.words || !looksProper(rest[:length])) {
+			return length
+		}
+		if s := p.spanOfBytes(at, at+length); !cutsWord(p.Text, s.End) && !(looksProper(rest[:length]) && inLongerName(p.Text, s)) {
 			p.reportSpan(s, problem.Place{}, adding(s, model.refs(), model.types), "%q is marked at %s, but this is not", model.words, model.Span)
 		}
 		return length
@@ -230,7 +254,7 @@ func readSystem(ctx context.Context, c *corpus.Corpus) (systemOutput, error) {
 
 func needsSystem(r *run) string {
 	if r.system == nil {
-		return "it needs a linker's output (--system)"
+		return "no linker's output is given (--system)"
 	}
 	return ""
 }
