@@ -1,0 +1,200 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gild-corpus/gild/pkg/agree"
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/text"
+)
+
+func init() { register(agreeCommand) }
+
+func agreeCommand(e *env) *cli.Command {
+	return &cli.Command{
+		Name: "agree", Category: judgeCategory, ArgsUsage: "SOURCE SOURCE...",
+		Usage: "measure how far annotators agree, and merge their work by majority",
+		Description: examples("Takes one branch, version or file for each annotator. An item is a span that anyone marked, and its categories\nare the link, NIL or unmarked. A document counts for those whose source has it.",
+			"gild agree first second third", "gild agree a.conll b.conll --on types --unit token", "gild agree first second third --write --adjudicate"),
+		Flags: readFlags(
+			&cli.StringFlag{Name: "on", Value: string(agree.Links), Usage: "compare `WHAT`: links, types, or spans for marked and unmarked alone"},
+			&cli.StringFlag{Name: "unit", Value: string(agree.Span), Usage: "make an item of each `UNIT`: span or token"},
+			&cli.StringFlag{Name: "tokenization", Usage: "cut texts that came without tokens by `MODE`: unicode or whitespace (default: as declared)"},
+			&cli.IntFlag{Name: "resamples", Value: 1000, Usage: "draw `N` samples for the interval"},
+			&cli.Uint64Flag{Name: "seed", Usage: "draw them from the seed `N`"},
+			&cli.BoolFlag{Name: "all", Usage: "list every disagreement"},
+			&cli.BoolFlag{Name: "skip-empty", Usage: "take a document with no mentions for one that its annotator has not read"},
+			&cli.BoolFlag{Name: "write", Usage: "store annotator_agreement and annotators_per_document in the working tree's METADATA.yaml"},
+			&cli.BoolFlag{Name: "adjudicate", Usage: "write the majority into the working tree, and leave ties for gild resolve"},
+		),
+		Action: arguments(2, many, e.agree),
+	}
+}
+
+func (e *env) annotators(opts *agree.Options) (annotators []agree.Annotator, err error) {
+	for _, spec := range e.cli.Args().Slice() {
+		s, err := e.open(spec)
+		if err != nil {
+			return nil, err
+		}
+		documents, err := s.Corpus()
+		if err == nil && e.cli.Bool("skip-empty") {
+			documents, err = agree.Annotated(e.cli.Context, documents)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(annotators, func(a agree.Annotator) bool { return a.Name == s.Name }) {
+			e.warnings.Add("annotator given twice", problem.Place{}, "%s agrees with itself", s.Name)
+		}
+		opts.Tokenization = cmp.Or(opts.Tokenization, text.Tokenization(s.Meta.Text(metadata.Tokenization)))
+		annotators = append(annotators, agree.Annotator{Name: s.Name, Corpus: documents})
+	}
+	return annotators, nil
+}
+
+func (e *env) agree(c *cli.Context) error {
+	if c.Bool("write") || c.Bool("adjudicate") {
+		if _, err := e.repo(); err != nil {
+			return err
+		}
+	}
+	opts := agree.Options{
+		On: agree.On(c.String("on")), Unit: agree.Unit(c.String("unit")), Tokenization: text.Tokenization(c.String("tokenization")),
+		Resamples: c.Int("resamples"), Seed: c.Uint64("seed"), Warnings: e.warnings,
+	}
+	annotators, err := e.annotators(&opts)
+	if err != nil {
+		return err
+	}
+	result, err := agree.Measure(c.Context, annotators, opts)
+	if err = cmp.Or(err, e.refusal()); err != nil {
+		return err
+	}
+	var keys metadata.Map
+	if c.Bool("write") {
+		if result.Fleiss == nil {
+			return problem.New("there is no kappa to write: %s", result.Undefined).Hint("leave out --write")
+		}
+		keys = metadata.Map{
+			{Key: metadata.AnnotatorsPerDocument, Value: result.Documents.PerDocument},
+			{Key: metadata.AnnotatorAgreement, Value: math.Round(*result.Fleiss*1e6) / 1e6},
+		}
+	}
+	return e.settleAgreement(annotators, result, keys)
+}
+
+func coefficient(value *float64) string {
+	if value == nil {
+		return "-"
+	}
+	return fmt.Sprintf("%.6f", *value)
+}
+
+// shownRows is how many pairs and disagreements are printed without --all.
+const shownRows = 20
+
+func (e *env) shown(n int) int {
+	if e.cli.Bool("all") {
+		return n
+	}
+	return min(n, shownRows)
+}
+
+func (e *env) printAgreement(r *agree.Result) {
+	e.printDisagreements(r.Disagreements)
+	if len(r.Pairs) > 0 {
+		rows := [][]string{boldRow("annotator", "with", "documents", "items", "Cohen's kappa", "F1", "")}
+		for _, p := range r.Pairs[:e.shown(len(r.Pairs))] {
+			rows = append(rows, []string{p.A, p.B, number(p.Documents), number(p.Items), coefficient(p.Cohen), coefficient(p.F1), p.Undefined})
+		}
+		rows[0] = rows[0][:len(rows[0])-1]
+		e.printTable("", rows)
+		if rest := len(r.Pairs) - e.shown(len(r.Pairs)); rest > 0 {
+			e.printf("%s", dim("and "+count(rest, "more pair")+"; --all lists them"))
+		}
+		e.printf("")
+	}
+	d := r.Documents
+	e.printf("%s, %s, %s; compared on %s, with %s.", count(r.Annotators, "annotator"), count(d.Compared, "document"), count(r.Items, string(r.Unit)), r.On, count(len(r.Disagreements), "disagreement"))
+	if d.Partial+d.Single+d.Incomparable > 0 {
+		e.printf("Documents that only some annotated: %s. Left out: %s with one annotator, %s whose texts differ or are absent.", number(d.Partial), number(d.Single), number(d.Incomparable))
+	}
+	if r.Fleiss == nil {
+		e.printf("%s is undefined: %s.", bold("Fleiss' kappa"), r.Undefined)
+		return
+	}
+	interval := ""
+	if i := r.Interval; i != nil {
+		interval = fmt.Sprintf("  (95%% interval %.3f to %.3f, from %s of %s)", i.Low, i.High, count(i.Resamples, "resample"), i.Over)
+	}
+	e.printf("%s         %s%s", bold("Fleiss' kappa"), bold(coefficient(r.Fleiss)), interval)
+	e.printf("Krippendorff's alpha  %s", coefficient(r.Alpha))
+	e.printf("observed agreement    %s", coefficient(r.Observed))
+}
+
+func (e *env) printDisagreements(all []agree.Disagreement) {
+	for _, d := range all[:e.shown(len(all))] {
+		name := corpus.Name{Split: d.Split, ID: d.Document}
+		e.printf("%s %s%s%s", cyan(name.String()+" "+d.Span.String()+":"), d.Sentence.Before, yellow("["+d.Sentence.Words+"]"), d.Sentence.After)
+		for _, v := range d.Votes {
+			e.printf("  %s  %s", v.Category, dim("("+strings.Join(v.Annotators, ", ")+")"))
+		}
+	}
+	if rest := len(all) - e.shown(len(all)); rest > 0 {
+		e.printf("%s", dim("and "+count(rest, "more disagreement")+"; --all lists them"))
+	}
+	if len(all) > 0 {
+		e.printf("")
+	}
+}
+
+// settleAgreement writes what the flags ask for, and prints the result.
+func (e *env) settleAgreement(annotators []agree.Annotator, measured *agree.Result, keys metadata.Map) error {
+	result := struct {
+		*agree.Result
+		Adjudicated *int            `json:"adjudicated,omitempty"`
+		Conflicts   []repo.Conflict `json:"conflicts,omitzero"`
+	}{Result: measured}
+	if !e.cli.Bool("adjudicate") {
+		annotators = nil
+	}
+	if len(keys)+len(annotators) > 0 {
+		r, err := e.repo()
+		if err != nil {
+			return err
+		}
+		done, err := r.RecordAgreement(e.cli.Context, keys, annotators)
+		if err != nil {
+			return err
+		}
+		if annotators != nil {
+			result.Adjudicated, result.Conflicts = &done.Documents, done.Conflicts
+		}
+	}
+	err := e.report(result, func() {
+		e.printAgreement(measured)
+		for _, f := range keys {
+			e.printf("Set %s to %s.", f.Key, metadata.Text(f.Value))
+		}
+		if result.Adjudicated != nil {
+			e.printf("Wrote the majority of %s into the working tree.", count(*result.Adjudicated, "document"))
+		}
+		if len(result.Conflicts) > 0 {
+			e.printf("Left %s for `gild resolve`.", count(len(result.Conflicts), "tie"))
+		}
+	})
+	if err == nil && len(result.Conflicts) > 0 {
+		return errNo
+	}
+	return err
+}
