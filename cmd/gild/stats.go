@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/stats"
 )
 
 func init() { register(statsCommand) }
@@ -14,9 +15,14 @@ func init() { register(statsCommand) }
 func statsCommand(e *env) *cli.Command {
 	return &cli.Command{
 		Name: "stats", Category: lookCategory, ArgsUsage: "[SOURCE]",
-		Usage:       "count documents and mentions, and give the fingerprint",
-		Description: examples("Each span counts once: as linked, else as NIL, else as unlinked.", "gild stats", "gild stats v1.0+no-nil", "gild stats corpus.ttl --json"),
-		Flags:       readFlags(),
+		Usage: "count documents and mentions, and give the fingerprint",
+		Description: examples("Each span counts once: as linked, else as NIL, else as unlinked. --full reads every document, and adds counts\n"+
+			"by type, overlaps, likely missing mentions, the ambiguity of names and the entities that splits share.",
+			"gild stats", "gild stats v1.0+no-nil", "gild stats corpus.ttl --full --json", "gild stats v1.0 --lens dbpedia-2019"),
+		Flags: readFlags(
+			&cli.BoolFlag{Name: "full", Usage: "add what takes further passes over the documents"},
+			&cli.StringFlag{Name: "lens", Usage: "as --full, and count the NILs that are left after `LENS`"},
+		),
 		Action: arguments(0, 1, func(c *cli.Context) error {
 			s, err := e.open(c.Args().First())
 			if err != nil {
@@ -26,7 +32,19 @@ func statsCommand(e *env) *cli.Command {
 			if err != nil {
 				return err
 			}
-			return e.report(summary, func() { e.printSummary(summary) })
+			result := struct {
+				corpus.Summary
+				*stats.Profile
+			}{Summary: summary}
+			if c.Bool("full") || c.IsSet("lens") {
+				if result.Profile, err = e.profile(s); err != nil {
+					return err
+				}
+			}
+			return e.report(result, func() {
+				e.printSummary(summary)
+				e.printProfile(result.Profile)
+			})
 		}),
 	}
 }
