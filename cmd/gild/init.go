@@ -2,9 +2,12 @@ package main
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/repo"
 )
 
@@ -13,18 +16,52 @@ func init() { register(initCommand) }
 func initCommand(e *env) *cli.Command {
 	return &cli.Command{
 		Name: "init", Category: recordCategory, ArgsUsage: "[DIR]",
-		Usage:       "make a repository for a corpus",
-		Description: examples("Makes a plain git repository with METADATA.yaml and README.md. Files that are in DIR stay.", "gild init reuters --name Reuters-128"),
-		Flags:       []cli.Flag{&cli.StringFlag{Name: "name", Usage: "the corpus's `NAME` (default: the folder's)"}, jsonFlag()},
-		Action: arguments(0, 1, func(c *cli.Context) error {
-			dir := cmp.Or(c.Args().First(), ".")
-			r, err := repo.Init(c.Context, dir, c.String("name"))
-			if err != nil {
-				return err
-			}
-			return e.report(map[string]string{"path": e.adopt(r).Store.Root()}, func() {
-				e.printf("Made a repository in %s. Bring a corpus in with `gild import FILE`.", dir)
-			})
-		}),
+		Usage: "make a repository for a corpus",
+		Description: examples("Makes a plain git repository with METADATA.yaml and README.md. Files that are in DIR stay.\nIn a repository that exists, --ci only adds the workflow.",
+			"gild init reuters --name Reuters-128", "gild init --ci github"),
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "name", Usage: "the corpus's `NAME` (default: the folder's)"},
+			&cli.StringFlag{Name: "ci", Usage: "write a workflow that lints and diffs each pull request on `HOST`: github or gitlab"},
+			jsonFlag(),
+		},
+		Action: arguments(0, 1, e.init),
 	}
+}
+
+func isRepository(dir string) bool {
+	_, noGit := os.Lstat(filepath.Join(dir, ".git"))
+	_, noMeta := os.Lstat(filepath.Join(dir, metadata.Name))
+	return noGit == nil && noMeta == nil
+}
+
+func (e *env) init(c *cli.Context) (err error) {
+	dir, result := cmp.Or(c.Args().First(), "."), map[string]string{}
+	if c.IsSet("ci") {
+		if result["workflow"], err = repo.WorkflowPath(c.String("ci")); err != nil {
+			return err
+		}
+	}
+	var r *repo.Repo
+	exists := c.IsSet("ci") && !c.IsSet("name") && isRepository(dir)
+	if exists {
+		r, err = repo.Open(dir)
+	} else {
+		r, err = repo.Init(c.Context, dir, c.String("name"))
+	}
+	if err != nil {
+		return err
+	}
+	if result["path"] = e.adopt(r).Store.Root(); c.IsSet("ci") {
+		if err := r.AddWorkflow(c.Context, c.String("ci")); err != nil {
+			return err
+		}
+	}
+	return e.report(result, func() {
+		if !exists {
+			e.printf("Made a repository in %s. Bring a corpus in with `gild import FILE`.", dir)
+		}
+		if c.IsSet("ci") {
+			e.printf("Wrote %s. It builds gild from the git URL in the CI variable GILD_SOURCE: set that on the host.", result["workflow"])
+		}
+	})
 }
