@@ -165,7 +165,7 @@ const (
 func (e *env) printStat(t *diff.Tally) {
 	var rows [][]string
 	for _, d := range t.Documents[:min(len(t.Documents), statDocuments)] {
-		rows = append(rows, []string{bold(d.Name.String()), d.Summary.String()})
+		rows = append(rows, []string{bold(d.Name.String()), strings.NewReplacer("1 document ", "", "1 text ", "text ").Replace(d.Summary.String())})
 	}
 	if more := len(t.Documents) - statDocuments; more > 0 {
 		rows = append(rows, []string{"…", dim(count(more, "more document"))})

@@ -69,8 +69,7 @@ func Graphs(before, after []rdf.Node) Triples {
 type namespaces struct{ from, to string }
 
 func namespacesOf(before, after *corpus.Document) namespaces {
-	folder := func(d *corpus.Document) string { return stem(d)[:strings.LastIndexByte(stem(d), '/')+1] }
-	return namespaces{folder(before), folder(after)}
+	return namespaces{folderOf(stem(before)), folderOf(stem(after))}
 }
 
 func (ns namespaces) move(iri string) string {

@@ -4,6 +4,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
@@ -68,7 +69,7 @@ func (w *FixWriter) row(r fixRow) {
 	}
 	start, end := offsets(r.span)
 	newStart, newEnd := offsets(r.newSpan)
-	w.table.Row(r.action, r.doc.String(), start, end, r.words, r.link, r.types, r.coref, newStart, newEnd, r.newText, r.oldLink, r.note)
+	w.table.Row(r.action, nameCell(r.doc), start, end, r.words, r.link, r.types, r.coref, newStart, newEnd, r.newText, r.oldLink, r.note)
 }
 
 // Note writes a row that changes nothing, for a person to fill in. The span is
@@ -99,12 +100,12 @@ func (w *FixWriter) Document(d *diff.Document) {
 		w.row(fixRow{action: actionNote, doc: name, note: "left out: the text changes, and may not be passed on"})
 		return
 	case d.Old == nil:
-		w.row(fixRow{action: actionAddDocument, doc: name, link: d.New.IRI(), newText: d.New.Text.String()})
+		w.row(fixRow{action: actionAddDocument, doc: name, link: iriCell(d.New), newText: d.New.Text.String()})
 	default:
 		name = d.Old.Name
 	}
 	if d.Renamed {
-		w.row(fixRow{action: actionRenameDocument, doc: name, link: d.New.IRI(), newText: d.New.Name.String()})
+		w.row(fixRow{action: actionRenameDocument, doc: name, link: iriCell(d.New), newText: nameCell(d.New.Name)})
 	}
 	for _, e := range d.Text {
 		w.row(fixRow{action: actionText, doc: name, span: &e.Span, words: d.Old.Words(e.Span), newText: e.With})
@@ -153,6 +154,21 @@ func (w *FixWriter) change(before, after *corpus.Document, c diff.Change, note s
 		w.row(r)
 		r, old = fixRow{action: actionAlso, doc: r.doc, span: &now.Span, words: now.Text}, corpus.View{}
 	}
+}
+
+// nameCell gives a name as parseName reads it.
+func nameCell(name corpus.Name) string {
+	if strings.Contains(name.ID, "/") {
+		return name.Split + "/" + name.ID
+	}
+	return name.String()
+}
+
+func iriCell(d *corpus.Document) string {
+	if d.Context.Subject.IsBlank() {
+		return ""
+	}
+	return d.IRI()
 }
 
 func targetCell(v corpus.View) string { return targetOf(v).String() }

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"io"
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/edit"
+	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/repo"
+)
+
+func init() { register(applyCommand) }
+
+func applyCommand(e *env) *cli.Command {
+	return &cli.Command{
+		Name: "apply", Category: fixCategory, ArgsUsage: "FIXES",
+		Usage: "apply a table of fixes to the working tree",
+		Description: examples("FIXES is a CSV, TSV or xlsx file, or - for standard input. Its columns are found by name:\n"+
+			"  doc                           the document\n"+
+			"  start, and end or length      the span, in characters from 0\n"+
+			"  text                          its words, which are checked; alone, they must occur just once\n"+
+			"  link, type                    what the mention gets: an IRI, dbr:Name, wd:Q64 or NIL; a type\n"+
+			"  new_text, new_start, new_end  where it moves to\n"+
+			"  action                        add, change, remove or text; with none, a row adds a mention or changes the one that is there\n"+
+			"One bad row stops all, unless --skip-bad is given. `gild diff --format csv` writes such a table.",
+			"gild apply fixes.csv --dry-run", "gild apply fixes.xlsx --skip-bad"),
+		Flags:  rewriteFlags(&cli.BoolFlag{Name: "skip-bad", Usage: "apply the good rows, and list the bad ones"}, editSplitFlag()),
+		Action: e.inRepo(1, 1, e.apply),
+	}
+}
+
+// inputFile returns the file that an argument names; - is standard input.
+func (e *env) inputFile(name string) format.File {
+	if name == "-" {
+		return format.File{Name: "standard input", Open: func() (io.ReadCloser, error) { return io.NopCloser(e.stdin), nil }}
+	}
+	return format.OnDisk(name, filepath.ToSlash(name))
+}
+
+func (e *env) apply(c *cli.Context, r *repo.Repo) error {
+	fixes, err := edit.ReadFixes(e.inputFile(c.Args().First()), e.warnings)
+	if err != nil {
+		return err
+	}
+	var bad edit.BadRows
+	result, err := e.rewrite(r, "apply "+c.Args().First(), func(all *corpus.Corpus, put edit.Put) (err error) {
+		if all, err = e.chosenSplit(all); err != nil {
+			return err
+		}
+		if bad, err = fixes.Apply(c.Context, all, put); err != nil || len(bad) == 0 || c.Bool("skip-bad") && len(bad) < fixes.Len() {
+			return err
+		}
+		if len(bad) == fixes.Len() {
+			return problem.New("%w", bad).Hint("nothing was changed, since no row fits; `gild apply --help` describes the table")
+		}
+		return problem.New("%w", bad).Hint("nothing was changed; mend the table, or apply the other %s with --skip-bad", count(fixes.Len()-len(bad), "row"))
+	})
+	if err != nil {
+		return err
+	}
+	for _, row := range bad {
+		e.notef("%s %s", yellow("skipped:"), edit.BadRows{row})
+	}
+	return e.report(struct {
+		*rewritten
+		Rows    int          `json:"rows"`
+		Skipped edit.BadRows `json:"skipped"`
+	}{result, fixes.Len(), bad}, func() { e.printRewritten(result) })
+}

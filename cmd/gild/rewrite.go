@@ -1,0 +1,89 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"strconv"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/diff"
+	"github.com/gild-corpus/gild/pkg/edit"
+	"github.com/gild-corpus/gild/pkg/repo"
+)
+
+// rewriteFlags returns more, and then the flags of a command that changes documents.
+func rewriteFlags(more ...cli.Flag) []cli.Flag {
+	return append(more, &cli.BoolFlag{Name: "dry-run", Aliases: []string{"n"}, Usage: "show what would change, and change nothing"}, strictFlag(), jsonFlag())
+}
+
+// rewritten is what a command did to the working tree.
+type rewritten struct {
+	Summary diff.Summary  `json:"summary"`
+	Changes []diff.Record `json:"changes"`
+	DryRun  bool          `json:"dry_run"`
+
+	tally diff.Tally
+	// shown holds the documents that are printed in full.
+	shown []*diff.Document
+}
+
+// shownDocuments is the number of changed documents above which a summary is printed, except in a dry run.
+const shownDocuments = 20
+
+// rewrite changes documents of the working tree, following the flags that rewriteFlags gives.
+func (e *env) rewrite(r *repo.Repo, description string, change func(*corpus.Corpus, edit.Put) error) (*rewritten, error) {
+	result := &rewritten{Changes: []diff.Record{}, DryRun: e.cli.Bool("dry-run")}
+	asJSON := e.cli.Bool("json")
+	err := r.Rewrite(e.cli.Context, repo.Rewrite{
+		Description: description, DryRun: result.DryRun,
+		Change: func(c *corpus.Corpus, put edit.Put) error { return cmp.Or(change(c, put), e.refusal()) },
+		Changed: func(d *diff.Document) {
+			if result.tally.Add(d); asJSON {
+				result.Changes = append(result.Changes, d.Records()...)
+			} else if len(result.shown) < shownDocuments || result.DryRun && len(result.shown) < 50*shownDocuments {
+				result.shown = append(result.shown, d)
+			}
+		},
+	})
+	if ambiguous, ok := errors.AsType[*edit.Ambiguous](err); ok {
+		e.printPlaces(ambiguous)
+	}
+	result.Summary = result.tally.Summary
+	return result, err
+}
+
+func (e *env) printRewritten(result *rewritten) {
+	if len(result.shown) < len(result.tally.Documents) {
+		e.printStat(&result.tally)
+	} else {
+		p := diffPrinter{env: e}
+		for _, d := range result.shown {
+			p.document(d)
+		}
+		p.rest(nil)
+	}
+	switch {
+	case len(result.tally.Documents) == 0:
+		e.printf("Nothing changed.")
+	case result.DryRun:
+		e.printf("\n%s. This was a dry run: nothing was written.", result.Summary)
+	default:
+		e.printf("\n%s. `gild commit -m MESSAGE` records this, and `gild undo` takes it back.", result.Summary)
+	}
+}
+
+// printPlaces prints the list to choose from, to standard error.
+func (e *env) printPlaces(a *edit.Ambiguous) {
+	rows := [][]string{{bold("--nth"), bold("--doc"), bold("--at"), bold("link"), bold("text")}}
+	for i, p := range a.Places {
+		rows = append(rows, []string{strconv.Itoa(i + 1), p.Document.String(), p.Span.String(), cyan(cmp.Or(p.Target, "-")), p.Excerpt.Before + yellow("["+p.Excerpt.Words+"]") + p.Excerpt.After})
+	}
+	results := e.out
+	e.out = e.err
+	e.printTable("", rows)
+	if e.out = results; a.Count > len(a.Places) {
+		e.notef("and %s more", number(a.Count-len(a.Places)))
+	}
+}
