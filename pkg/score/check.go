@@ -152,7 +152,7 @@ func (w warner) aboutSpans() {
 		w.warn(kind, "%d of the system's spans run past the end of the text; offsets count code points, not bytes", w.outside)
 	}
 	for i, what := range [...]string{0: "one character short", 2: "one character too long"} {
-		if w.ends[i] > w.ends[1] {
+		if w.ends[i] > w.ends[1] && 2*w.ends[i] > w.clues.system.mentions {
 			w.warn(kind, "most of the system's spans are %s; the end is inclusive in neleval's format, and exclusive in the others", what)
 		}
 	}

@@ -138,9 +138,10 @@ func (x *matching) resolve(g *label) (hit *label, missed bool) {
 	return hit, missed
 }
 
-// touched reports whether the system has anything for g, or for an alternative below it.
+// touched reports whether the system has anything for the alternative g, or for one
+// below it. A wrong answer on a span that g shares with its parent is the parent's.
 func (x *matching) touched(g *label) bool {
-	return x.systemOf[g.index] != nil || len(at(x.system, g.Span)) > 0 || slices.ContainsFunc(g.children, x.touched)
+	return x.systemOf[g.index] != nil || g.Span != g.parent.Span && len(at(x.system, g.Span)) > 0 || slices.ContainsFunc(g.children, x.touched)
 }
 
 func (x *matching) holdsRequired(g *label) bool {

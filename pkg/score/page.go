@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format/jsonl"
 )
 
 // nilEntity stands among a label's entities for any NIL.
@@ -17,8 +18,9 @@ type label struct {
 	entities, links, types []string
 	// optional is set where a miss costs nothing.
 	optional bool
-	// id and parentID tie alternatives together.
-	id, parentID string
+	// alternative is set for a label that has a parent or children, which id and parentID tie it to.
+	alternative  bool
+	id, parentID int
 	parent       *label
 	children     []*label
 	// index is the label's place in its list.
@@ -41,7 +43,7 @@ type page struct {
 func newPage(gold, system *corpus.Document) *page {
 	p := &page{goldDoc: gold, systemDoc: system, gold: labelsOf(gold), system: labelsOf(system)}
 	if gold != nil {
-		p.scored, p.hasScored = scoredPart(gold)
+		p.scored, p.hasScored = jsonl.EvaluationSpan(gold)
 	}
 	return p
 }
@@ -53,27 +55,28 @@ func labelsOf(d *corpus.Document) []label {
 		return nil
 	}
 	labels := make([]label, 0, len(d.Mentions))
-	for _, m := range d.Mentions {
-		for _, a := range m.Annotations {
-			l := label{Span: m.Span, links: d.Links(a), types: d.Types(a)}
-			if len(l.links) == 0 {
-				l.kind = d.Kind(a)
-			}
-			switch l.kind {
-			case corpus.NonEntity:
-				continue
-			case corpus.NIL:
-				l.entities = []string{nilEntity}
-			}
-			for _, link := range l.links {
-				l.entities = append(l.entities, corpus.EntityKey(link))
-			}
-			if !slices.IsSorted(l.types) {
-				l.types = slices.Sorted(slices.Values(l.types))
-			}
-			l.optional, l.id, l.parentID = alternativeOf(a)
-			labels = append(labels, l)
+	for i, stated := range jsonl.EachLabel(d) {
+		a := stated.Annotation
+		l := label{Span: stated.Span, links: d.Links(a), types: d.Types(a), id: i, parentID: stated.Parent, alternative: stated.Parent >= 0 || len(stated.Children) > 0}
+		if len(l.links) == 0 {
+			l.kind = d.Kind(a)
 		}
+		switch l.kind {
+		case corpus.NonEntity:
+			continue
+		case corpus.NIL:
+			l.entities = []string{nilEntity}
+		case corpus.Unlinked:
+			l.optional = stated.Entity == "DATETIME" || stated.Entity == "QUANTITY"
+		}
+		for _, link := range l.links {
+			l.entities = append(l.entities, corpus.EntityKey(link))
+		}
+		if !slices.IsSorted(l.types) {
+			l.types = slices.Sorted(slices.Values(l.types))
+		}
+		l.optional = l.optional || stated.Optional || stated.Descriptive
+		labels = append(labels, l)
 	}
 	return labels
 }
@@ -82,17 +85,9 @@ func labelsOf(d *corpus.Document) []label {
 // annotation that has a parent or children stays apart, and is tied to them.
 func (p *page) mentions() (gold, system []label) {
 	if p.goldMentions == nil {
-		parents := map[string]bool{}
-		for _, l := range p.gold {
-			if l.parentID != "" {
-				parents[l.parentID] = true
-			}
-		}
-		p.goldMentions = joined(p.gold, func(l *label) bool { return l.parentID != "" || parents[l.id] })
+		p.goldMentions = joined(p.gold, func(l *label) bool { return l.alternative })
 		p.systemMentions = joined(p.system, func(*label) bool { return false })
-		if len(parents) > 0 {
-			tie(p.goldMentions)
-		}
+		tie(p.goldMentions)
 	}
 	return p.goldMentions, p.systemMentions
 }
@@ -113,27 +108,19 @@ func joined(labels []label, apart func(*label) bool) []label {
 	return mentions
 }
 
-// tie gives each label its parent. One whose parent is gone, or would close a circle, stands alone.
+// tie gives each alternative its parent. One whose parent is gone stands alone.
 func tie(labels []label) {
-	byID := make(map[string]*label, len(labels))
+	byID := map[int]*label{}
 	for i := range labels {
-		if labels[i].id != "" {
+		if labels[i].alternative {
 			byID[labels[i].id] = &labels[i]
 		}
 	}
 	for i := range labels {
-		l := &labels[i]
-		if parent := byID[l.parentID]; parent != nil && parent.root() != l {
+		if l, parent := &labels[i], byID[labels[i].parentID]; parent != nil {
 			l.parent, parent.children = parent, append(parent.children, l)
 		}
 	}
-}
-
-func (l *label) root() *label {
-	for l.parent != nil {
-		l = l.parent
-	}
-	return l
 }
 
 func (l *label) depth() int {

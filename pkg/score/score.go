@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format/nif"
+	"github.com/gild-corpus/gild/pkg/format/tree"
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
@@ -18,8 +20,10 @@ type System struct {
 
 // Gold is one version of a gold standard.
 type Gold struct {
-	Name, Fingerprint string
-	Corpus            *corpus.Corpus
+	Name string
+	// Fingerprint is worked out while scoring, if it is "".
+	Fingerprint string
+	Corpus      *corpus.Corpus
 	// Adapt takes a system's output through those lenses of the gold that apply to it too. It may be nil.
 	Adapt func(*corpus.Corpus) *corpus.Corpus
 }
@@ -69,6 +73,7 @@ func Run(ctx context.Context, systems []System, golds []Gold, opts Options) (*Re
 			if sheets[i], err = fill(ctx, gold, system, opts); err != nil {
 				return nil, err
 			}
+			gold.Fingerprint = sheets[i].results[0].Fingerprint
 		}
 		for m := range opts.Measures {
 			for _, s := range sheets {
@@ -107,13 +112,20 @@ func fill(ctx context.Context, gold Gold, system System, opts Options) (*sheet, 
 		pairs, s.extra = append(pairs, [2]*corpus.Entry{nil, &paired.extra[i]}), append(s.extra, paired.extra[i].Name)
 	}
 	w := warner{new(clues), opts.Warnings, gold, system.Name}
-	err = corpus.Map(ctx, pairs, func(pair [2]*corpus.Entry) (marked, error) { return mark(pair, opts) }, func(m marked) error {
+	digests, hashing := map[string][]corpus.Digest{}, gold.Fingerprint == ""
+	err = corpus.Map(ctx, pairs, func(pair [2]*corpus.Entry) (marked, error) { return mark(pair, hashing, opts) }, func(m marked) error {
+		if split := m.tallies[0].split; m.digest != nil {
+			digests[split] = append(digests[split], *m.digest)
+		}
 		for i, t := range m.tallies {
 			s.totals[i].add(t, opts)
 		}
 		w.add(m.clues)
 		return nil
 	})
+	if hashing && err == nil {
+		gold.Fingerprint, err = fingerprint(gold.Corpus, digests)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -128,13 +140,24 @@ func fill(ctx context.Context, gold Gold, system System, opts Options) (*sheet, 
 	return s, nil
 }
 
+// fingerprint adds the triples that belong to no document to the digests of a corpus's documents.
+func fingerprint(c *corpus.Corpus, digests map[string][]corpus.Digest) (string, error) {
+	other, err := c.Other()
+	for split, nodes := range other {
+		digests[split] = append(digests[split], corpus.DigestOf(nif.EncodeOther(nodes), corpus.Counts{}))
+	}
+	return corpus.Summarize(digests).Fingerprint, err
+}
+
 // marked is one document after scoring.
 type marked struct {
 	tallies []tally
 	clues   clues
+	// digest is that of the gold's document, if it was asked for.
+	digest *corpus.Digest
 }
 
-func mark(pair [2]*corpus.Entry, opts Options) (marked, error) {
+func mark(pair [2]*corpus.Entry, hashing bool, opts Options) (marked, error) {
 	gold, err := load(pair[0])
 	if err != nil {
 		return marked{}, err
@@ -144,7 +167,10 @@ func mark(pair [2]*corpus.Entry, opts Options) (marked, error) {
 		return marked{}, err
 	}
 	p := newPage(gold, system)
-	result := marked{make([]tally, len(opts.Measures)), cluesOf(p, p.align())}
+	result := marked{tallies: make([]tally, len(opts.Measures)), clues: cluesOf(p, p.align())}
+	if hashing && gold != nil {
+		result.digest = new(tree.Digest(gold))
+	}
 	verdicts := make([]verdict, 0, len(p.gold)+len(p.system))
 	for i, m := range opts.Measures {
 		result.tallies[i] = m.tally(p, m.judge(p, verdicts), opts)

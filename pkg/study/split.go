@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/format/tree"
+	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/rdf"
 	"github.com/gild-corpus/gild/pkg/repo"
@@ -97,4 +100,20 @@ func SplitWorkingTree(ctx context.Context, r *repo.Repo, weights [3]float64, see
 		_, err = r.Fill(ctx, draft, parts, true)
 		return err
 	})
+}
+
+// SplitFiles lays a corpus that has been split out as gild stores one. Of the metadata,
+// which may be nil, it drops what describes the publication or derivation of the whole.
+func SplitFiles(parts *corpus.Corpus, meta *metadata.File) ([]format.File, error) {
+	files, err := tree.Files(parts)
+	kept := meta.Clone()
+	for _, field := range meta.Fields() {
+		if slices.Contains([]string{metadata.Derivation, metadata.CorpusURL, metadata.DOI, metadata.Version, metadata.Date, metadata.Final}, field.Key) {
+			kept.Set(field.Key, nil)
+		}
+	}
+	if data := kept.Bytes(); len(data) > 0 {
+		files = append(files, format.InMemory(metadata.Name, data))
+	}
+	return files, err
 }

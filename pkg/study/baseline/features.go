@@ -1,5 +1,5 @@
-// Package baseline is a small entity linker that trains in a moment: an
-// averaged-perceptron tagger, and a linker from the priors of names.
+// Package baseline is a small entity linker that trains in a moment: a
+// CRF tagger, and a linker from the priors of names.
 package baseline
 
 import (

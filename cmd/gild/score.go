@@ -1,0 +1,248 @@
+package main
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gild-corpus/gild/pkg/format/archive"
+	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/score"
+	"github.com/gild-corpus/gild/pkg/source"
+)
+
+func init() { register(scoreCommand) }
+
+// scoreFormats lists what --format takes, the default first.
+func scoreFormats() []outputFormat[*score.Report] {
+	data := func(write func(io.Writer, *score.Report) error) func(*env, io.Writer, *score.Report) error {
+		return func(_ *env, w io.Writer, r *score.Report) error { return write(w, r) }
+	}
+	return []outputFormat[*score.Report]{
+		{"table", ".txt", onScreen((*env).printScores)},
+		{"csv", ".csv", (*env).writeScoresCSV},
+		{"json", ".json", data(score.WriteJSON)},
+		{"markdown", ".md", data(score.WriteMarkdown)},
+		{"latex", ".tex", data(score.WriteLaTeX)},
+	}
+}
+
+func scoreCommand(e *env) *cli.Command {
+	return &cli.Command{
+		Name: "score", Category: judgeCategory, ArgsUsage: "SYSTEM...",
+		Usage: "score the output of systems on one gold standard, or on many",
+		Description: examples("A SYSTEM is a file or folder in any format that gild reads, with or without text; NAME=FILE names it.\n"+
+			"--input-format, --offsets and --tag-column are about the systems' files.\n\n"+describeMeasures(),
+			"gild score rel.tsv --gold v1.1 --split test",
+			"gild score rel.tsv refined.jsonl --gold gold.ttl --measure neleval --intervals --significance",
+			"gild score rel.tsv --gold v1.1 --errors",
+			"gild score rel.tsv refined.jsonl --all --format latex",
+			"gild score rel.tsv refined.jsonl --all --pack results.zip",
+			"gild score rel.tsv --explain v1.0 v1.1"),
+		Flags: readFlags(
+			&cli.StringSliceFlag{Name: "gold", Aliases: []string{"g"}, Usage: "score on `SOURCE`, or on each tag that a pattern matches; may be repeated (default: the working tree)"},
+			&cli.BoolFlag{Name: "all", Usage: "score on every tagged version, under every lens, by every rule"},
+			&cli.StringFlag{Name: "gold-format", Usage: "read the gold's files as `FORMAT`"},
+			&cli.StringSliceFlag{Name: "measure", Aliases: []string{"m"}, Usage: "the `MEASURES`, with commas between (default: perfect)"},
+			&cli.BoolFlag{Name: "nil", Usage: "count NIL mentions in every measure but neleval's"},
+			&cli.BoolFlag{Name: "no-nil", Usage: "leave NIL mentions out of every measure but neleval's"},
+			&cli.StringSliceFlag{Name: "by", Usage: "break the scores down by `WHAT`: type, split or both"},
+			&cli.BoolFlag{Name: "errors", Usage: "list each mistake in its sentence"},
+			&cli.BoolFlag{Name: "intervals", Usage: "give 95% bootstrap intervals"},
+			&cli.BoolFlag{Name: "significance", Usage: "test each two systems by paired permutation"},
+			&cli.IntFlag{Name: "trials", Value: score.DefaultTrials, Usage: "resample `N` times"},
+			&cli.Uint64Flag{Name: "seed", Usage: "another `N` gives other samples"},
+			&cli.StringFlag{Name: "explain", Usage: "say which edits and commits move the score from version `OLD` to the last argument"},
+			formatFlag(scoreFormats()), outputFlag("write to `FILE`, whose extension chooses the format"),
+			&cli.StringFlag{Name: "pack", Usage: "also write the results in every format to `PATH`: a folder, .zip or .tar.gz"},
+			&cli.BoolFlag{Name: "allow-text", Usage: "quote the text in files even under text_redistributable: false"},
+		),
+		Action: arguments(1, many, e.score),
+	}
+}
+
+func describeMeasures() string {
+	lines := []string{"Measures (rules, andrade, neleval and all name groups of them):"}
+	for _, m := range score.Measures() {
+		lines = append(lines, "  "+m.Name+strings.Repeat(" ", 29-len(m.Name))+m.Summary)
+	}
+	return strings.Join(lines, "\n")
+}
+
+const maxTrials = 1_000_000
+
+func (e *env) scoreOptions(c *cli.Context) (opts score.Options, err error) {
+	opts = score.Options{
+		Errors: c.Bool("errors"), Intervals: c.Bool("intervals"), Significance: c.Bool("significance"),
+		Resampling: score.Resampling{Trials: c.Int("trials"), Seed: c.Uint64("seed")},
+		Warnings:   e.warnings, Progress: func(done, total int) { e.progress("scoring", done, total) },
+	}
+	switch {
+	case c.Bool("nil") && c.Bool("no-nil"):
+		return opts, wrongUsage(c, "give --nil or --no-nil, and not both")
+	case opts.Trials < 1 || opts.Trials > maxTrials:
+		return opts, wrongUsage(c, "--trials is from 1 to %s", number(maxTrials))
+	case opts.Significance && c.NArg() < 2:
+		return opts, wrongUsage(c, "--significance compares systems, and needs two at least")
+	}
+	for _, by := range strings.FieldsFunc(strings.Join(c.StringSlice("by"), ","), func(r rune) bool { return r == ',' || r == ' ' }) {
+		if !slices.Contains([]string{"type", "split", "both"}, by) {
+			return opts, wrongUsage(c, "--by takes type, split or both, and not %q", by)
+		}
+		opts.ByType, opts.BySplit = opts.ByType || by != "split", opts.BySplit || by != "type"
+	}
+	usual := score.Perfect
+	if c.Bool("all") {
+		usual = "rules"
+	}
+	opts.Measures, err = score.ParseMeasures(cmp.Or(strings.Join(c.StringSlice("measure"), ","), usual))
+	for i := 0; i < len(opts.Measures) && (c.IsSet("nil") || c.Bool("no-nil")); i++ {
+		opts.Measures[i] = opts.Measures[i].WithNIL(c.Bool("nil"))
+	}
+	return opts, err
+}
+
+func (e *env) score(c *cli.Context) error {
+	opts, err := e.scoreOptions(c)
+	if err != nil {
+		return err
+	}
+	if c.IsSet("explain") {
+		return e.explain(c, opts)
+	}
+	target, err := chooseFormat(c, scoreFormats())
+	if err != nil {
+		return err
+	}
+	golds, sources, err := e.openGolds(c)
+	if err != nil {
+		return err
+	}
+	systems, err := e.openSystems(c, c.Args().Slice())
+	if err != nil {
+		return err
+	}
+	report, err := score.Run(c.Context, systems, golds, opts)
+	if err = cmp.Or(err, e.refusal()); err != nil {
+		return err
+	}
+	if forSending := c.IsSet("pack") || c.IsSet("output") || target.name != "table"; forSending && opts.Errors && !c.Bool("allow-text") {
+		withheld, err := e.withholdsText(sources...)
+		if err != nil {
+			return err
+		}
+		if withheld {
+			report.DropText()
+			e.notef("The text is left out, since text_redistributable is false.")
+		}
+	}
+	if err := e.packScores(c, report); err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		return e.report(report, nil)
+	}
+	return target.output(e, report)
+}
+
+func (e *env) packScores(c *cli.Context, report *score.Report) error {
+	if !c.IsSet("pack") {
+		return nil
+	}
+	files, err := report.Files()
+	if err != nil {
+		return err
+	}
+	if err = archive.Write(c.Context, c.String("pack"), files); err == nil {
+		e.notef("Packed %s into %s.", count(len(report.Results), "result"), c.String("pack"))
+	}
+	return err
+}
+
+func (e *env) writeScoresCSV(w io.Writer, r *score.Report) error {
+	if e.cli.Bool("errors") {
+		return score.WriteErrorsCSV(w, r)
+	}
+	return score.WriteCSV(w, r)
+}
+
+func (e *env) goldOptions() source.Options {
+	opts := e.sourceOptions()
+	opts.Format, opts.Offsets, opts.TagColumn = e.cli.String("gold-format"), "", ""
+	return opts
+}
+
+func (e *env) openGolds(c *cli.Context) (golds []score.Gold, sources []*source.Source, err error) {
+	var specs, all []string
+	for _, given := range c.StringSlice("gold") {
+		matches, err := source.Expand(given, e.goldOptions())
+		if specs = append(specs, matches...); err != nil {
+			return nil, nil, err
+		}
+	}
+	if c.Bool("all") {
+		if all, err = source.AllGolds(c.Context, e.goldOptions()); err != nil {
+			return nil, nil, err
+		}
+	} else if len(specs) == 0 {
+		if _, err := e.repo(); err != nil {
+			return nil, nil, wrongUsage(c, "say what to score on, with --gold SOURCE")
+		}
+		specs = []string{""}
+	}
+	var firstErr error
+	for i, spec := range append(specs, all...) {
+		var gold score.Gold
+		s, err := source.Open(c.Context, spec, e.goldOptions())
+		if err == nil {
+			gold, err = s.Gold(c.Context)
+		}
+		switch firstErr = cmp.Or(firstErr, err); {
+		case err != nil && (i < len(specs) || c.Context.Err() != nil):
+			return nil, nil, err
+		case err != nil:
+			e.warnings.Add("version left out", problem.Place{File: spec}, "%v", err)
+		case !slices.ContainsFunc(golds, func(g score.Gold) bool { return g.Name == gold.Name }):
+			golds, sources = append(golds, gold), append(sources, s)
+		}
+		e.progress("opening", i+1, len(specs)+len(all))
+	}
+	if len(golds) == 0 {
+		return nil, nil, firstErr
+	}
+	return golds, sources, nil
+}
+
+// openSystems opens each FILE or NAME=FILE. --split narrows only an output that has that split.
+func (e *env) openSystems(c *cli.Context, args []string) ([]score.System, error) {
+	opts := e.sourceOptions()
+	opts.Split = ""
+	var systems []score.System
+	for _, arg := range args {
+		name, spec := arg, arg
+		_, missing := os.Stat(arg)
+		if before, after, ok := strings.Cut(arg, "="); ok && before != "" && after != "" && missing != nil {
+			name, spec = before, after
+		}
+		if slices.ContainsFunc(systems, func(s score.System) bool { return s.Name == name }) {
+			return nil, problem.New("two systems are called %s", name).Hint("give each once, or name them as NAME=FILE")
+		}
+		s, err := source.Open(c.Context, spec, opts)
+		if err != nil {
+			return nil, err
+		}
+		output, err := s.Corpus()
+		if err != nil {
+			return nil, err
+		}
+		if slices.Contains(output.Splits(), c.String("split")) {
+			output = output.Only(c.String("split"))
+		}
+		systems = append(systems, score.System{Name: name, Corpus: output})
+	}
+	return systems, nil
+}
