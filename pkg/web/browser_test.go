@@ -113,7 +113,7 @@ func tour(b tab, home string) {
 	b.is("[...document.querySelectorAll('a.outside')].map(a => a.href)", "https://example.org/a?b=c&d")
 	b.shows(".cards", "javascript:window.ran=1")
 	b.follow("a[rel=next]", "arabic")
-	b.is("getComputedStyle(document.getElementById('text')).direction", "rtl")
+	b.is("getComputedStyle(document.querySelector('#text p')).direction", "rtl")
 	b.is("document.querySelector('a.outside').href", "https://www.wikidata.org/wiki/Q7176")
 	b.follow("a[rel=next]", "chinese")
 	b.shows("#text mark", "鲁迅 | 北京大学 | 上海")

@@ -68,6 +68,7 @@ func (q *request) documentPage(v *version) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
+	q.at.part = slug(d.ID)
 	mentions, cards := make([]*mention, len(d.Mentions)), make([]card, len(d.Mentions))
 	for i, m := range d.Mentions {
 		view := d.View(m)

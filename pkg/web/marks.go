@@ -63,6 +63,7 @@ func nest(mentions []*mention, length int) *box {
 // their nesting. Tags are attributes, so that a reader who copies the text gets only that.
 func markUp(d *corpus.Document, mentions []*mention, noText bool) (template.HTML, int) {
 	const tallest = 4 // that the style sheet has a class for
+	const paragraph = `<p dir="auto">` // each line has its own direction
 	words, length := d.Words, d.Text.Len()
 	if noText || d.NoText {
 		words = func(s corpus.Span) string { return strings.Repeat("·\u200b", min(s.Len(), 24)) }
@@ -72,12 +73,20 @@ func markUp(d *corpus.Document, mentions []*mention, noText bool) (template.HTML
 	}
 	escape := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#13;", "\x00", "\uFFFD")
 	var out strings.Builder
+	whole := nest(mentions, length)
+	between := func(b *box, begin, end int) {
+		s := escape.Replace(words(corpus.Span{Begin: begin, End: end}))
+		if b == whole {
+			s = strings.ReplaceAll(s, "\n", "\n</p>"+paragraph)
+		}
+		out.WriteString(s)
+	}
 	var write func(*box)
 	write = func(b *box) {
 		at := b.Begin
 		for _, inner := range b.inner {
 			m := inner.mention
-			out.WriteString(escape.Replace(words(corpus.Span{Begin: at, End: inner.Begin})))
+			between(b, at, inner.Begin)
 			fmt.Fprintf(&out, `<mark class="%s n%d%s%s%s" data-mention="%s">`, m.Class, min(inner.height, tallest),
 				map[bool]string{false: " cut-start"}[inner.first], map[bool]string{false: " cut-end"}[inner.last], map[bool]string{true: " flagged"}[m.Flagged], m.ID)
 			if write(inner); inner.last {
@@ -86,9 +95,8 @@ func markUp(d *corpus.Document, mentions []*mention, noText bool) (template.HTML
 			out.WriteString("</mark>")
 			at = inner.End
 		}
-		out.WriteString(escape.Replace(words(corpus.Span{Begin: at, End: b.End})))
+		between(b, at, b.End)
 	}
-	whole := nest(mentions, length)
 	write(whole)
-	return template.HTML(out.String()), min(whole.height, tallest)
+	return template.HTML(paragraph + out.String() + "</p>"), min(whole.height, tallest)
 }

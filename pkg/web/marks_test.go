@@ -23,7 +23,7 @@ func TestMarksHoldTheirWords(t *testing.T) {
 			}
 		}
 		marked, _ := markUp(d, mentions, false)
-		got, open, decoder := map[string]string{}, []string{}, xml.NewDecoder(strings.NewReader("<p>"+string(marked)+"</p>"))
+		got, open, decoder := map[string]string{}, []string{}, xml.NewDecoder(strings.NewReader("<div>"+string(marked)+"</div>"))
 		for done := false; !done; done = len(open) == 0 {
 			token, err := decoder.Token()
 			check(t, err)
@@ -35,7 +35,7 @@ func TestMarksHoldTheirWords(t *testing.T) {
 			case xml.EndElement:
 				open = open[:len(open)-1]
 			case xml.CharData:
-				for _, id := range open {
+				for _, id := range open[1:] { // the paragraph's is ""
 					got[id] += string(token)
 				}
 			}
