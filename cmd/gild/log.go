@@ -1,14 +1,13 @@
 package main
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/pkg/lens"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/store"
 )
@@ -130,10 +129,4 @@ func logLines(entry *repo.LogEntry) []string {
 	return lines
 }
 
-func describeLensCounts(counts map[string]int) string {
-	var parts []string
-	for _, what := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, number(counts[what])+" "+strings.ReplaceAll(what, "_", " "))
-	}
-	return cmp.Or(strings.Join(parts, ", "), "no changes")
-}
+func describeLensCounts(counts map[string]int) string { return lens.DescribeCounts(counts) }

@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // printf prints one line of a result.
@@ -84,22 +84,9 @@ func (e *env) printTable(indent string, rows [][]string) {
 	}
 }
 
-// number writes n with commas between thousands.
-func number(n int) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
+func number(n int) string { return text.Number(n) }
 
-// count writes "1 document" or "2 documents".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(n) + " " + noun
-}
+func count(n int, noun string) string { return text.Count(n, noun) }
 
 func describeCounts(c corpus.Counts) string {
 	return count(c.Documents, "document") + ", " + count(c.Mentions, "mention")
