@@ -10,6 +10,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/source"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // changeKinds are in the order of the filter.
@@ -68,9 +69,9 @@ func (w changeWriter) document(d *diff.Document) changedDocument {
 	}
 	switch {
 	case d.Old == nil:
-		add(changeRow{Note: "with " + count(len(d.Mentions), "mention")}, diff.DocumentAdded)
+		add(changeRow{Note: "with " + text.Count(len(d.Mentions), "mention")}, diff.DocumentAdded)
 	case d.New == nil:
-		add(changeRow{Note: "with " + count(len(d.Mentions), "mention")}, diff.DocumentRemoved)
+		add(changeRow{Note: "with " + text.Count(len(d.Mentions), "mention")}, diff.DocumentRemoved)
 	case d.Renamed && d.Old.Name != d.New.Name:
 		add(changeRow{Note: "was " + d.Old.Name.String()}, diff.DocumentRenamed)
 	case d.Renamed:
@@ -115,7 +116,7 @@ func (w changeWriter) change(d *diff.Document, c diff.Change) (row changeRow) {
 // triples shows the first few of some triples. They may quote the text, so without it they are only counted.
 func (w changeWriter) triples(t diff.Triples) changeRow {
 	const shown, longest = 8, 240
-	row := changeRow{Note: number(len(t.Added)) + " added, " + number(len(t.Removed)) + " removed"}
+	row := changeRow{Note: text.Number(len(t.Added)) + " added, " + text.Number(len(t.Removed)) + " removed"}
 	first := func(lines []string) (kept []string) {
 		for _, line := range lines[:min(len(lines), shown)] {
 			kept = append(kept, shortened(line, longest))

@@ -62,11 +62,11 @@ func nest(mentions []*mention, length int) *box {
 // markUp returns a document's text with its mentions marked, and the depth of
 // their nesting. Tags are attributes, so that a reader who copies the text gets only that.
 func markUp(d *corpus.Document, mentions []*mention, noText bool) (template.HTML, int) {
-	const tallest = 4 // that the style sheet has a class for
+	const tallest = 4                  // that the style sheet has a class for
 	const paragraph = `<p dir="auto">` // each line has its own direction
 	words, length := d.Words, d.Text.Len()
 	if noText || d.NoText {
-		words = func(s corpus.Span) string { return strings.Repeat("·\u200b", min(s.Len(), 24)) }
+		words = func(s corpus.Span) string { return "\u200b" + strings.Repeat("·", min(s.Len(), 24)) }
 		for _, m := range mentions {
 			length = max(length, m.End)
 		}

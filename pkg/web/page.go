@@ -15,6 +15,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 //go:embed templates assets
@@ -24,7 +25,7 @@ var embedded embed.FS
 var assets = []string{"assets/style.css", "assets/document.js", "assets/search.js"}
 
 var templates = sync.OnceValue(func() *template.Template {
-	functions := template.FuncMap{"number": number, "count": count}
+	functions := template.FuncMap{"number": text.Number, "count": text.Count}
 	return template.Must(template.New("").Funcs(functions).ParseFS(embedded, "templates/*.html"))
 })
 
@@ -127,12 +128,12 @@ func paged[T any](q *request, all []T, size int) ([]T, pager, error) {
 		return nil, pager{}, problem.New("%w: this list ends on page %d", errNoPage, last+1)
 	}
 	p := pager{First: current*size + 1, Last: min((current+1)*size, len(all)), Total: len(all)}
-	add := func(text string, page int) {
+	add := func(label string, page int) {
 		href := q.href(q.at.withPage(page))
 		if q.query != "" {
 			href += "?q=" + template.URLQueryEscaper(q.query)
 		}
-		p.Links = append(p.Links, link{Text: text, Href: href, Current: page == current})
+		p.Links = append(p.Links, link{Text: label, Href: href, Current: page == current})
 	}
 	if current > 0 {
 		add("Previous", current-1)
@@ -159,19 +160,4 @@ func languageOf(meta *metadata.File) string {
 		return tag.String()
 	}
 	return ""
-}
-
-func number(n int) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(n) + " " + noun
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/source"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // profile is what a version's charts show.
@@ -97,14 +98,14 @@ func (q *request) chartsOf(v *version, counts corpus.Counts, p profile) []chart 
 		case i < barsPerChart:
 			types.Bars = append(types.Bars, bar{Label: link{Text: typeLabel(name)}, Count: p.Types[name], Class: hueOf(name)})
 		case i == barsPerChart:
-			types.Bars = append(types.Bars, bar{Label: link{Text: count(len(names)-i, "other type")}, Count: p.Types[name]})
+			types.Bars = append(types.Bars, bar{Label: link{Text: text.Count(len(names)-i, "other type")}, Count: p.Types[name]})
 		default:
 			types.Bars[barsPerChart].Count += p.Types[name]
 		}
 	}
 	lengths := chart{Title: "Mentions by length"}
 	for i, n := range p.Lengths {
-		lengths.Bars = append(lengths.Bars, bar{Label: link{Text: count(i+1, "word")}, Count: n})
+		lengths.Bars = append(lengths.Bars, bar{Label: link{Text: text.Count(i+1, "word")}, Count: n})
 	}
 	lengths.Bars[longestCharted-1].Label.Text = fmt.Sprint(longestCharted, " or more")
 	top := chart{Title: "Most mentioned"}

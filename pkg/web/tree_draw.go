@@ -6,11 +6,11 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/gild-corpus/gild/pkg/lens"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/text"
@@ -30,19 +30,19 @@ func styleOf(kind nodeKind) nodeStyle {
 	const disc = "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0"
 	switch kind {
 	case startNode:
-		return nodeStyle{"M-5-5h10v10h-10z", "#4a5568", "#4a5568", "square"}
+		return nodeStyle{"M-5-5h10v10h-10z", "#4a5568", "#4a5568", "shape=box"}
 	case forkNode:
-		return nodeStyle{"M0-6.5L6.5 5h-13z", "#13795b", "#13795b", "triangle"}
+		return nodeStyle{"M0-6.5L6.5 5h-13z", "#13795b", "#13795b", "shape=tab"}
 	case mergeNode:
-		return nodeStyle{"M-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0M-2 0a2 2 0 1 0 4 0a2 2 0 1 0-4 0", "#ffffff", "#2b63c6", "doublecircle"}
+		return nodeStyle{"M-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0M-2 0a2 2 0 1 0 4 0a2 2 0 1 0-4 0", "#ffffff", "#2b63c6", `shape=box, style="filled,rounded", peripheries=2`}
 	case lensNode:
-		return nodeStyle{"M0-7L7 0L0 7L-7 0z", "#ffffff", "#7c4dcc", "diamond"}
+		return nodeStyle{"M0-7L7 0L0 7L-7 0z", "#ffffff", "#7c4dcc", `shape=box, style="filled,dashed"`}
 	case noiseNode:
-		return nodeStyle{"M-7-7h14v14h-14zM0-7v14M-7 0h14", "#ffffff", "#7c4dcc", "Msquare"}
+		return nodeStyle{"M-7-7h14v14h-14zM0-7v14M-7 0h14", "#ffffff", "#7c4dcc", "shape=box3d"}
 	case releaseNode:
-		return nodeStyle{"M0-9l2.6 5.6 6.1.7-4.5 4.2 1.2 6L0 4.5l-5.4 3 1.2-6-4.5-4.2 6.1-.7z", "#f2b930", "#94650a", "star"}
+		return nodeStyle{"M0-9l2.6 5.6 6.1.7-4.5 4.2 1.2 6L0 4.5l-5.4 3 1.2-6-4.5-4.2 6.1-.7z", "#f2b930", "#94650a", "shape=note, penwidth=2.5"}
 	}
-	return nodeStyle{disc, "#2b63c6", "#2b63c6", "circle"}
+	return nodeStyle{disc, "#2b63c6", "#2b63c6", `shape=box, style="filled,rounded"`}
 }
 
 func columnX(column int) int { return columnWidth/2 + column*columnWidth }
@@ -92,25 +92,17 @@ func (n *node) changes() string {
 		first, _ := noiseSettings(n.grid[0])
 		last, _ := noiseSettings(n.grid[len(n.grid)-1])
 		if first == last {
-			return count(len(n.grid), "variant") + " at level " + first
+			return text.Count(len(n.grid), "variant") + " at level " + first
 		}
-		return count(len(n.grid), "variant") + " at levels " + first + " to " + last
+		return text.Count(len(n.grid), "variant") + " at levels " + first + " to " + last
 	case n.Error != "":
 		return "cannot be read: " + n.Error
 	case n.Changes != nil:
 		return n.Changes.String()
 	case n.Lens != "":
-		return describeLensCounts(n.LensCounts)
+		return lens.DescribeCounts(n.LensCounts)
 	}
 	return ""
-}
-
-func describeLensCounts(counts map[string]int) string {
-	var parts []string
-	for _, what := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, number(counts[what])+" "+strings.ReplaceAll(what, "_", " "))
-	}
-	return cmp.Or(strings.Join(parts, ", "), "no changes")
 }
 
 // byline says who made a version and when; a derived one has only its parent's.
@@ -185,33 +177,4 @@ func escapeXML(s string) string {
 	var b strings.Builder
 	_ = xml.EscapeText(&b, []byte(s)) // a Builder takes all that it is given
 	return b.String()
-}
-
-// WriteTreeDOT writes the tree that WriteTreeSVG draws in the language of Graphviz.
-func WriteTreeDOT(w io.Writer, entries []*repo.LogEntry) error {
-	nodes, _ := layOut(entries)
-	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
-	var b strings.Builder
-	b.WriteString("digraph versions {\n  rankdir=BT; nodesep=0.4; ranksep=0.3;\n  node [fontname=Helvetica, fontsize=10, style=filled, penwidth=1.5];\n  edge [color=\"#98a0ad\", arrowsize=0.6];\n")
-	shown := map[string]bool{}
-	for _, n := range nodes {
-		shown[n.Commit.String()] = true
-	}
-	for _, n := range nodes {
-		title, subject, _ := n.labels()
-		lines := slices.DeleteFunc([]string{title, subject, shortened(n.changes(), 90)}, func(line string) bool { return line == "" })
-		for i, line := range lines {
-			lines[i] = quote.Replace(line)
-		}
-		s := styleOf(n.kind)
-		fmt.Fprintf(&b, "  %q [class=%s, shape=%s, label=\"\", width=0.22, height=0.22, fixedsize=true, color=%q, fillcolor=%q, xlabel=\"%s\\l\"];\n",
-			n.Commit, n.kind, s.dotShape, s.stroke, s.fill, strings.Join(lines, `\l`))
-		for _, parent := range n.Parents {
-			if shown[parent.String()] {
-				fmt.Fprintf(&b, "  %q -> %q%s;\n", parent, n.Commit, map[bool]string{true: " [style=dashed]"}[isDerived(n.LogEntry)])
-			}
-		}
-	}
-	_, err := io.WriteString(w, b.String()+"}\n")
-	return err
 }

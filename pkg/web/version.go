@@ -8,6 +8,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/release"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // field is a row of a table of facts.
@@ -138,7 +139,7 @@ func (q *request) lineageOf(h *history, v *version, meta *metadata.File) []field
 		}
 	}
 	if len(noise) > 0 {
-		add("Noise", q.link(count(len(noise), "variant"), route{view: treeView}))
+		add("Noise", q.link(text.Count(len(noise), "variant"), route{view: treeView}))
 	}
 	return fields
 }
