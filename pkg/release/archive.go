@@ -27,9 +27,9 @@ import (
 type Archive struct {
 	// Name is what messages call it, and Folder where it lies in an archive of several.
 	Name, Folder string
-	// URL is where it was downloaded, if it was.
-	URL   string
-	Files []format.File
+	// URL is where it was downloaded, if it was, and DOI that of its record.
+	URL, DOI string
+	Files    []format.File
 	// Meta is nil if METADATA.yaml is missing or does not parse.
 	Meta *metadata.File
 

@@ -96,7 +96,8 @@ func (c *Citation) SPDX() string {
 
 // Relation ties a version to another, in DataCite's terms.
 type Relation struct {
-	URL string
+	// DOI is set where the history knows it.
+	URL, DOI string
 	// Type is isDerivedFrom for the parent, and references for a version that was taken in.
 	Type string
 }
@@ -105,11 +106,11 @@ type Relation struct {
 func (c *Citation) Relations() []Relation {
 	var relations []Relation
 	if IsWebURL(c.Parent) {
-		relations = append(relations, Relation{c.Parent, "isDerivedFrom"})
+		relations = append(relations, Relation{c.Parent, c.dois[c.Parent], "isDerivedFrom"})
 	}
 	for _, url := range c.Considers {
 		if IsWebURL(url) {
-			relations = append(relations, Relation{url, "references"})
+			relations = append(relations, Relation{url, c.dois[url], "references"})
 		}
 	}
 	return relations
@@ -130,7 +131,7 @@ func (c *Citation) zenodoJSON() ([]byte, error) {
 	}
 	var related []any
 	for _, r := range c.Relations() {
-		related = append(related, fields("identifier", r.URL, "relation", r.Type))
+		related = append(related, fields("identifier", cmp.Or(r.DOI, r.URL), "relation", r.Type))
 	}
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)

@@ -33,6 +33,9 @@ type Citation struct {
 	Considers    []string `json:"considers_corpus_url,omitempty"`
 	// Derived is set for the result of a lens.
 	Derived bool `json:"derived"`
+
+	// dois holds the DOI of each URL that has a recorded one.
+	dois map[string]string
 }
 
 // Cite returns the citation of any source, with its publication if one is
@@ -74,7 +77,10 @@ func (h *history) cite(ctx context.Context, meta *metadata.File) (*Citation, err
 		return nil, err
 	}
 	c := citationOf(meta, summary.Fingerprint)
-	c.Version = cmp.Or(c.Version, name)
+	c.Version, c.dois = cmp.Or(c.Version, name), map[string]string{}
+	for _, p := range h.publications {
+		c.dois[p.URL] = cmp.Or(c.dois[p.URL], p.DOI)
+	}
 	if when := h.log[0].Author.When; c.Year == "" && when.Unix() > 0 { // a release with no date gives a commit with none
 		c.Year = when.Format("2006")
 	}

@@ -122,7 +122,7 @@ func (a *Archive) Hydrate(ctx context.Context, texts *Texts) (*Archive, error) {
 		return nil, err
 	}
 	whole := archiveOf(a.Name, a.Folder, files, nil)
-	whole.URL, whole.originals = a.URL, originals
+	whole.URL, whole.DOI, whole.originals = a.URL, a.DOI, originals
 	if err := whole.Accept(ctx); err != nil {
 		return nil, err
 	}

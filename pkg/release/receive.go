@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,15 +16,46 @@ import (
 	"github.com/gild-corpus/gild/pkg/format/tree"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/store"
 	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // PublishedAt returns the URL that a counts as published at, or "".
-func (a *Archive) PublishedAt() string { return cmp.Or(a.Meta.Text(metadata.CorpusURL), a.URL) }
+// One whose metadata names itself as its parent is a copy that was edited without care for that key.
+func (a *Archive) PublishedAt() string {
+	if stated := a.Meta.Text(metadata.CorpusURL); stated != "" && stated != a.Meta.Text(metadata.ParentCorpusURL) {
+		return stated
+	}
+	return a.URL
+}
 
 // ParentFingerprint returns that of the version that CHANGES.md starts from, or "".
 func (a *Archive) ParentFingerprint() string { return a.said.parentFingerprint }
+
+// Source returns the corpus of a release that has been accepted.
+func (a *Archive) Source() *source.Source { return a.source }
+
+// Close lets go of the files. What the release says about itself stays.
+func (a *Archive) Close() { a.Files, a.source, a.originals = nil, nil, nil }
+
+// Sign stores a commit that holds the release's corpus under the names of those
+// who made it, and if the release is published, records that.
+func (a *Archive) Sign(r *repo.Repo, tx *store.Tx, c store.Commit) (store.ID, error) {
+	signed := a.commit()
+	if signed.Author.Name == unknownAuthor {
+		return tx.PutCommit(c)
+	}
+	if c.Author.Name, c.Author.Email, c.Message = signed.Author.Name, signed.Author.Email, signed.Message; a.PublishedAt() == "" {
+		return tx.PutCommit(c)
+	}
+	id, err := tx.PutCommit(c)
+	known, knownErr := r.Publications()
+	if err = errors.Join(err, knownErr); err == nil && !slices.ContainsFunc(known, func(p repo.Publication) bool { return p.URL == a.PublishedAt() }) {
+		_, err = a.Tag(r, tx, id, map[string]bool{})
+	}
+	return id, err
+}
 
 // Version returns what the release calls its version, or else its file's name.
 func (a *Archive) Version() string {
@@ -32,9 +64,8 @@ func (a *Archive) Version() string {
 }
 
 // Commit stores an accepted release as a commit, and moves no ref. All in it comes
-// from the release, so every clone gets one id. With inherit, the first parent's
-// own files stay, so that a merge does not take their absence for a deletion.
-func (a *Archive) Commit(ctx context.Context, r *repo.Repo, tx *store.Tx, parents []store.ID, inherit bool) (store.ID, error) {
+// from the release, so every clone gets one id.
+func (a *Archive) Commit(ctx context.Context, r *repo.Repo, tx *store.Tx, parents []store.ID) (store.ID, error) {
 	c, err := a.source.Corpus()
 	if err != nil {
 		return store.ID{}, err
@@ -45,11 +76,6 @@ func (a *Archive) Commit(ctx context.Context, r *repo.Repo, tx *store.Tx, parent
 	}
 	draft.SetFile(".gitattributes", []byte(repo.Attributes))
 	draft.SetFile(tree.Readme, []byte(repo.StubReadme))
-	if inherit && len(parents) > 0 {
-		if err := inheritFiles(r, draft, parents[0]); err != nil {
-			return store.ID{}, err
-		}
-	}
 	if err := a.putPaperwork(draft); err != nil {
 		return store.ID{}, err
 	}
@@ -89,20 +115,6 @@ func (a *Archive) commitOriginals(ctx context.Context, r *repo.Repo, tx *store.T
 		return store.ID{}, err
 	}
 	return tx.PutCommit(store.Commit{Tree: root, Author: like.Author, Committer: like.Author, Message: "Keep the original of each text that was corrected"})
-}
-
-func inheritFiles(r *repo.Repo, draft *repo.Draft, parent store.ID) error {
-	version, err := r.Version(parent)
-	if err != nil {
-		return err
-	}
-	files, err := version.UserFiles()
-	for i := 0; i < len(files) && err == nil; i++ {
-		var data []byte
-		data, err = files[i].Bytes()
-		draft.SetFile(files[i].Path, append([]byte{}, data...))
-	}
-	return err
 }
 
 // putPaperwork takes all files but the corpus and those that describe this one archive.
@@ -168,7 +180,7 @@ func (a *Archive) Tag(r *repo.Repo, tx *store.Tx, commit store.ID, taken map[str
 		}
 	}
 	taken[strings.ToLower(tag)] = true
-	p := repo.Publication{Tag: tag, Host: HostOf(a.PublishedAt()), Commit: commit, URL: a.PublishedAt(), DOI: BareDOI(a.Meta.Text(metadata.DOI)), Date: a.Meta.Text(metadata.Date)}
+	p := repo.Publication{Tag: tag, Host: HostOf(a.PublishedAt()), Commit: commit, URL: a.PublishedAt(), DOI: cmp.Or(a.DOI, BareDOI(a.Meta.Text(metadata.DOI))), Date: a.Meta.Text(metadata.Date)}
 	err := tx.SetRef(store.TagPrefix+tag, commit)
 	if p.URL == "" || err != nil {
 		return p, err

@@ -42,6 +42,7 @@ func (p *Plan) publisher() store.Signature {
 
 // Record notes in a Tx that the version is published.
 func (p *Plan) Record(tx *store.Tx, at repo.Publication) (repo.Publication, error) {
+	tx.Irreversible()
 	return p.repo.RecordPublication(tx, at, p.publisher())
 }
 

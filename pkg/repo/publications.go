@@ -118,6 +118,5 @@ func (r *Repo) RecordPublication(tx *store.Tx, p Publication, by store.Signature
 	}
 	name := source.PublishedPrefix + p.Tag + "/" + p.Host
 	id, err := tx.PutAnnotation(store.Annotation{Name: name, Target: p.Commit, Tagger: by, Message: message})
-	tx.Irreversible()
 	return p, errors.Join(err, tx.SetRef(store.TagPrefix+name, id))
 }

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gild-corpus/gild/pkg/publish"
+	"github.com/gild-corpus/gild/pkg/release"
+	"github.com/gild-corpus/gild/pkg/repo"
+)
+
+func init() { register(publishCommand) }
+
+func publishCommand(e *env) *cli.Command {
+	return &cli.Command{
+		Name: "publish", Category: publishCategory, ArgsUsage: "VERSION",
+		Usage: "send a release to Zenodo, GitHub or GitLab",
+		Description: examples("Stops at a draft; --confirm publishes it, which cannot be undone. A run that broke can be repeated.\n"+
+			"The token comes from ZENODO_TOKEN, ZENODO_SANDBOX_TOKEN, GITHUB_TOKEN or GITLAB_TOKEN.",
+			"gild publish v1.1 --to zenodo-sandbox", "gild publish v1.1 --to zenodo --confirm",
+			"gild publish v1.1-fixed --to zenodo --new-record", "gild publish v1.1 --to github --repo OWNER/NAME --dry-run"),
+		Flags: append([]cli.Flag{
+			&cli.StringFlag{Name: "to", Usage: "the `HOST`: zenodo, zenodo-sandbox, github or gitlab"},
+			&cli.StringFlag{Name: "api", Usage: "the base `URL` of another InvenioRDM or of a self-hosted forge"},
+			&cli.BoolFlag{Name: "confirm", Usage: "publish for good"},
+			&cli.BoolFlag{Name: "dry-run", Usage: "show what would be sent, and send nothing"},
+			&cli.StringFlag{Name: "record", Usage: "make a new version of the Zenodo record with this `DOI`"},
+			&cli.BoolFlag{Name: "new-record", Usage: "start a Zenodo record of its own, as for a fork"},
+			&cli.StringFlag{Name: "repo", Usage: "the project on a forge, as `OWNER/NAME` (default: that of the remote origin)"},
+		}, packingFlags()...),
+		Action: e.inRepo(1, 1, e.publish),
+	}
+}
+
+// network follows --api, and says why it waits.
+func (e *env) network(c *cli.Context) publish.Network {
+	return publish.Network{API: c.String("api"), Version: buildVersion(), Pause: func(ctx context.Context, d time.Duration, why error) error {
+		e.notef("%s; trying again in %s", why, d.Round(time.Second))
+		return publish.Sleep(ctx, d)
+	}}
+}
+
+func (e *env) publish(c *cli.Context, r *repo.Repo) error {
+	if c.String("to") == "" {
+		return wrongUsage(c, "say where to publish, as in --to zenodo")
+	}
+	plans, err := e.plans(c, r, release.Options{Publishing: true, Rehearsal: c.String("to") == repo.SandboxHost})
+	if err != nil {
+		return err
+	}
+	if len(plans) > 1 {
+		return wrongUsage(c, "`gild publish` takes one version; `gild release --url` records an archive of several")
+	}
+	result, err := publish.Publish(c.Context, r, plans[0], publish.Options{
+		Network: e.network(c), To: c.String("to"), Getenv: os.Getenv, Confirm: c.Bool("confirm"), DryRun: c.Bool("dry-run"),
+		Record: c.String("record"), NewRecord: c.Bool("new-record"), Project: c.String("repo"), Ready: e.refusal,
+	})
+	if err != nil {
+		return err
+	}
+	return e.report(result, func() { e.printPublished(result) })
+}
+
+func (e *env) printPublished(p publish.Result) {
+	e.printf(map[publish.State]string{
+		publish.Planned: "Nothing was sent. %s would go to %s:", publish.Draft: "%s is a draft on %s:",
+		publish.Published: "Published %s on %s:", publish.Existing: "%s is published on %s already:",
+	}[p.State], bold(p.Tag), p.API)
+	file := ""
+	if p.File.Size > 0 {
+		file = p.File.Name + ", " + count(int(p.File.Size), "byte")
+	}
+	for _, fact := range [][2]string{{"DOI", p.DOI}, {"new version of", p.NewVersionOf}, {"page", p.Page}, {"archive", p.URL}, {"file", file}, {"fingerprint", p.Fingerprint}} {
+		if fact[1] != "" {
+			e.printf("  %-15s %s", fact[0], fact[1])
+		}
+	}
+	switch p.State {
+	case publish.Planned:
+		request, _ := json.MarshalIndent(p.Request, "", "  ") // it holds only maps, lists and strings
+		e.printf("%s", request)
+	case publish.Draft:
+		e.printf("Look it over, then repeat this command with --confirm. That cannot be undone.")
+	case publish.Published:
+		e.printf("`gild cite %s` prints its citation, and `gild push` shares the record of it.", p.Tag)
+	case publish.Existing:
+	}
+}

@@ -1,0 +1,95 @@
+package publish
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/release"
+	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/store"
+)
+
+// isRecord reports whether a publication is a record under the API of this run.
+func (p *run) isRecord(known repo.Publication) bool {
+	return known.DOI != "" && strings.HasPrefix(known.URL, p.base+"/records/")
+}
+
+// chooseRecord returns the DOI of the record that the version continues, or "" for a record of its own.
+func (p *run) chooseRecord() (string, error) {
+	switch {
+	case p.opts.Record != "" && p.opts.NewRecord:
+		return "", problem.New("--record and --new-record contradict each other").Hint("give one of them")
+	case p.opts.Record != "" && release.BareDOI(p.opts.Record) == "":
+		return "", problem.New("--record takes a DOI, and %q is none", p.opts.Record).Hint("write it as 10.5281/zenodo.123")
+	case p.opts.Record != "":
+		return release.BareDOI(p.opts.Record), nil
+	case p.journal.Begun && !p.opts.NewRecord:
+		return p.journal.Continues, nil
+	case p.opts.NewRecord || p.plan.Derived:
+		return "", nil
+	}
+	publications, err := p.repo.Publications()
+	if publications = slices.DeleteFunc(publications, func(known repo.Publication) bool { return !p.isRecord(known) }); err != nil {
+		return "", err
+	}
+	if err := p.refuseOpenDraft(); err != nil || len(publications) == 0 {
+		return "", err
+	}
+	for id := p.Commit; ; {
+		if i := slices.IndexFunc(publications, func(known repo.Publication) bool { return known.Commit == id }); i >= 0 {
+			return publications[i].DOI, p.checkOwnLine(publications[i], publications)
+		}
+		c, err := p.repo.Store.Commit(id)
+		if err != nil {
+			return "", err
+		}
+		if len(c.Parents) == 0 {
+			return "", p.unclear(publications[0], "does not descend from "+publications[0].Tag)
+		}
+		id = c.Parents[0]
+	}
+}
+
+// refuseOpenDraft keeps a corpus from getting two records because the draft of an earlier version is still open.
+func (p *run) refuseOpenDraft() error {
+	own, err := journals(p.repo, p.base)
+	for _, j := range own {
+		if earlier, _ := p.repo.Store.IsAncestor(j.Commit, p.Commit); earlier && j.Commit != p.Commit && j.Draft != "" && j.Continues == "" && !j.Published {
+			if !slices.ContainsFunc(own, func(o journal) bool { return o.Published }) {
+				return problem.New("the draft %s of the earlier version %s has not been published from here", j.Draft, j.Commit.Short()).
+					Hint("finish it with `gild publish %s --to %s --confirm`, or give %s a record of its own with --new-record", j.Commit.Short(), p.opts.To, p.Tag)
+			}
+		}
+	}
+	return err
+}
+
+// checkOwnLine refuses to continue a record that is another's, or that has gone on along another branch.
+func (p *run) checkOwnLine(nearest repo.Publication, publications []repo.Publication) error {
+	own, err := journals(p.repo, p.base)
+	if err != nil {
+		return err
+	}
+	concepts := map[store.ID]string{}
+	for _, j := range own {
+		if j.Published {
+			concepts[j.Commit] = j.Concept
+		}
+	}
+	if concepts[nearest.Commit] == "" {
+		return p.unclear(nearest, "follows "+nearest.Tag+", which was not published from this repository")
+	}
+	ancestors, err := p.repo.Store.Ancestors(p.Commit)
+	for _, known := range publications {
+		if err == nil && concepts[known.Commit] == concepts[nearest.Commit] && ancestors[known.Commit] == nil {
+			return p.unclear(known, "does not descend from "+known.Tag+", a later version of its parent's record")
+		}
+	}
+	return err
+}
+
+func (p *run) unclear(other repo.Publication, why string) error {
+	return problem.New("it is not clear which record %s belongs to: it %s", p.Tag, why).
+		Hint("for a fork give --new-record; for the next version of a record that is yours, --record %s", other.DOI)
+}
