@@ -3,6 +3,7 @@ package main
 import (
 	"io"
 	"path/filepath"
+	"strconv"
 
 	"github.com/urfave/cli/v2"
 
@@ -51,19 +52,23 @@ func (e *env) apply(c *cli.Context, r *repo.Repo) error {
 		if all, err = e.chosenSplit(all); err != nil {
 			return err
 		}
-		if bad, err = fixes.Apply(c.Context, all, put); err != nil || len(bad) == 0 || c.Bool("skip-bad") && len(bad) < fixes.Len() {
+		if bad, err = fixes.Apply(c.Context, all, put); err != nil || len(bad) == 0 || c.Bool("skip-bad") {
 			return err
 		}
-		if len(bad) == fixes.Len() {
-			return problem.New("%w", bad).Hint("nothing was changed, since no row fits; `gild apply --help` describes the table")
+		lines := "these " + count(len(bad), "line")
+		if len(bad) == 1 {
+			lines = "line " + strconv.Itoa(bad[0].Line)
 		}
-		return problem.New("%w", bad).Hint("nothing was changed; mend the table, or apply the other %s with --skip-bad", count(fixes.Len()-len(bad), "row"))
+		if len(bad) == fixes.Len() {
+			return problem.New("%w", bad).Hint("nothing was changed; mend %s, as `gild apply --help` describes", lines)
+		}
+		return problem.New("%w", bad).Hint("nothing was changed; mend %s, or apply the other %s with --skip-bad", lines, count(fixes.Len()-len(bad), "row"))
 	})
 	if err != nil {
 		return err
 	}
 	for _, row := range bad {
-		e.notef("%s %s", yellow("skipped:"), edit.BadRows{row})
+		e.notef("%s %s: %s", yellow("skipped:"), row.Place, row.Reason)
 	}
 	return e.report(struct {
 		*rewritten

@@ -79,8 +79,8 @@ func markdownChanges(d *diff.Document, noText bool) []string {
 	if d.Renamed && !d.OnlyIRIRenamed() {
 		add("", "renamed from "+d.Old.Name.String(), "")
 	}
-	for i, span := range d.EditedSpans() {
-		add(d.Text[i].String(), "text changed", strings.TrimSuffix(sentence(d.Old, d.Text[i].Span)+"<br>"+sentence(d.New, span), "<br>"))
+	for _, p := range d.Passages() {
+		add(p.Old.String(), "text changed", strings.TrimSuffix(sentence(d.Old, p.Old)+"<br>"+sentence(d.New, p.New), "<br>"))
 	}
 	for _, c := range d.Mentions {
 		before, after := d.Views(c)

@@ -79,10 +79,10 @@ func (p *diffPrinter) document(d *diff.Document) {
 		return
 	}
 	p.printf("%s", heading)
-	for i, span := range d.EditedSpans() {
-		p.printf("  %s %s", yellow("text"), d.Text[i].Span)
-		p.printf("    %s %s", red("-"), inSentence(d.Old, d.Text[i].Span, red))
-		p.printf("    %s %s", green("+"), inSentence(d.New, span, green))
+	for _, passage := range d.Passages() {
+		p.printf("  %s %s", yellow("text"), passage.Old)
+		p.printf("    %s %s", red("-"), inSentence(d.Old, passage.Old, red))
+		p.printf("    %s %s", green("+"), inSentence(d.New, passage.New, green))
 	}
 	for _, c := range d.Mentions {
 		p.printChange(d, c)

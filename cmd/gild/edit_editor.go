@@ -33,7 +33,9 @@ func (e *env) editInEditor(c *cli.Context) error {
 		return err
 	}
 	d, err := workingDocument(r, c.Args().First())
-	if err != nil {
+	if meant := problem.Nearest(c.Args().First(), subcommandNames(c)); err != nil && meant != "" && len(c.Args().First()) > 2 {
+		return problem.New("%w", err).Hint("did you mean `gild edit %s`?", meant)
+	} else if err != nil {
 		return err
 	}
 	if d.NoText {
@@ -69,6 +71,14 @@ func (e *env) editInEditor(c *cli.Context) error {
 		return nil
 	}
 	return cmp.Or(err, os.Remove(file))
+}
+
+func subcommandNames(c *cli.Context) []string {
+	var names []string
+	for _, sub := range c.Command.Subcommands {
+		names = append(names, sub.Name)
+	}
+	return names
 }
 
 func workingDocument(r *repo.Repo, name string) (*corpus.Document, error) {

@@ -118,7 +118,7 @@ func logLines(entry *repo.LogEntry) []string {
 		lines = []string{lines[0] + subject, dim(name + ", " + entry.Date.Format(time.DateOnly) + ": " + changes)}
 	}
 	for _, g := range entry.Matching[:min(len(entry.Matching), shownMatches)] {
-		lines = append(lines, kindName(g.Kind)+" "+g.String())
+		lines = append(lines, strings.TrimSuffix(kindName(g.Kind)+": "+g.String(), ": 1"))
 	}
 	if more := len(entry.Matching) - shownMatches; more > 0 {
 		lines = append(lines, dim("and "+number(more)+" more"))

@@ -1,6 +1,9 @@
 package diff
 
-import "github.com/gild-corpus/gild/pkg/corpus"
+import (
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/text"
+)
 
 // Record is one difference, flat, as JSON output has it.
 type Record struct {
@@ -37,6 +40,32 @@ func (d *Document) EditedSpans() []corpus.Span {
 		shift = spans[i].End - edit.End
 	}
 	return spans
+}
+
+// Passage is an edit of the text as people read it: widened to whole words.
+type Passage struct {
+	// Old counts in the old text, and New in the new one.
+	Old, New corpus.Span
+}
+
+// Passages returns a Passage for each of the text's edits.
+func (d *Document) Passages() []Passage {
+	passages := make([]Passage, len(d.Text))
+	for i, span := range d.EditedSpans() {
+		p, before, after := Passage{d.Text[i].Span, span}, d.Old.Text, d.New.Text
+		shared := func(a, b rune) bool { return a == b && a != 0 && !text.IsSpace(a) && a < 0x2E80 }
+		wordy := func(a, b rune) bool {
+			return shared(a, b) && (text.IsWordCharacter(a) || span.Len() == 0 || d.Text[i].Len() == 0)
+		}
+		for wordy(before.At(p.Old.Begin-1), after.At(p.New.Begin-1)) {
+			p.Old.Begin, p.New.Begin = p.Old.Begin-1, p.New.Begin-1
+		}
+		for wordy(before.At(p.Old.End), after.At(p.New.End)) {
+			p.Old.End, p.New.End = p.Old.End+1, p.New.End+1
+		}
+		passages[i] = p
+	}
+	return passages
 }
 
 // Records lists a document's differences. A mention that changed in two ways has a record for each.

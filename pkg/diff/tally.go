@@ -110,9 +110,13 @@ func (t *Tally) Add(d *Document) {
 	if d.Renamed {
 		t.count(renaming(d))
 	}
-	for _, r := range d.Records() {
-		if r.Old != nil || r.New != nil {
-			t.AddRecord(r)
+	for _, p := range d.Passages() {
+		t.AddRecord(Record{Kind: TextChanged, Old: wordsView(d.Old, p.Old), New: wordsView(d.New, p.New)})
+	}
+	for _, c := range d.Mentions {
+		before, after := d.Views(c)
+		for _, kind := range c.Kinds {
+			t.AddRecord(Record{Kind: kind, Old: before, New: after})
 		}
 	}
 }

@@ -139,6 +139,9 @@ func unexplained(a corpus.Annotation, iriMayChange bool) []rdf.Prop {
 	for _, ref := range a.Refs {
 		props = append(props, rdf.Prop{Predicate: rdf.ITSRDF + "taIdentRef", Object: rdf.IRI(ref)})
 	}
+	for _, class := range a.Classes {
+		props = append(props, rdf.Prop{Predicate: rdf.ITSRDF + "taClassRef", Object: rdf.IRI(class)})
+	}
 	if !iriMayChange {
 		props = append(props, rdf.Prop{Predicate: "has the IRI", Object: a.Node.Subject})
 	}
@@ -155,6 +158,6 @@ func isPlace(predicate string) bool {
 
 func sameStatements(a, b *corpus.Mention) bool {
 	return slices.EqualFunc(a.Annotations, b.Annotations, func(x, y corpus.Annotation) bool {
-		return x.Node.Subject == y.Node.Subject && slices.Equal(x.Refs, y.Refs) && slices.Equal(x.Node.Props, y.Node.Props)
+		return x.Node.Subject == y.Node.Subject && slices.Equal(x.Refs, y.Refs) && slices.Equal(x.Classes, y.Classes) && slices.Equal(x.Node.Props, y.Node.Props)
 	})
 }

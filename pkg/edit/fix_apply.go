@@ -26,7 +26,7 @@ func (b BadRows) Error() string {
 	const listed = 20
 	var lines []string
 	for _, row := range b[:min(len(b), listed)] {
-		lines = append(lines, fmt.Sprintf("%s: line %d: %s", row.File, row.Line, row.Reason))
+		lines = append(lines, row.Place.String()+": "+row.Reason)
 	}
 	if len(b) > listed {
 		lines = append(lines, fmt.Sprintf("and %d more bad rows", len(b)-listed))
@@ -58,7 +58,8 @@ func (f *Fixes) Apply(ctx context.Context, c *corpus.Corpus, put Put) (BadRows, 
 	bad := BadRows{}
 	for _, row := range rows {
 		if row.err != nil {
-			bad = append(bad, BadRow{row.place, strings.TrimPrefix(row.err.Error(), row.place.String()+": ")})
+			reason := strings.TrimPrefix(row.err.Error(), row.place.String()+": ") + "; " + problem.HintOf(row.err)
+			bad = append(bad, BadRow{row.place, strings.TrimSuffix(reason, "; ")})
 		}
 	}
 	return bad, err
@@ -103,9 +104,14 @@ func parseName(name string) corpus.Name {
 func groupRows(c *corpus.Corpus, rows []*fix) []*group {
 	documents, byName, added := newFinder(c), map[corpus.Name]*group{}, map[string]*group{}
 	var groups []*group
+	splits := c.Splits()
 	for _, row := range rows {
 		if row.err == nil && row.action == actionAddDocument && added[row.doc] == nil {
-			added[row.doc] = &group{entry: corpus.Entry{Name: parseName(row.doc)}}
+			name := parseName(row.doc)
+			if len(splits) == 1 && !strings.Contains(row.doc, "/") {
+				name.Split = splits[0]
+			}
+			added[row.doc] = &group{entry: corpus.Entry{Name: name}}
 			groups = append(groups, added[row.doc])
 		}
 	}

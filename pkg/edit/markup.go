@@ -133,8 +133,8 @@ func (l *labeller) marked(old *corpus.Mention, words string, marks []mark) ([]co
 			if m.text == labelText(viewOf(l.doc, annotations[i])) {
 				continue
 			}
-			m.label.Types = append([]string{}, m.label.Types...) // types that were shown and are gone were deleted
 		}
+		m.label.Types = append([]string{}, m.label.Types...) // a mark with no types means none
 		if err := l.annotation(&annotations[i], words, m.label); err != nil {
 			return nil, problem.At(m.place, "%w", err)
 		}

@@ -103,7 +103,7 @@ func inBrackets(s string) (string, bool) {
 
 // nilOf reads NIL, NIL:name, NIL0042, NIL <iri> and the usual spellings of NIL.
 func nilOf(part string) (id string, isNIL bool) {
-	if ref, _ := inBrackets(part); corpus.IsNILRef(ref) || corpus.IsNILRef(part) {
+	if ref, _ := inBrackets(part); !strings.HasPrefix(part, "NIL <") && corpus.IsNILRef(ref) {
 		if rdf.IsAbsolute(ref) {
 			return ref, true
 		}

@@ -130,9 +130,12 @@ func (f *logFilter) documentChanges(ctx context.Context, version *source.Source,
 
 func (f *logFilter) count(t *diff.Tally, d *diff.Document) {
 	means := func(v *corpus.View) bool { return v != nil && f.entity.Matches(*v) }
+	if f.entity == nil {
+		t.Add(d)
+	}
 	for _, r := range d.Records() {
-		whole := (d.Old == nil || d.New == nil) && (r.Kind == diff.Added || r.Kind == diff.Removed)
-		if f.entity == nil && !whole || f.entity != nil && r.Kind != diff.TextChanged && (means(r.Old) || means(r.New)) {
+		beyondMentions := r.Kind == diff.DocumentAdded || r.Kind == diff.DocumentRemoved || r.Kind == diff.TriplesChanged
+		if f.entity == nil && beyondMentions || f.entity != nil && r.Kind != diff.TextChanged && (means(r.Old) || means(r.New)) {
 			t.AddRecord(r)
 		}
 	}

@@ -1,11 +1,15 @@
 package repo
 
 import (
+	"bytes"
 	"context"
+	"sync"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/edit"
+	"github.com/gild-corpus/gild/pkg/format/nif"
+	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/source"
 )
 
@@ -38,14 +42,26 @@ func (w Rewrite) run(work *source.Source, draft *Draft) error {
 	if err != nil {
 		return err
 	}
+	names := sync.OnceValue(func() map[corpus.Name]bool {
+		taken := make(map[corpus.Name]bool, len(documents.Entries))
+		for _, e := range documents.Entries {
+			taken[e.Name] = true
+		}
+		return taken
+	})
 	return w.Change(documents, func(before, after *corpus.Document) error {
 		if before == nil && after == nil {
 			return nil
 		}
 		d := diff.Documents(before, after)
 		renamed := before != nil && (after == nil || after.Name != before.Name)
+		if after != nil && (before == nil || renamed) && names()[after.Name] {
+			return problem.New("there is a document %s already", after.Name)
+		}
 		if !d.Empty() {
 			w.Changed(d)
+		} else if !renamed && bytes.Equal(nif.Encode(before), nif.Encode(after)) {
+			return nil
 		}
 		if draft != nil && renamed {
 			draft.Remove(before.Name)
