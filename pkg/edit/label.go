@@ -17,23 +17,32 @@ type Label struct {
 	Coref  *bool
 }
 
-// labeller gives annotations their labels. Its document is a clone, to which it may add a local node.
+// labeller gives annotations their labels. Its document is a clone, whose local nodes it may change.
 type labeller struct {
 	doc *corpus.Document
 	// hasIDs and hasAddresses say which sorts of link the document has.
 	hasIDs, hasAddresses bool
+	// uses counts the annotations that have, or have had, each ref.
+	uses map[string]int
 }
 
 func newLabeller(d *corpus.Document) *labeller {
-	l := &labeller{doc: d.Clone()}
+	l := &labeller{doc: d.Clone(), uses: map[string]int{}}
 	for _, m := range d.Mentions {
 		for _, a := range m.Annotations {
+			l.count(a.Refs)
 			for _, link := range d.Links(a) {
 				l.hasAddresses, l.hasIDs = l.hasAddresses || isWeb(link), l.hasIDs || !isWeb(link)
 			}
 		}
 	}
 	return l
+}
+
+func (l *labeller) count(refs []string) {
+	for _, ref := range refs {
+		l.uses[ref]++
+	}
 }
 
 // mention labels a mention, which may be new. With a Target, several annotations become one that has all their types.
@@ -121,13 +130,26 @@ func (l *labeller) link(a *corpus.Annotation, t Target, words string, viaNodes b
 		}
 	}
 	for _, id := range t.NILs {
+		if l.uses[id] == 1 && slices.Contains(a.Refs, id) {
+			l.dropTargets(id)
+		}
 		if id == "" || !corpus.IsNILRef(id) && !l.makeNIL(id, viaNodes) {
 			id = corpus.NILRef(cmp.Or(id[strings.LastIndexAny(id, "/#")+1:], words))
 		}
 		refs = append(refs, id)
 	}
+	l.count(refs)
 	a.SetRefs(refs...)
 	a.NonEntity = t.NonEntity
+}
+
+// dropTargets makes a local node a NIL.
+func (l *labeller) dropTargets(id string) {
+	for i, n := range l.doc.Nodes {
+		if n.Subject == corpus.RefTerm(id) && len(n.Props) > len(n.All(rdf.OWL+"sameAs")) {
+			l.doc.Nodes[i] = n.With(rdf.OWL + "sameAs")
+		}
+	}
 }
 
 // makeNIL reports whether an IRI is a NIL in the document, and adds a local node if that makes it one.
