@@ -28,6 +28,7 @@ func scoreFormats() []outputFormat[*score.Report] {
 		{"json", ".json", data(score.WriteJSON)},
 		{"markdown", ".md", data(score.WriteMarkdown)},
 		{"latex", ".tex", data(score.WriteLaTeX)},
+		{"html", ".html", (*env).writeScoresHTML},
 	}
 }
 

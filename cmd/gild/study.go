@@ -90,6 +90,9 @@ func (e *env) study(c *cli.Context) (err error) {
 		}
 	}
 	s, err := study.Conduct(c.Context, version, opts)
+	if err == nil {
+		err = writeStudyHTML(opts.Dir, s)
+	}
 	if err != nil {
 		return err
 	}
