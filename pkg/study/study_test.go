@@ -151,15 +151,18 @@ func TestRealText(t *testing.T) {
 	for _, pattern := range []string{"reuters-128/*.ttl*", "conll/wikigold.conll.txt"} {
 		whole := must(source.OpenPath(t.Context(), must(filepath.Glob(testenv.Data(t, pattern)))[0], source.Options{}))
 		systems := must(study.Conduct(t.Context(), splitSource(must(whole.Corpus())), study.Options{
-			Grid: []lens.Noise{{Level: 100, Instance: 1}}, Systems: []study.System{study.Builtin()}, Dir: t.TempDir(),
+			Grid: []lens.Noise{{Level: 10, Instance: 1}, {Level: 100, Instance: 1}}, Systems: []study.System{study.Builtin()}, Dir: t.TempDir(),
 		})).Levels()
-		clean, noisy := systems[0][0], systems[0][1]
+		clean, noisy := systems[0][0], systems[0][2]
 		f1 := func(l study.Level, measure string) score.Ratio { return l.Scores(measure)[2].Mean }
 		strictLoss, relaxedLoss := f1(clean, score.NERStrict)-f1(noisy, score.NERStrict), f1(clean, score.NERRelaxed)-f1(noisy, score.NERRelaxed)
 		if strictLoss < 0.5 || relaxedLoss > strictLoss/2 || noisy.Shares()[1].Mean < 2*clean.Shares()[1].Mean {
 			t.Errorf("%s: strict F1 falls by %v and relaxed by %v; the shares go from %v to %v", pattern, strictLoss, relaxedLoss, clean.Shares(), noisy.Shares())
 		}
-		if len(systems) > 1 && f1(systems[1][1], score.EDStrict) <= f1(noisy, score.EDStrict) {
+		if grown := systems[0][1].Shares()[1].Mean - clean.Shares()[1].Mean; grown > 0.05 {
+			t.Errorf("%s: a tenth of noise adds %v of exceeding matches, so the tagger learns more than the noise holds", pattern, grown)
+		}
+		if len(systems) > 1 && f1(systems[1][2], score.EDStrict) <= f1(noisy, score.EDStrict) {
 			t.Errorf("%s: approximate look-up does not help", pattern)
 		}
 	}

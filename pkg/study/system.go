@@ -43,7 +43,7 @@ func (t Task) Seed() int { return t.Noise.Seed*1000 + max(t.Noise.Instance, 1) }
 func Builtin() System {
 	var once sync.Once
 	var texts *baseline.Texts
-	return System{Name: "builtin", Key: "crf 1", Run: func(ctx context.Context, t Task) ([]score.System, error) {
+	return System{Name: "builtin", Key: "crf 2", Run: func(ctx context.Context, t Task) ([]score.System, error) {
 		training := slices.Concat(t.Train, t.Dev)
 		once.Do(func() { texts = baseline.Prepare(slices.Concat(training, t.Test), t.Meta.Tokenization()) })
 		tagger, err := baseline.TrainTagger(ctx, texts, training, uint64(t.Seed()))

@@ -21,7 +21,7 @@ const (
 
 const (
 	epochs       = 10
-	learningRate = 0.3
+	learningRate = 0.1
 )
 
 // row holds a number for each tag.
@@ -37,13 +37,14 @@ type Tagger struct {
 	weights []row
 }
 
-// example is a sentence with its right tags.
+// example is a run of tokens with their right tags, and the tag before them.
 type example struct {
+	before   uint8
 	features []int32
 	tags     []uint8
 }
 
-// TrainTagger learns from documents that are among the texts. The seed orders their sentences.
+// TrainTagger learns from documents that are among the texts. The seed orders their parts.
 func TrainTagger(ctx context.Context, texts *Texts, documents []*corpus.Document, seed uint64) (*Tagger, error) {
 	var examples []example
 	for _, d := range documents {
@@ -91,11 +92,12 @@ func (t *tokens) appendExamples(examples []example, d *corpus.Document) []exampl
 			tags[first] = single
 		}
 	}
-	start := 0
-	for i, tag := range tags {
-		if t.last[i] && !isOpen(tag) || i == len(tags)-1 {
-			examples, start = append(examples, example{t.features[start*featuresPerToken : (i+1)*featuresPerToken], tags[start : i+1]}), i+1
-		}
+	// Noise grows mentions across full stops. Cuts that spared those would tell the
+	// tagger that any full stop with words after it begins one, so cuts ignore the labels.
+	const length = 32
+	for start, before := 0, uint8(outside); start < len(tags); start += length {
+		end := min(start+length, len(tags))
+		examples, before = append(examples, example{before, t.features[start*featuresPerToken : end*featuresPerToken], tags[start:end]}), tags[end-1]
 	}
 	return examples
 }

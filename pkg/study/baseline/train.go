@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// trainer raises the likelihood of one sentence at a time, by AdaGrad.
+// trainer raises the likelihood of one example at a time, by AdaGrad.
 type trainer struct {
 	*Tagger
 	// squares sums the squared gradients of each row of weights.
@@ -19,7 +19,7 @@ func (t *trainer) learn(e example) {
 	transitions := t.transitionFactors()
 	t.runForward(e, &transitions)
 	var change [tagCount]row
-	backward := row{outside: 1, single: 1, last: 1}
+	backward := row{1, 1, 1, 1, 1}
 	for i := len(e.tags) - 1; i >= 0; i-- {
 		var pairs [tagCount]row
 		var earlier, gradient row
@@ -39,7 +39,7 @@ func (t *trainer) learn(e example) {
 				gradient[tag] -= expected
 			}
 		}
-		rightBefore := uint8(outside)
+		rightBefore := e.before
 		if i > 0 {
 			rightBefore = e.tags[i-1]
 		}
@@ -68,7 +68,8 @@ func (t *trainer) transitionFactors() (factors [tagCount]row) {
 func (t *trainer) runForward(e example, transitions *[tagCount]row) {
 	// floor keeps a factor above zero, so that some valid sequence always stays possible.
 	const floor = -60
-	t.emitted, t.forward = t.emitted[:0], append(t.forward[:0], row{outside: 1})
+	t.emitted, t.forward = t.emitted[:0], append(t.forward[:0], row{})
+	t.forward[0][e.before] = 1
 	for i := range e.tags {
 		factors := t.scores(e.features, i)
 		top := slices.Max(factors[:])
