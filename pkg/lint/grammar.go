@@ -8,6 +8,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func grammarRules() []Rule {
@@ -94,10 +95,20 @@ func noNoun(p *pass) {
 		if len(words) == 0 || slices.ContainsFunc(classes, func(class string) bool { return slices.Contains(nominal, class) }) {
 			continue
 		}
-		if from, to := p.parsed(m.Span); from < to || !canBeNoun(p.Words(words[len(words)-1].Span)) {
+		if !p.english || !canBeNoun(p.Words(words[len(words)-1].Span)) && !p.standsAsNoun(m) {
 			p.report(m, nil, "it has no noun: its words are tagged %s", strings.Join(classes, " "))
 		}
 	}
+}
+
+// standsAsNoun reports whether a mention has an article before it and a verb after it, as in "the poor were".
+func (p *pass) standsAsNoun(m *mention) bool {
+	around := p.tags(trimmed(p.Text, corpus.Span{Begin: max(0, m.Begin-2), End: min(m.End+2, p.Text.Len())}, text.IsSpace))
+	if len(around) < 3 {
+		return false
+	}
+	first, last := around[0], around[len(around)-1]
+	return first.End <= m.Begin && first.class == "DET" && last.Begin >= m.End && (last.class == "VERB" || last.class == "AUX")
 }
 
 func pronoun(p *pass) {

@@ -46,7 +46,7 @@ func fragmentMismatch(p *pass) {
 		for j := range m.Annotations {
 			n := &m.Annotations[j].Node
 			f := corpus.ParseFragment(n.Subject.Value)
-			if f.Span == m.Span || strings.HasPrefix(n.Subject.Value, p.IRI()+"_") { // the context's IRI with a serial number
+			if f.Span == m.Span || strings.HasPrefix(n.Subject.Value, f.At(f.Span)+"_") { // the context's offsets with a serial number, as pynif has written them
 				continue
 			}
 			if !f.HasOffsets || f.Span.End < 0 || f.Span == (corpus.Span{Begin: base + m.Begin, End: base + m.End}) {
