@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"os/exec"
 	"strconv"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing/format/pktline"
 	"github.com/go-git/go-git/v5/plumbing/transport"
 	githttp "github.com/go-git/go-git/v5/plumbing/transport/http"
 	gitssh "github.com/go-git/go-git/v5/plumbing/transport/ssh"
@@ -146,6 +148,8 @@ func explainSSH(endpoint *transport.Endpoint, err error) error {
 		return problem.New("the key of %s is not the one in %s", endpoint.Host, keyErr.Want[0].Filename).Hint("someone may stand between you and it; ask whoever runs it whether its key has changed")
 	case isKeyErr || strings.Contains(err.Error(), "known_hosts"):
 		return problem.New("%s is not in your known_hosts", endpoint.Host).Hint("connect to it once with ssh, and check the fingerprint that it shows")
+	case errors.Is(err, transport.ErrRepositoryNotFound) || errors.Is(err, pktline.ErrInvalidPktLen) || errors.Is(err, io.ErrUnexpectedEOF):
+		return problem.New("%s does not give you the repository %s", endpoint.Host, endpoint.Path).Hint("check the path, and that your account there has the right to do this")
 	case strings.Contains(err.Error(), "unable to authenticate"):
 		return problem.New("%s accepts none of your ssh keys", endpoint.Host).Hint("add your public key to your account there, and the key to the agent with ssh-add")
 	}
