@@ -1,0 +1,171 @@
+// Package pubtator reads and writes PubTator: a title, an abstract, and a line
+// for each mention and relation. The text is the title, a line end and the abstract.
+package pubtator
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/format/internal/lines"
+	"github.com/gild-corpus/gild/pkg/problem"
+)
+
+// Format is PubTator.
+var Format = format.Format{
+	Name: "pubtator", Summary: "PubTator: titles and abstracts, with mention and relation lines",
+	Extensions: []string{".pubtator", ".txt"}, Detect: detect, Read: read, Write: write,
+	Extra: func(d *corpus.Document) string {
+		if strings.Contains(d.Note(note), "\n") {
+			return "PubTator's relation lines"
+		}
+		return ""
+	},
+}
+
+// On a document, note has the letters of its passages and then its relation lines, without
+// their id. On an annotation it has the cells from the identifier on, if they are not the usual.
+const note = "pubtator"
+
+// passage takes apart a line such as "123|t|A title".
+func passage(line string) (id, letter, content string, ok bool) {
+	id, rest, _ := strings.Cut(line, "|")
+	if id == "" || strings.Contains(id, "\t") || len(rest) < 2 || rest[1] != '|' || !strings.Contains("taTA", rest[:1]) {
+		return "", "", "", false
+	}
+	return id, strings.ToLower(rest[:1]), rest[2:], true
+}
+
+func detect(_, head string) int {
+	sample := lines.Sample(head)
+	if slices.ContainsFunc(sample[:min(len(sample), 4)], func(line string) bool {
+		_, letter, _, _ := passage(line)
+		return letter == "t" && !strings.ContainsAny(line[:1], "{#")
+	}) {
+		return 91
+	}
+	return 0
+}
+
+func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*corpus.Corpus, error) {
+	return lines.Read(files, opts, func(r *lines.Reader, f format.File) error {
+		return r.Scan(ctx, parse, func(line lines.Line) error {
+			if id, letter, _, _ := passage(line.Text); letter == "t" {
+				r.Start(id)
+			} else if !r.Started() && !r.InTitle(line) && !lines.IsBlank(line.Text) {
+				return problem.At(problem.Place{File: f.Name, Line: line.N}, "no title has come before this line").Hint("a document starts with a line such as 123|t|A title")
+			}
+			r.Keep(line)
+			return nil
+		})
+	})
+}
+
+func parse(c lines.Chunk) (*corpus.Document, error) {
+	var passages, relations []string
+	var marks []lines.Mark
+	id, _, _, _ := passage(c.Lines[0].Text)
+	letters := ""
+	for _, line := range c.Lines {
+		cells := strings.Split(line.Text, "\t")
+		begin, beginOK := lines.Number(strings.TrimSpace(lines.At(cells, 1)))
+		end, endOK := lines.Number(strings.TrimSpace(lines.At(cells, 2)))
+		switch of, letter, content, isPassage := passage(line.Text); {
+		case lines.IsBlank(line.Text):
+		case isPassage && of == id:
+			if letters += letter; content != "" || letter == "t" {
+				passages = append(passages, content)
+			}
+		case strings.TrimSpace(cells[0]) != id || len(cells) < 2 || beginOK && (!endOK || len(cells) < 4):
+			return nil, problem.At(c.Place(line.N), "%.80q is no mention or relation of document %s", line.Text, id).
+				Hint("a mention is the document's id, start, end, words, type and identifier, with tabs between")
+		case beginOK:
+			marks = append(marks, markOf(corpus.Span{Begin: begin, End: end}, cells, line.N))
+		default:
+			relations = append(relations, strings.Join(cells[1:], "\t"))
+		}
+	}
+	d := corpus.New(c.Name, strings.Join(passages, "\n"))
+	d.SetNote(note, strings.Join(append([]string{letters}, relations...), "\n"))
+	c.Attach(d, marks)
+	return d, nil
+}
+
+func markOf(s corpus.Span, cells []string, line int) lines.Mark {
+	m := lines.Mark{Span: s, Line: line, Anchor: cells[3]}
+	if label := lines.At(cells, 4); label != "" {
+		m.Classes = []string{label}
+	}
+	m.Refs = refsOf(lines.At(cells, 5))
+	if rest := cells[min(5, len(cells)):]; !slices.Equal(rest, identifierCells(lines.Item{Refs: slices.Sorted(slices.Values(m.Refs))})) {
+		m.SetNote(note, strings.Join(rest, "\t")+"\t")
+	}
+	return m
+}
+
+// refsOf reads an identifier, which may be several with |, +, a comma or a semicolon between them.
+func refsOf(cell string) []string {
+	joints := "|+,;"
+	if strings.Contains(cell, "://") || strings.HasPrefix(cell, "tmVar:") {
+		joints = "|"
+	}
+	var refs []string
+	for ref := range strings.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune(joints, r) }) {
+		if ref = strings.TrimSpace(ref); ref == "-1" || ref == "-" || ref == "None" || ref == "NIL" {
+			ref = corpus.NILRef("")
+		}
+		if ref != "" && !slices.Contains(refs, ref) {
+			refs = append(refs, ref)
+		}
+	}
+	return refs
+}
+
+func identifierCells(item lines.Item) []string {
+	stored := strings.Split(strings.TrimSuffix(item.Annotation.Note(note), "\t"), "\t")
+	if item.Annotation.Note(note) != "" && lines.SameSet(refsOf(stored[0]), item.Refs) {
+		return stored
+	}
+	refs := slices.Clone(item.Refs)
+	for i, ref := range refs {
+		if corpus.IsNILRef(ref) {
+			refs[i] = "-1"
+		}
+	}
+	if stored[0] = strings.Join(refs, "|"); len(stored) == 1 && len(refs) == 0 {
+		return nil
+	}
+	return stored
+}
+
+func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {
+	lines.WarnOfSplits(c, opts.Warnings)
+	return lines.Write(ctx, w, c, lines.StyleOr(opts, format.Style{Gap: 1, Ending: 2}), func(d *corpus.Document) ([]string, error) {
+		losses, id := lines.Losses{Document: d, Warnings: opts.Warnings}, strings.ReplaceAll(lines.OneLine(lines.ID(d)), "|", "_")
+		kept := strings.Split(d.Note(note), "\n")
+		letters := cmp.Or(kept[0], "ta")
+		passages := strings.SplitN(d.Text.String(), "\n", len(letters))
+		var out []string
+		for i := range len(letters) {
+			content := lines.At(passages, i)
+			if strings.ContainsAny(content, "\r\n") {
+				losses.Whole("line ends in a text", "they become spaces, and offsets stay")
+				content = lines.OneLine(content)
+			}
+			out = append(out, id+"|"+letters[i:i+1]+"|"+content)
+		}
+		for _, item := range lines.Ordered(losses.Items(lines.Links | lines.SeveralLinks | lines.Types)) {
+			cells := []string{id, strconv.Itoa(item.Begin), strconv.Itoa(item.End), item.Anchor(d), item.Type()}
+			out = append(out, lines.Tab.Join(append(cells, identifierCells(item)...)...))
+		}
+		for _, relation := range kept[1:] {
+			out = append(out, id+"\t"+relation)
+		}
+		return out, lines.NeedText(d)
+	})
+}
