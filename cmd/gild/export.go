@@ -1,17 +1,15 @@
 package main
 
 import (
-	"cmp"
-	"compress/gzip"
-	"io"
+	"fmt"
 	"path/filepath"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/export"
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/source"
 )
@@ -21,12 +19,14 @@ func init() { register(exportCommand) }
 func exportCommand(e *env) *cli.Command {
 	return &cli.Command{
 		Name: "export", Category: lookCategory, ArgsUsage: "[SOURCE]",
-		Usage: "write a corpus as one file",
-		Description: examples("With a pattern, PATH is a folder that gets one file for each matching tag.",
-			"gild export v1.1 -o reuters.ttl", "gild export v1.0+no-nil --split test -o -", "gild export 'v1.0+noise-*' -o variants"),
+		Usage: "write a corpus in another format",
+		Description: examples("What the format cannot hold is counted and listed; --strict refuses to lose anything.\n"+
+			"PATH.gild.json says which version it is. With a pattern, PATH is a folder that gets one result for each matching tag."+formatList(),
+			"gild export v1.1 -o reuters.ttl", "gild export v1.0+nomin --split test --format conll -o -", "gild export --format brat -o review", "gild export 'v1.0+noise-*' -o variants"),
 		Flags: readFlags(
 			outputFlag("write to `PATH`; - is standard output"),
 			&cli.StringFlag{Name: "format", Usage: "write `FORMAT` (default: by PATH's extension, else nif)"},
+			&cli.StringFlag{Name: "scheme", Usage: "write CoNLL tags in `SCHEME`: io, iob1, iob2, iobes or bilou (default: as imported, else iob2)"},
 			&cli.StringFlag{Name: "expect", Usage: "refuse unless the fingerprint starts with `FINGERPRINT`"},
 		),
 		Action: arguments(0, 1, e.export),
@@ -51,67 +51,69 @@ func pathFor(output, version, extension string) string {
 	return filepath.Join(output, strings.ReplaceAll(version, "/", "-")+extension)
 }
 
-func (e *env) export(c *cli.Context) (err error) {
+func (e *env) export(c *cli.Context) error {
 	output, pattern := c.String("output"), source.IsPattern(c.Args().First())
 	if output == "" || output == "-" && pattern {
 		return wrongUsage(c, "say where to write: -o FILE, -o - for standard output, or for a pattern -o FOLDER")
-	}
-	target := source.FormatFor(output)
-	if c.IsSet("format") {
-		if target, err = source.FormatNamed(c.String("format")); err != nil {
-			return err
-		}
 	}
 	specs, err := source.Expand(c.Args().First(), e.sourceOptions())
 	if err != nil {
 		return err
 	}
-	results := make([]written, len(specs))
+	opts, results := export.Options{Scheme: c.String("scheme"), Strict: c.Bool("strict"), Warnings: e.warnings}, make([]written, len(specs))
 	for i, spec := range specs {
-		path := output
-		if pattern {
-			path = pathFor(output, spec, cmp.Or(target.Extensions...))
-		}
-		if results[i], err = e.exportOne(c, spec, target, path); err != nil || path == "-" {
+		s, target, err := e.openForExport(c, spec)
+		if err != nil {
 			return err
 		}
+		path := output
+		if pattern {
+			path = pathFor(output, spec, export.Extension(target))
+		} else if path == "-" {
+			return export.To(c.Context, e.out.raw, s, target, opts)
+		}
+		label, err := export.Write(c.Context, path, s, target, opts)
+		if err != nil {
+			return err
+		}
+		results[i] = written{s.Name, path, label.Summary}
 		e.progress("exporting", i+1, len(specs))
 	}
 	return e.report(results, func() { e.printWritten(results...) })
 }
 
-func (e *env) exportOne(c *cli.Context, spec string, target format.Format, path string) (written, error) {
+// openForExport opens a source, checks --expect, and chooses the format.
+func (e *env) openForExport(c *cli.Context, spec string) (s *source.Source, target format.Format, err error) {
 	opts := e.sourceOptions()
 	opts.AllowEmpty = true
-	s, err := source.Open(c.Context, spec, opts)
-	if err != nil {
-		return written{}, err
+	if s, err = source.Open(c.Context, spec, opts); err != nil {
+		return nil, target, err
 	}
-	summary, err := s.Summary(c.Context)
-	if err != nil {
-		return written{}, err
+	if c.IsSet("expect") {
+		summary, err := s.Summary(c.Context)
+		if err != nil {
+			return nil, target, err
+		}
+		if want := strings.ToLower(c.String("expect")); want == "" || !strings.HasPrefix(summary.Fingerprint, want) {
+			return nil, target, answerNo(problem.New("%s has the fingerprint %s, not %s", s.Name, summary.Fingerprint, want).
+				Hint("nothing was written; if this repository has that version, `gild export %s` gives it", want))
+		}
 	}
-	if want := strings.ToLower(c.String("expect")); c.IsSet("expect") && (want == "" || !strings.HasPrefix(summary.Fingerprint, want)) {
-		return written{}, answerNo(problem.New("%s has the fingerprint %s, not %s", s.Name, summary.Fingerprint, want).
-			Hint("nothing was written; if this repository has that version, `gild export %s` gives it", want))
+	if c.IsSet("format") {
+		target, err = source.FormatNamed(c.String("format"))
+	} else {
+		target, err = export.FormatFor(s, c.String("output"))
 	}
-	documents, err := s.Corpus()
-	if err != nil {
-		return written{}, err
+	return s, target, err
+}
+
+// formatList describes each format on a line.
+func formatList() string {
+	list := "\n\nFormats:"
+	for _, f := range source.Formats() {
+		if f.Write != nil || f.WriteFolder != nil {
+			list += fmt.Sprintf("\n  %-9s %s", f.Name, f.Summary)
+		}
 	}
-	write := func(w io.Writer) error {
-		return cmp.Or(target.Write(c.Context, w, documents, format.WriteOptions{Meta: s.Meta, Warnings: e.warnings}), e.refusal())
-	}
-	switch {
-	case path == "-":
-		err = write(e.out.raw)
-	case strings.HasSuffix(path, ".gz"):
-		err = archive.WriteFile(path, func(w io.Writer) error {
-			compressor := gzip.NewWriter(w)
-			return cmp.Or(write(compressor), compressor.Close())
-		})
-	default:
-		err = archive.WriteFile(path, write)
-	}
-	return written{s.Name, path, summary}, err
+	return list
 }

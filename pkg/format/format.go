@@ -32,6 +32,9 @@ type Format struct {
 	Tool bool
 }
 
+// Loss starts the kind of each warning about what an export loses.
+const Loss = "the format cannot hold "
+
 // Style is how a file was saved. It is no part of the documents or of their
 // fingerprint, and lets an export look like the file that was imported.
 type Style struct {

@@ -25,24 +25,16 @@ type Imported struct {
 	TookMetadata bool `json:"took_metadata"`
 }
 
-// Import adds the inputs' documents to the working tree, or updates them. With
+// Import adds the inputs' documents to the working tree, or updates them as AsEdits does. With
 // replace, each split that they have becomes exactly what they hold. A release's
 // metadata and README come along if it replaces the corpus or is the first to come in.
 func (r *Repo) Import(ctx context.Context, inputs []*source.Source, replace bool) (Imported, error) {
 	var result Imported
 	parts, names := make([]*corpus.Corpus, len(inputs)), make([]string, len(inputs))
 	for i, in := range inputs {
-		var err error
-		if parts[i], err = in.Corpus(); err != nil {
-			return result, err
-		}
 		names[i] = in.Name
 	}
-	incoming, err := source.Join(parts...)
-	if err != nil {
-		return result, err
-	}
-	err = r.Store.Update(ctx, "import "+strings.Join(names, " "), func(tx *store.Tx) error {
+	err := r.Store.Update(ctx, "import "+strings.Join(names, " "), func(tx *store.Tx) error {
 		work, err := r.Work()
 		if err != nil {
 			return err
@@ -51,7 +43,19 @@ func (r *Repo) Import(ctx context.Context, inputs []*source.Source, replace bool
 		if err != nil {
 			return err
 		}
+		for i, in := range inputs {
+			if parts[i], err = AsEdits(ctx, in, work, replace); err != nil {
+				return err
+			}
+		}
+		incoming, err := source.Join(parts...)
+		if err != nil {
+			return err
+		}
 		draft := r.NewDraft(tx, work)
+		if err := recordOrigins(draft, inputs, incoming.Splits(), replace); err != nil {
+			return err
+		}
 		if result.Counts, err = r.Fill(ctx, draft, incoming, replace); err != nil {
 			return err
 		}

@@ -1,27 +1,40 @@
 package source
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/format/aida"
+	"github.com/gild-corpus/gild/pkg/format/brat"
 	"github.com/gild-corpus/gild/pkg/format/conll"
 	"github.com/gild-corpus/gild/pkg/format/conllu"
+	"github.com/gild-corpus/gild/pkg/format/csv"
+	"github.com/gild-corpus/gild/pkg/format/hipe"
 	"github.com/gild-corpus/gild/pkg/format/jsonl"
 	"github.com/gild-corpus/gild/pkg/format/neleval"
 	"github.com/gild-corpus/gild/pkg/format/nif"
+	"github.com/gild-corpus/gild/pkg/format/pubtator"
+	"github.com/gild-corpus/gild/pkg/format/webanno"
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
 // formats lists all that gild reads and writes. Of two that are equally sure of a file, the earlier wins.
 var formats = []format.Format{
 	nif.Format,
+	nif.NTriples,
 	jsonl.Plain,
 	jsonl.Elevant,
 	conll.Format,
 	conllu.Format,
+	aida.Format,
+	aida.Annotations,
+	hipe.Format,
+	brat.Format,
+	webanno.Format,
+	pubtator.Format,
 	neleval.Format,
+	csv.Format,
 }
 
 // Formats returns all that gild reads and writes.
@@ -48,17 +61,6 @@ func FormatNamed(name string) (format.Format, error) {
 
 func withExtension(ext string) []format.Format {
 	return slices.DeleteFunc(Formats(), func(f format.Format) bool { return !slices.Contains(f.Extensions, ext) })
-}
-
-// FormatFor returns the format that an output file's extension suggests, or else NIF.
-func FormatFor(name string) format.Format {
-	ext := strings.ToLower(filepath.Ext(format.File{Path: name}.PlainPath()))
-	for _, f := range formats {
-		if slices.Contains(f.Extensions, ext) {
-			return f
-		}
-	}
-	return nif.Format
 }
 
 // detect returns the format that is surest of a file, if any knows it.

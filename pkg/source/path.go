@@ -14,6 +14,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/archive"
+	"github.com/gild-corpus/gild/pkg/format/brat"
 	"github.com/gild-corpus/gild/pkg/format/tree"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
@@ -36,6 +37,9 @@ func openPath(ctx context.Context, name string, opts Options) (*Source, error) {
 	files, err := listPath(name, opts.Stdin)
 	if err != nil {
 		return nil, err
+	}
+	if opts.Format == "" || strings.EqualFold(opts.Format, brat.Format.Name) {
+		files = withSibling(name, files)
 	}
 	return OfFiles(ctx, name, files, opts)
 }
@@ -93,7 +97,7 @@ func OfFiles(ctx context.Context, name string, files []format.File, opts Options
 	if len(c.Entries) == 0 {
 		if other, _ := c.Other(); !opts.AllowEmpty || len(other) == 0 {
 			return nil, problem.At(problem.Place{File: name}, "there are no documents in it").
-				Hint("in NIF a document is a subject with a nif:isString; if this is another format, name it with --format")
+				Hint("in NIF a document is a subject with a nif:isString; if this is in another format than it seems, name that with --format")
 		}
 	}
 	if opts.Split != "" && slices.Equal(c.Splits(), []string{corpus.DefaultSplit}) {
@@ -164,9 +168,9 @@ type fileGroup struct {
 
 // group sorts files by format and split. In a folder, a file that no format knows is passed over.
 func (s *Source) group(files []format.File) ([]*fileGroup, error) {
-	groups := map[string]*fileGroup{}
+	groups, detect := map[string]*fileGroup{}, detector(files)
 	for _, f := range files {
-		if len(files) > 1 && isPaperwork(f.Path) {
+		if len(files) > 1 && (isPaperwork(f.Path) || isAccessory(f.Path)) {
 			continue
 		}
 		known, sureness, err := detect(f)
@@ -190,9 +194,9 @@ func (s *Source) group(files []format.File) ([]*fileGroup, error) {
 		}
 		groups[key].files = append(groups[key].files, f)
 	}
-	return slices.SortedFunc(maps.Values(groups), func(a, b *fileGroup) int {
+	return s.joinCoNLL(slices.SortedFunc(maps.Values(groups), func(a, b *fileGroup) int {
 		return cmp.Or(corpus.CompareSplits(a.split, b.split), cmp.Compare(a.format.Name, b.format.Name))
-	}), nil
+	}))
 }
 
 func isPaperwork(slashPath string) bool {

@@ -145,7 +145,7 @@ func parse(c lines.Chunk, separator lines.Separator, settings string) (*corpus.D
 	for _, run := range b.Runs(tags, tokens.IOB2, c) {
 		m := b.Mark(run)
 		link(&m.Annotation, rows[run.First][3:], settings)
-		marks, rows[run.First][1] = append(marks, m), "B"
+		marks = append(marks, m)
 	}
 	c.Add(d, marks)
 	read := b.Lines(func(i int) string {
@@ -188,7 +188,9 @@ func render(d *corpus.Document, opts format.WriteOptions) []string {
 		for i := r.First + 1; i <= r.Last; i++ {
 			rest[i] = cells
 		}
-		rest[r.First] = append([]string{"B"}, cells[1:]...)
+		if rest[r.First] = cells; !strings.HasPrefix(tokens.RunOf(r, d.Note(note) != "").Stated, "I") || r.First > 0 && rest[r.First-1] != nil {
+			rest[r.First] = append([]string{"B"}, cells[1:]...)
+		}
 	}
 	return sheet.Lines(func(i int) string {
 		return lines.Tab.Join(append([]string{d.Words(sheet.Rows[i].Span)}, rest[i]...)...)

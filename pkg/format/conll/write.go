@@ -46,7 +46,7 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 		if scheme != "" {
 			x.scheme, x.joint = scheme, "-"
 		}
-		out := x.render(d, opts)
+		out := x.render(d, opts, own && scheme == "")
 		if !own {
 			out = append([]string{x.separator.Join("-DOCSTART-", "O"), ""}, out...)
 		}
@@ -54,12 +54,12 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 	})
 }
 
-func (x dialect) render(d *corpus.Document, opts format.WriteOptions) []string {
+func (x dialect) render(d *corpus.Document, opts format.WriteOptions, asRead bool) []string {
 	losses, sheet := lines.Losses{Document: d, Warnings: opts.Warnings}, tokens.Of(d, note, opts.Meta)
 	ranges := sheet.FlatRanges(losses.Items(lines.Types), losses)
 	runs := make([]tokens.Run, len(ranges))
 	for i, r := range ranges {
-		if runs[i] = tokens.RunOf(r); x.joint == "." && x.scheme != tokens.Plain && len(r.Types) == 0 {
+		if runs[i] = tokens.RunOf(r, asRead); x.joint == "." && x.scheme != tokens.Plain && len(r.Types) == 0 {
 			runs[i].Type = ""
 		}
 	}

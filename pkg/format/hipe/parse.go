@@ -56,7 +56,7 @@ func (x columns) settings() string {
 	return "usual"
 }
 
-// take reads a level's mentions. It repairs their tags in rows, and clears their cells in the sheet.
+// take reads a level's mentions. It clears their cells in the sheet.
 func (l level) take(s tokens.Sheet, rows [][]string, c lines.Chunk) ([]lines.Mark, error) {
 	if l.tags < 0 {
 		return nil, nil
@@ -71,7 +71,7 @@ func (l level) take(s tokens.Sheet, rows [][]string, c lines.Chunk) ([]lines.Mar
 		unbroken.Rows[i].Opens = false
 	}
 	runs := unbroken.Runs(tags, tokens.IOB2, c)
-	marks, repaired := make([]lines.Mark, len(runs)), unbroken.Tags(runs, tokens.IOB2)
+	marks := make([]lines.Mark, len(runs))
 	for n, run := range runs {
 		m, fine := s.Mark(run), l.fineType(rows, run)
 		m.Refs = refsOf(lines.At(rows[run.First], l.link))
@@ -79,7 +79,7 @@ func (l level) take(s tokens.Sheet, rows [][]string, c lines.Chunk) ([]lines.Mar
 			m.SetNote(fineNote, run.Type+" "+fine)
 		}
 		for i := run.First; i <= run.Last; i++ {
-			rows[i][l.tags], s.Rows[i].Cells[l.tags] = repaired[i].String(), "O"
+			rows[i][l.tags], s.Rows[i].Cells[l.tags] = tags[i].String(), "O"
 			if fine != "" {
 				s.Rows[i].Cells[l.fine] = "O"
 			}

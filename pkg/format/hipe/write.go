@@ -107,7 +107,10 @@ func (x columns) place(ranges []tokens.Range, losses lines.Losses) [][]tokens.Ra
 }
 
 func (l level) fill(rows [][]string, r tokens.Range, losses lines.Losses) {
-	run, prefix := tokens.RunOf(r), "B-"
+	run, prefix, first := tokens.RunOf(r, true), "B-", "B-"
+	if strings.HasPrefix(run.Stated, "I") && (r.First == 0 || !strings.HasSuffix(rows[r.First-1][l.tags], "-"+run.Type)) {
+		first = "I-"
+	}
 	coarse, fine, _ := strings.Cut(r.Annotation.Note(fineNote), " ")
 	if fine != "" && coarse != run.Type {
 		fine = run.Type
@@ -116,10 +119,10 @@ func (l level) fill(rows [][]string, r tokens.Range, losses lines.Losses) {
 		losses.Add("the link of a nested mention", "these go without; the lens +nomin or +nomax leaves none nested", r.Span)
 	}
 	for _, cells := range rows[r.First : r.Last+1] {
-		if cells[l.tags] = prefix + run.Type; fine != "" && l.fine >= 0 {
+		if cells[l.tags] = first + run.Type; fine != "" && l.fine >= 0 {
 			cells[l.fine] = prefix + fine
 		}
-		if prefix = "I-"; l.link >= 0 {
+		if prefix, first = "I-", "I-"; l.link >= 0 {
 			cells[l.link] = cmp.Or(lines.Short(r.Ref(), "NIL"), "_")
 		}
 	}

@@ -65,7 +65,7 @@ func renderTagged(o object, losses lines.Losses) object {
 	sheet := tokens.Of(losses.Document, "", nil)
 	var runs []tokens.Run
 	for _, r := range sheet.FlatRanges(losses.Items(lines.Types), losses) {
-		runs = append(runs, tokens.RunOf(r))
+		runs = append(runs, tokens.RunOf(r, true))
 	}
 	var words, tags []string
 	for i, tag := range sheet.Tags(runs, tokens.Scheme(cmp.Or(unquote(o.get(tagsKeys...)), string(tokens.IOB2)))) {

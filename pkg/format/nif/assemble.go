@@ -20,6 +20,7 @@ func (g *graph) load(s *share) (*corpus.Document, error) {
 		}
 	}
 	d := corpus.FromGraph(s.name, s.context, rdf.Merge(b.nodes))
+	g.offsets.Convert(d)
 	if !s.loaded.Swap(true) {
 		check(d, g.warnings)
 	}

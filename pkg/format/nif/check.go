@@ -2,6 +2,7 @@ package nif
 
 import (
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/rdf"
 )
@@ -50,7 +51,7 @@ func checkAnnotation(d *corpus.Document, m corpus.Mention, n rdf.Node, warnings 
 	switch {
 	case d.NoText:
 	case anchors > 0 && !matches:
-		warnings.Add("offsets do not match their words", n.Place, "document %s, %s: the anchor is %q, but the text there is %q", d.Name, m.Span, anchor, words)
+		format.WarnOfAnchor(warnings, n.Place, d, m.Span, anchor)
 	case m.Begin < 0 || m.End < m.Begin || m.End > d.Text.Len():
 		warnings.Add("span outside the text", n.Place, "document %s, %s: the text has %d characters", d.Name, m.Span, d.Text.Len())
 	}

@@ -22,6 +22,7 @@ import (
 type graph struct {
 	records
 	warnings *problem.Warnings
+	offsets  format.Unit
 
 	documents []*share
 	byKey     map[key]*share
@@ -53,7 +54,7 @@ type looseNode struct {
 }
 
 func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*corpus.Corpus, error) {
-	g := &graph{warnings: opts.Warnings, byKey: map[key]*share{}, loose: map[key]*looseNode{}, users: map[key][]key{}}
+	g := &graph{warnings: opts.Warnings, offsets: opts.Offsets, byKey: map[key]*share{}, loose: map[key]*looseNode{}, users: map[key][]key{}}
 	g.seed, g.numbers = maphash.MakeSeed(), map[string]int{}
 	for i, f := range files {
 		g.files = append(g.files, f.Name)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/rdf"
 )
@@ -43,12 +44,12 @@ type Losses struct {
 
 // Add reports a mention that loses something. remedy says what would settle it.
 func (l Losses) Add(what, remedy string, s corpus.Span) {
-	l.Warnings.Add("the format cannot hold "+what+": "+remedy, problem.Place{}, "document %s, %s %.60q", l.Document.Name, s, l.Document.Words(s))
+	l.Warnings.Add(format.Loss+what+": "+remedy, problem.Place{}, "document %s, %s %.60q", l.Document.Name, s, l.Document.Words(s))
 }
 
 // Whole reports what the document as a whole loses.
 func (l Losses) Whole(what, remedy string) {
-	l.Warnings.Add("the format cannot hold "+what+": "+remedy, problem.Place{}, "document %s", l.Document.Name)
+	l.Warnings.Add(format.Loss+what+": "+remedy, problem.Place{}, "document %s", l.Document.Name)
 }
 
 // Overlap reports a mention that is left out because another overlaps it.

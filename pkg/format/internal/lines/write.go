@@ -76,7 +76,7 @@ func lineEnd(style format.Style) string {
 // WarnOfSplits reports that a corpus's splits go into one file that cannot tell them apart.
 func WarnOfSplits(c *corpus.Corpus, warnings *problem.Warnings) {
 	if splits := c.Splits(); len(splits) > 1 {
-		warnings.Add("the format cannot hold splits", problem.Place{}, "%s go into one file; --split writes one of them", strings.Join(splits, ", "))
+		warnings.Add(format.Loss+"splits", problem.Place{}, "%s go into one file; --split writes one of them", strings.Join(splits, ", "))
 	}
 }
 

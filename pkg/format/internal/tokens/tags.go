@@ -1,6 +1,7 @@
 package tokens
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/format/internal/lines"
@@ -114,6 +115,8 @@ func (s *Survey) Scheme() Scheme {
 type Run struct {
 	First, Last int
 	Type        string
+	// Stated has the prefixes of its tags if they break the scheme.
+	Stated string
 }
 
 // Runs finds the mentions in a column of tags, as conlleval does, and reports each whose tags break the scheme.
@@ -123,16 +126,19 @@ func (s Sheet) Runs(tags []Tag, scheme Scheme, chunk lines.Chunk) []Run {
 		if i > 0 && !s.Rows[i].Opens && t.continues(tags[i-1]) {
 			runs[len(runs)-1].Last = i
 		} else if t.Prefix != 'O' {
-			runs = append(runs, Run{i, i, t.Type})
+			runs = append(runs, Run{First: i, Last: i, Type: t.Type})
 		}
 	}
-	if chunk.Warnings == nil || scheme == Plain {
+	if scheme == Plain {
 		return runs
 	}
 	right := s.Tags(runs, scheme)
-	for _, r := range runs {
+	for n, r := range runs {
 		for i := r.First; i <= r.Last; i++ {
 			if tags[i] != right[i] {
+				for _, t := range tags[r.First : r.Last+1] {
+					runs[n].Stated += string(t.Prefix)
+				}
 				chunk.Warnings.Add("broken tag sequence", chunk.Place(s.Rows[i].Line), "%s is read as %s, as conlleval would (the scheme is %s)", tags[i], right[i], strings.ToUpper(string(scheme)))
 				break
 			}
@@ -155,6 +161,11 @@ func (s Sheet) Tags(runs []Run, scheme Scheme) []Tag {
 		if r.First == r.Last {
 			tags[r.First].Prefix = letters[3]
 		}
+		if len(r.Stated) == r.Last-r.First+1 {
+			for i := range len(r.Stated) {
+				tags[r.First+i].Prefix = r.Stated[i]
+			}
+		}
 		if r.First > 0 && !s.Rows[r.First].Opens && tags[r.First].continues(tags[r.First-1]) {
 			tags[r.First].Prefix = 'B'
 		}
@@ -165,6 +176,9 @@ func (s Sheet) Tags(runs []Run, scheme Scheme) []Tag {
 // Mark returns the mark of a run, with its type.
 func (s Sheet) Mark(r Run) lines.Mark {
 	m := lines.Mark{Span: s.Span(r.First, r.Last), Line: s.Rows[r.First].Line}
+	if r.Stated != "" {
+		m.SetNote(statedNote, r.Stated)
+	}
 	if r.Type != "" && r.Type != Untyped {
 		m.Classes = []string{r.Type}
 	}
@@ -174,10 +188,14 @@ func (s Sheet) Mark(r Run) lines.Mark {
 // Untyped stands in a tag for the type of a mention that has none.
 const Untyped = "MENTION"
 
-// RunOf returns the run of a range.
-func RunOf(r Range) Run {
-	if len(r.Types) == 0 {
-		return Run{r.First, r.Last, Untyped}
+// statedNote keeps broken tags, so that an export changes no line that the user did not.
+const statedNote = "tags"
+
+// RunOf returns the run of a range; asRead asks for its tags as they were read, broken or not.
+func RunOf(r Range, asRead bool) Run {
+	run := Run{First: r.First, Last: r.Last, Type: cmp.Or(lines.Label(r.Type()), Untyped)}
+	if asRead {
+		run.Stated = r.Annotation.Note(statedNote)
 	}
-	return Run{r.First, r.Last, lines.Label(r.Types[0])}
+	return run
 }

@@ -1,0 +1,92 @@
+package source
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/format/aida"
+	"github.com/gild-corpus/gild/pkg/format/archive"
+	"github.com/gild-corpus/gild/pkg/format/brat"
+	"github.com/gild-corpus/gild/pkg/format/conll"
+	"github.com/gild-corpus/gild/pkg/problem"
+)
+
+// LabelSuffix ends the name of the file that stands beside an export.
+const LabelSuffix = ".gild.json"
+
+// isAccessory reports whether a file in a folder is gild's or a tool's own, and no corpus.
+func isAccessory(slashPath string) bool {
+	return strings.HasSuffix(slashPath, LabelSuffix) || path.Ext(slashPath) == ".conf"
+}
+
+// withSibling adds the other half of a document in brat, if the user named one half.
+func withSibling(name string, files []format.File) []format.File {
+	ext, other := filepath.Ext(name), ".ann"
+	if len(files) != 1 || files[0].Name != name || !brat.IsText(name) && !brat.IsAnnotations(name) {
+		return files
+	}
+	if brat.IsAnnotations(name) {
+		other = ".txt"
+	}
+	for _, sibling := range []string{strings.TrimSuffix(name, ext) + other, strings.TrimSuffix(name, ext) + strings.ToUpper(other)} {
+		if info, err := os.Stat(sibling); err == nil && info.Mode().IsRegular() {
+			return append(files, format.OnDisk(sibling, filepath.Base(sibling)))
+		}
+	}
+	return files
+}
+
+// detector returns a function that finds the format of each of these files. A
+// text is brat's if it has an .ann, or if others do and no format knows it.
+func detector(files []format.File) func(format.File) (format.Format, int, error) {
+	annotated := map[string]bool{}
+	for _, f := range files {
+		if brat.IsAnnotations(f.PlainPath()) {
+			annotated[brat.Pairing(f)] = true
+		}
+	}
+	return func(f format.File) (format.Format, int, error) {
+		if annotated[brat.Pairing(f)] && (brat.IsText(f.PlainPath()) || brat.IsAnnotations(f.PlainPath())) {
+			return brat.Format, 100, nil
+		}
+		known, sureness, err := detect(f)
+		if sureness == 0 && len(annotated) > 0 && brat.IsText(f.PlainPath()) {
+			return brat.Format, 1, err
+		}
+		return known, sureness, err
+	}
+}
+
+// joinCoNLL gives AIDA's annotations the files of CoNLL-2003: those that the user named, or else those beside them.
+func (s *Source) joinCoNLL(groups []*fileGroup) ([]*fileGroup, error) {
+	i := slices.IndexFunc(groups, func(g *fileGroup) bool { return g.format.Name == aida.Annotations.Name })
+	if i < 0 {
+		return groups, nil
+	}
+	annotations := groups[i]
+	for _, name := range s.opts.CoNLL {
+		files := []format.File{format.OnDisk(name, filepath.Base(name))}
+		info, err := os.Stat(name)
+		if err == nil && info.IsDir() {
+			files, err = archive.ReadFolder(name)
+			files = slices.DeleteFunc(files, func(f format.File) bool {
+				known, _, err := detect(f)
+				return err != nil || known.Name != conll.Format.Name
+			})
+		}
+		if err != nil {
+			return nil, problem.New("cannot read CoNLL-2003: %w", err).Hint("check the path after --conll")
+		}
+		annotations.files = append(annotations.files, files...)
+	}
+	return slices.DeleteFunc(groups, func(g *fileGroup) bool {
+		if g.format.Name == conll.Format.Name && len(s.opts.CoNLL) == 0 {
+			annotations.files = append(annotations.files, g.files...)
+		}
+		return g.format.Name == conll.Format.Name
+	}), nil
+}
