@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
-	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/text"
 )
 
@@ -20,6 +19,8 @@ type profile struct {
 	// Entities is the number of linked entities, and Top the most mentioned of them.
 	Entities int
 	Top      []topEntity
+	// Sample is the number of documents that were read, if not all were.
+	Sample int
 }
 
 type topEntity struct {
@@ -32,19 +33,27 @@ const (
 	barsPerChart   = 8
 )
 
-// profileOf takes a pass over a version. That of a commit is kept in the repository's cache.
+// profileOf reads a version. Of a large one a server reads documents at even steps, so that its page comes at once.
 func (b *browser) profileOf(v *version) (profile, error) {
+	const readInFull, sampled = 5000, 1000
 	return remembered(b, "profile "+v.key, func() (profile, error) {
-		if v.source.Lens != nil {
-			return b.readProfile(v)
+		all := v.corpus.Entries
+		if len(all) <= readInFull || b.site != nil {
+			return b.readProfile(v.corpus)
 		}
-		return source.Cached(b.repo.Store, "profile-"+v.commit.String(), func() (profile, error) { return b.readProfile(v) })
+		sample := &corpus.Corpus{}
+		for i := range sampled {
+			sample.Entries = append(sample.Entries, all[i*len(all)/sampled])
+		}
+		p, err := b.readProfile(sample)
+		p.Sample = sampled
+		return p, err
 	})
 }
 
-func (b *browser) readProfile(v *version) (profile, error) {
+func (b *browser) readProfile(c *corpus.Corpus) (profile, error) {
 	p, entities := profile{Types: map[string]int{}}, map[string]*topEntity{}
-	err := v.corpus.Each(b.ctx, func(d *corpus.Document) error {
+	err := c.Each(b.ctx, func(d *corpus.Document) error {
 		for _, m := range d.Mentions {
 			view := d.View(m)
 			if view.NonEntity {
@@ -111,6 +120,10 @@ func (q *request) chartsOf(v *version, counts corpus.Counts, p profile) []chart 
 	top := chart{Title: "Most mentioned"}
 	for _, e := range p.Top {
 		top.Bars = append(top.Bars, bar{Label: q.link(e.label(), entityRoute(v.name, e.Key)), Count: e.Mentions})
+	}
+	if p.Sample > 0 {
+		note := ", in a sample of " + text.Count(p.Sample, "document")
+		types.Title, lengths.Title, top.Title = types.Title+note, lengths.Title+note, top.Title+note
 	}
 	return slices.DeleteFunc([]chart{kinds, types, lengths, top}, func(c chart) bool { return !c.scale() })
 }

@@ -130,7 +130,7 @@ type errorRow struct {
 }
 
 func missBadge(kind string) badge {
-	return badge{diff.Kind(kind), cmp.Or(map[string]string{"missed": "−", "spurious": "+"}[kind], "≠"), strings.ReplaceAll(kind, "_", " ")}
+	return badge{diff.Kind(kind), cmp.Or(map[string]string{"missed": "−", "spurious": "+"}[kind], "×"), strings.ReplaceAll(kind, "_", " ")}
 }
 
 func errorRowOf(miss score.Miss, noText bool) errorRow {

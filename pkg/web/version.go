@@ -40,7 +40,7 @@ func (q *request) versionPage(v *version) (*page, error) {
 		return nil, err
 	}
 	data := map[string]any{
-		"Name": v.name, "Summary": summary, "Entities": profile.Entities, "Charts": q.chartsOf(v, summary.Counts, profile),
+		"Name": v.name, "Summary": summary, "Profile": profile, "Charts": q.chartsOf(v, summary.Counts, profile),
 		"Description": meta.Text(metadata.Description), "Final": meta.IsFinal(), "Metadata": fieldsOf("", meta.Fields()),
 		"Lineage": q.lineageOf(h, v, meta), "Command": "gild checkout " + shellWord(v.name) + " --to ../" + encode(v.name),
 	}
