@@ -61,11 +61,7 @@ func (r *Repo) Blame(ctx context.Context, version *source.Source, document strin
 	if version.Tree.IsZero() || version.Parent != nil {
 		return nil, problem.New("%s has no history", version.Name).Hint("name a version that is recorded; `gild derive` records a lens")
 	}
-	documents, err := version.Corpus()
-	if err != nil {
-		return nil, err
-	}
-	entry, err := documents.Find(document)
+	entry, err := version.Find(document)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,8 @@
 package source
 
 import (
+	"strings"
+
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/tree"
@@ -27,4 +29,18 @@ func (s *Source) Lookup(name corpus.Name) (*corpus.Entry, error) {
 		return &c.Entries[0], nil
 	}
 	return nil, nil
+}
+
+// Find is Corpus.Find, which for "split/id" in a tree need not list the corpus.
+func (s *Source) Find(document string) (corpus.Entry, error) {
+	if split, id, full := strings.Cut(document, "/"); full && s.opts.Split == "" && tree.CheckSplit(split) == nil {
+		if entry, _ := s.Lookup(corpus.Name{Split: split, ID: id}); entry != nil { // what fails here fails again below
+			return *entry, nil
+		}
+	}
+	c, err := s.Corpus()
+	if err != nil {
+		return corpus.Entry{}, err
+	}
+	return c.Find(document)
 }
