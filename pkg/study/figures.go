@@ -70,6 +70,9 @@ const (
 // colours are Okabe and Ito's, which stay apart for colour-blind readers.
 var colours = [...]string{"#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00"}
 
+// markers tell the curves apart without colour: a disc, a square, a triangle, a diamond and a triangle on its tip.
+var markers = [...]string{"m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0", "m-3-3h6v6h-6z", "m0-4.5l4.5 7.5h-9z", "m0-4.5l4.5 4.5-4.5 4.5-4.5-4.5z", "m0 4.5l4.5-7.5h-9z"}
+
 type canvas struct{ strings.Builder }
 
 func (c *canvas) add(format string, args ...any) { _, _ = fmt.Fprintf(c, format+"\n", args...) }
@@ -90,7 +93,7 @@ func draw(title, note string, legend []string, rows [][]panel) string {
 	c.add(`<svg xmlns="http://www.w3.org/2000/svg" role="img" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-family="sans-serif" font-size="11" fill="#222">`, width, height)
 	c.add(`<title>%s</title><rect width="%d" height="%d" fill="#fff"/>`, escape(title), width, height)
 	for i, name := range legend {
-		c.add(`<rect x="%d" y="14" width="12" height="4" fill="%s"/><text x="%d" y="20">%s</text>`, 14+80*i, colours[i], 29+80*i, name)
+		c.add(`<path d="M%d 16%s" fill="%s"/><text x="%d" y="20">%s</text>`, 20+80*i, markers[i], colours[i], 29+80*i, name)
 	}
 	c.add(`<text x="14" y="40" fill="#555">%s</text>`, note)
 	for y, row := range rows {
@@ -136,7 +139,7 @@ func (c *canvas) curve(p panel, curve int, name string) {
 		}
 		point := func(value score.Ratio) string { return fmt.Sprintf("%.1f,%.1f", xOf(level), yOf(value)) }
 		line, upper, lower = append(line, point(s.Mean)), append(upper, point(s.Mean+s.SD)), append(lower, point(s.Mean-s.SD))
-		dots.add(`<circle cx="%.1f" cy="%.1f" r="2.5"><title>%s at %d%%: %s ± %s</title></circle>`, xOf(level), yOf(s.Mean), name, level, s.Mean, s.SD)
+		dots.add(`<path d="M%.1f %.1f%s"><title>%s at %d%%: %s ± %s</title></path>`, xOf(level), yOf(s.Mean), markers[curve], name, level, s.Mean, s.SD)
 	}
 	slices.Reverse(lower)
 	c.add(`<g fill="%s"><polygon points="%s" opacity="0.2"/>`, colours[curve], strings.Join(append(upper, lower...), " "))
