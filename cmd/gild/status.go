@@ -36,6 +36,12 @@ func (e *env) printStatus(s *repo.Status) {
 	default:
 		e.printf("On branch %s, at %s.", bold(s.Branch), yellow(s.Commit.Short()))
 	}
+	switch u := s.Upstream; {
+	case u != nil && u.Behind > 0:
+		e.printf("%s has %s that this branch lacks; `gild pull` merges what is new there.", u.Name, count(u.Behind, "version"))
+	case u != nil && u.Ahead > 0:
+		e.printf("%s lacks %s; `gild push` sends what is new here.", u.Name, count(u.Ahead, "version"))
+	}
 	if !s.Clean {
 		e.printUncommitted(s)
 	}

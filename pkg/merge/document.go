@@ -8,6 +8,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
+	"github.com/gild-corpus/gild/pkg/format/nif"
 	"github.com/gild-corpus/gild/pkg/rdf"
 )
 
@@ -31,7 +32,6 @@ func Documents(ancestor, our, their *corpus.Document, opts Options) (*corpus.Doc
 	if whole, done := m.mergeWhole(); done {
 		return whole, m.conflicts
 	}
-	m.shareText()
 	for _, side := range []int{ours, theirs} {
 		m.edits[side] = diff.Texts(m.read[base].Text.String(), m.read[side].Text.String())
 		m.changes[side] = diff.PairMentions(m.read[base], m.read[side], m.edits[side])
@@ -57,9 +57,13 @@ func (m *documentMerger) mergeWhole() (*corpus.Document, bool) {
 		} else if diff.Documents(b, kept).Empty() {
 			return nil, true
 		}
-	case b != nil:
+	case b != nil && b.NoText == o.NoText && b.NoText == t.NoText:
 		return nil, false
-	case o.NoText || t.NoText || o.Text.String() == t.Text.String():
+	case b != nil: // nothing says that offsets without a text count in the other side's
+		if side, ok := changed(each(m.read, func(d *corpus.Document) string { return d.Name.String() + string(nif.Encode(d)) })); ok {
+			return m.read[side], true
+		}
+	case o.NoText == t.NoText && o.Text.String() == t.Text.String():
 		model := m.read[least(trio[string]{"", o.IRI(), t.IRI()})]
 		empty := model.Clone()
 		empty.Mentions, empty.Nodes, empty.Context.Props = nil, nil, nil
@@ -74,22 +78,6 @@ func describeDocument(d *corpus.Document) *State {
 		return nil
 	}
 	return valueState(fmt.Sprintf("%s (characters: %d, mentions: %d)", d.Name, d.Text.Len(), len(d.Mentions)))
-}
-
-// shareText lends a text to the sides that have offsets only, so that a fork that may not publish its text can be merged.
-func (m *documentMerger) shareText() {
-	lender := slices.IndexFunc(m.read[:], func(d *corpus.Document) bool { return !d.NoText })
-	if lender < 0 {
-		return
-	}
-	for side, d := range m.read {
-		if d.NoText {
-			lent := d.Clone()
-			lent.SetText(m.read[lender].Text.String())
-			lent.Context.Props = m.read[lender].Context.Repoint(map[rdf.Term]rdf.Term{m.read[lender].Context.Subject: lent.Context.Subject}).Props
-			m.read[side] = lent
-		}
-	}
 }
 
 func (m *documentMerger) mergeName() corpus.Name {
@@ -134,6 +122,11 @@ func (m *documentMerger) carry(toMerged trio[[]corpus.TextEdit]) (held trio[map[
 					h.Mention = corpus.Mention{Span: carried.Span}
 				}
 				h.Annotations = append(h.Annotations, a)
+			}
+		}
+		for _, c := range m.spoilt(toMerged[side], side) {
+			if c.Old == nil { // it was meant for words that lost a conflict
+				held[side][c.New].Span = nowhere
 			}
 		}
 	}

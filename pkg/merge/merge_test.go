@@ -72,7 +72,7 @@ func TestDocuments(t *testing.T) {
 		{"edit against removal", "", "[a|A]", "a", "[a|B]", merge.RemovalConflict, merge.Theirs, "[a|B]"},
 		{"two edits of one word", "", "a colr b", "a color b", "a colour b", merge.TextConflict, merge.Theirs, "a colour b"},
 		{"deleted words that were relinked", "", "x, [aa|A] [bb|B]. y", "x. y", "x, [aa|C] [bb|B]. y", merge.TextConflict, merge.Theirs, "x, [aa|C] [bb|B]. y"},
-		{"replaced words that became a mention", "", "x Rome y", "x Paris y", "x [Rome|A] y", merge.TextConflict, merge.Ours, "x [Paris|A] y"},
+		{"replaced words that became a mention", "", "x Rome y", "x Paris y", "x [Rome|A] y", merge.TextConflict, merge.Ours, "x Paris y"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			opts := merge.Options{}
@@ -111,6 +111,16 @@ func TestLocalNodes(t *testing.T) {
 			t.Errorf("conflicts %+v, got\n%s", conflicts, nif.Encode(got))
 		}
 	})
+}
+
+func TestOffsetsWithoutTextDoNotMergeIntoAText(t *testing.T) {
+	base, bare := marked("[a|A]"), corpus.NewWithoutText(corpus.Name{Split: "all", ID: "1"})
+	if _, conflicts := merge.Documents(base, marked("[a|B]"), bare, merge.Options{}); len(conflicts) != 1 || conflicts[0].Kind != merge.DocumentConflict {
+		t.Errorf("the conflicts are %+v", conflicts)
+	}
+	if got, conflicts := merge.Documents(base, base, bare, merge.Options{}); got != bare || len(conflicts) > 0 {
+		t.Errorf("a change by one side gives %+v", conflicts)
+	}
 }
 
 func TestDisputedMakesAConflictOfEveryDifference(t *testing.T) {

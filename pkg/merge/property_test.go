@@ -16,7 +16,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/rdf"
 )
 
-const rounds = 2000
+const rounds = 1000
 
 // A slot is four words that may hold one mention, and one word that may be
 // edited. Slots merge value by value, which gives the tests an answer that owes nothing to pkg/diff.

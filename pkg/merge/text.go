@@ -83,7 +83,7 @@ func (m *documentMerger) mergeText() (toMerged trio[[]corpus.TextEdit]) {
 	for _, r := range regionsOf(m.edits, true) {
 		words := r.words(texts)
 		taken, ok := changed(words)
-		if !ok || m.spoils(r.editsTo(other(taken), taken, words), other(taken)) {
+		if !ok || len(m.spoilt(r.editsTo(other(taken), taken, words), other(taken))) > 0 {
 			var states trio[*State]
 			for side, d := range m.read {
 				states[side] = stateAt(d, corpus.View{Span: r.at[side], Text: words[side], Links: []string{}, Types: []string{}})
@@ -97,18 +97,21 @@ func (m *documentMerger) mergeText() (toMerged trio[[]corpus.TextEdit]) {
 	return toMerged
 }
 
-// spoils reports whether edits to a side's text would undo its work: they delete
-// a mention that it changed, or take away words from the edge of one that it placed.
-func (m *documentMerger) spoils(edits []corpus.TextEdit, side int) bool {
-	return len(edits) > 0 && slices.ContainsFunc(m.changes[side], func(c diff.Change) bool {
+// spoilt returns the work of a side that edits to its text would undo: they delete a mention
+// that it changed, or replace the words of one that it placed, or reach across that one's edge.
+func (m *documentMerger) spoilt(edits []corpus.TextEdit, side int) (spoilt []diff.Change) {
+	for _, c := range m.changes[side] {
 		if c.New == nil || len(c.Kinds) == 0 {
-			return false
+			continue
 		}
 		s, placed := c.New.Span, c.Old == nil || slices.Contains(c.Kinds, diff.Moved)
-		return slices.ContainsFunc(edits, func(e corpus.TextEdit) bool {
+		if slices.ContainsFunc(edits, func(e corpus.TextEdit) bool {
 			return e.Overlaps(s) && (corpus.Shift(s, edits).Len() <= 0 || placed && (e.Span == s || !s.Contains(e.Span)))
-		})
-	})
+		}) {
+			spoilt = append(spoilt, c)
+		}
+	}
+	return spoilt
 }
 
 // mergeLines merges a text file.

@@ -67,18 +67,30 @@ func (r *Repo) fetch(ctx context.Context, tx *store.Tx, remote Remote, pullReque
 	if err := tx.Fetch(ctx, c, slices.Concat(slices.Collect(maps.Values(branches)), slices.Collect(maps.Values(tags)))); err != nil {
 		return result, err
 	}
-	err = r.pruneRemote(tx, remote.Name, func(branch string) bool {
-		return branches[branch].IsZero() && branch != "HEAD" && !strings.HasPrefix(branch, "pr/")
+	if err = r.takeBranches(tx, branches, &result); err == nil {
+		err = r.takeTags(tx, tags, &result)
+	}
+	return result, err
+}
+
+// takeBranches makes our record of a remote's branches what it has now. Pull requests that were fetched stay.
+func (r *Repo) takeBranches(tx *store.Tx, branches map[string]store.ID, result *Fetched) error {
+	var gone []string
+	err := r.pruneRemote(tx, result.Remote.Name, func(branch string) bool {
+		if !branches[branch].IsZero() || branch == "HEAD" || strings.HasPrefix(branch, "pr/") {
+			return false
+		}
+		gone = append(gone, branch)
+		return true
 	})
 	for _, branch := range slices.Sorted(maps.Keys(branches)) {
-		if err == nil {
-			err = r.takeBranch(tx, Moved{Name: remote.Name + "/" + branch, New: branches[branch]}, &result)
+		if slices.ContainsFunc(gone, func(old string) bool { return strings.HasPrefix(old, branch+"/") || strings.HasPrefix(branch, old+"/") }) {
+			r.Warnings.Add("branch comes with the next fetch", problem.Place{}, "%s takes the place of one that has just gone", branch)
+		} else if err == nil {
+			err = r.takeBranch(tx, Moved{Name: result.Remote.Name + "/" + branch, New: branches[branch]}, result)
 		}
 	}
-	if err != nil {
-		return result, err
-	}
-	return result, r.takeTags(tx, tags, &result)
+	return err
 }
 
 // under returns the refs under a prefix, by the rest of their names.
@@ -220,7 +232,7 @@ func (r *Repo) Pull(ctx context.Context, remoteName, branch string, opts MergeOp
 		return result, err
 	}
 	remote, listing, ours := result.Fetched.Remote.Name, result.Fetched.listing, strings.TrimPrefix(head.Branch, store.BranchPrefix)
-	ownLine := remoteName == "" || remote == r.ownRemote()
+	ownLine := remote == r.ownRemote()
 	if followed := r.Store.Config("branch." + ours + ".merge"); branch == "" && ownLine {
 		branch = strings.TrimPrefix(followed, store.BranchPrefix)
 	}

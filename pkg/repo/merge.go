@@ -60,6 +60,8 @@ type mergePlan struct {
 	base, ours, theirs *source.Source
 	// considers is the URL of a corpus from outside the history.
 	considers string
+	// published is set if a published version comes in.
+	published bool
 	// author is that of a picked commit.
 	author *store.Signature
 }
@@ -114,11 +116,11 @@ func (r *Repo) merge(ctx context.Context, description string, theirs *source.Sou
 			p.Merged = theirs.Commit
 		}
 		fork, err := r.isFork(p)
-		if err == nil {
-			err = r.planKeys(p, fork && !ownLine, result)
+		if fork = fork && !ownLine; err == nil {
+			err = r.planKeys(p, fork, result)
 		}
-		sameRelease := !fork || ownLine || metadata.Equal(ours.Meta.Get(metadata.CorpusURL), theirs.Meta.Get(metadata.CorpusURL))
-		if err == nil && p.base.Commit == ours.Commit && opts.Base == nil && !opts.NoFastForward && len(result.Kept) == 0 && sameRelease {
+		apart := opts.NoFastForward || len(result.Kept) > 0 || fork && p.published // to follow a fork would make us that corpus
+		if err == nil && p.base.Commit == ours.Commit && opts.Base == nil && !apart {
 			return nil, r.fastForward(ctx, tx, ours, theirs, result)
 		}
 		return p, err
@@ -232,7 +234,12 @@ func (r *Repo) ownRemote() string {
 // the lineage of a fork, a derived version or anything that has been published.
 func (r *Repo) planKeys(p *mergePlan, fork bool, result *Merged) error {
 	publications, err := r.Publications()
-	if fork || len(publications) > 0 || p.theirs.Meta.Get(metadata.Derivation) != nil {
+	ofOurs, ourErr := r.Store.Ancestors(p.ours.Commit)
+	ofTheirs, theirErr := r.Store.Ancestors(p.theirs.Commit)
+	err = errors.Join(err, ourErr, theirErr)
+	p.published = !metadata.Equal(p.theirs.Meta.Get(metadata.CorpusURL), p.base.Meta.Get(metadata.CorpusURL)) && fork ||
+		slices.ContainsFunc(publications, func(in Publication) bool { return ofTheirs[in.Commit] != nil && ofOurs[in.Commit] == nil })
+	if fork || p.published || p.theirs.Meta.Get(metadata.Derivation) != nil {
 		p.Keep = merge.LineageKeys()
 	}
 	if !fork {
@@ -258,7 +265,7 @@ func (r *Repo) carryOutMerge(ctx context.Context, tx *store.Tx, p *mergePlan, re
 		return err
 	}
 	comparison, err := source.Compare(ctx, p.ours, merged, nil)
-	if err != nil || root == p.ours.Tree && len(m.conflicted) == 0 && (p.Merged.IsZero() || p.considers != "" && slices.Contains(merged.Meta.List(metadata.ConsidersCorpusURL), p.considers)) {
+	if joinsHistory := !p.Merged.IsZero() && p.Merged == p.theirs.Commit; err != nil || root == p.ours.Tree && len(m.conflicted) == 0 && !joinsHistory {
 		return err
 	}
 	if root, err = r.withConsidered(tx, merged, p.considers); err != nil {

@@ -87,6 +87,10 @@ func (r *Repo) asTree(ctx context.Context, tx *store.Tx, s, model *source.Source
 	if splits := existing.Splits(); slices.Equal(incoming.Splits(), []string{corpus.DefaultSplit}) && !slices.Contains(splits, corpus.DefaultSplit) && len(splits) > 0 {
 		return nil, problem.New("%s has no splits, and this corpus has %s", s.Name, strings.Join(splits, ", ")).Hint("say which one it is, as in --split %s", splits[0])
 	}
+	if lacksText(incoming) && !lacksText(existing) {
+		return nil, problem.New("%s has offsets and no text, and to merge it would take ours away", s.Name).
+			Hint("put the text back with `gild hydrate %s --text SOURCE -o DIR`, and merge DIR", s.Name)
+	}
 	draft := r.NewDraft(tx, model)
 	if _, err := r.Fill(ctx, draft, incoming, true); err != nil {
 		return nil, err
@@ -99,6 +103,15 @@ func (r *Repo) asTree(ctx context.Context, tx *store.Tx, s, model *source.Source
 		return nil, err
 	}
 	return source.OfTree(r.Store, s.Name, root, r.Options())
+}
+
+// lacksText judges a corpus by its first document. Errors are left to whoever reads it whole.
+func lacksText(c *corpus.Corpus) bool {
+	if len(c.Entries) == 0 {
+		return false
+	}
+	d, err := c.Entries[0].Load()
+	return err == nil && d.NoText
 }
 
 // outsideMeta returns a release's metadata, with the keys that only the model has: to leave a key out is not to remove it.

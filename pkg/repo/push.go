@@ -175,7 +175,8 @@ func (r *Repo) planPush(refs []store.Ref, there map[string]store.ID, result *Pus
 
 // recordPush notes what the remote has now.
 func (r *Repo) recordPush(ctx context.Context, tx *store.Tx, remote Remote, refs []store.Ref, there map[string]store.ID) error {
-	settings, err := r.remoteSettings(remote.Name)
+	usual, _ := r.remote("") // with none, the branch follows none
+	var err error
 	for _, ref := range refs {
 		switch name := shortName(ref.Name); {
 		case err != nil:
@@ -184,7 +185,7 @@ func (r *Repo) recordPush(ctx context.Context, tx *store.Tx, remote Remote, refs
 		case strings.HasPrefix(ref.Name, store.TagPrefix):
 			err = tx.SetRef(SharedPrefix+name, ref.ID)
 		default:
-			if err = tx.SetRef(store.RemotePrefix+remote.Name+"/"+name, ref.ID); err == nil && len(settings) > 0 && remote.Name == r.ownRemote() {
+			if err = tx.SetRef(store.RemotePrefix+remote.Name+"/"+name, ref.ID); err == nil && remote.Name == usual.Name {
 				err = r.follow(ctx, tx, name, remote.Name)
 			}
 		}

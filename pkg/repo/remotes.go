@@ -188,3 +188,34 @@ func (r *Repo) follow(ctx context.Context, tx *store.Tx, branch, remote string) 
 	}
 	return tx.Configure(ctx, "branch", branch, store.Setting{Key: key + "remote", Value: remote}, store.Setting{Key: key + "merge", Value: store.BranchPrefix + branch})
 }
+
+// Upstream is the remote's branch that ours follows, as it was last fetched.
+type Upstream struct {
+	Name string `json:"name"`
+	// Ahead counts the versions that only ours has, and Behind those that only it has.
+	Ahead  int `json:"ahead"`
+	Behind int `json:"behind"`
+}
+
+func (r *Repo) upstream(head store.Head) (*Upstream, error) {
+	followed, ok := strings.CutPrefix(r.Store.Config("branch."+shortName(head.Branch)+".merge"), store.BranchPrefix)
+	if !ok {
+		return nil, nil
+	}
+	u := &Upstream{Name: r.ownRemote() + "/" + followed}
+	tip, err := r.Store.Ref(store.RemotePrefix + u.Name)
+	if err != nil || tip.IsZero() {
+		return nil, err
+	} else if tip == head.Commit {
+		return u, nil
+	}
+	ours, ourErr := r.Store.Ancestors(head.Commit)
+	theirs, theirErr := r.Store.Ancestors(tip)
+	u.Ahead, u.Behind = len(ours), len(theirs)
+	for id := range ours {
+		if theirs[id] != nil {
+			u.Ahead, u.Behind = u.Ahead-1, u.Behind-1
+		}
+	}
+	return u, errors.Join(ourErr, theirErr)
+}

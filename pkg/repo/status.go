@@ -22,6 +22,8 @@ type Status struct {
 	// Unfinished describes a merge that waits for a commit, and Conflicts are what is open in it.
 	Unfinished string     `json:"unfinished,omitempty"`
 	Conflicts  []Conflict `json:"conflicts"`
+	// Upstream is nil for a branch that follows none.
+	Upstream *Upstream `json:"upstream,omitempty"`
 }
 
 // FileStatus is a document or another file that differs.
@@ -59,6 +61,9 @@ func (r *Repo) Status() (*Status, error) {
 	status := &Status{
 		Branch: strings.TrimPrefix(head.Branch, store.BranchPrefix), Commit: head.Commit, Clean: len(changes) == 0,
 		Documents: []FileStatus{}, Files: []FileStatus{}, Conflicts: u.conflicts(),
+	}
+	if status.Upstream, err = r.upstream(head); err != nil {
+		return nil, err
 	}
 	if u != nil {
 		status.Unfinished = u.Description
