@@ -27,10 +27,10 @@ func consistencyRules() []Rule {
 func linkedAndNIL(p *pass) {
 	var here map[string]string // the link of each name in this document
 	for m := range p.sound() {
-		use := p.index.names[m.words]
-		if m.kind != corpus.NIL || !m.isName() || use == nil || len(use.links) == 0 {
+		if m.kind != corpus.NIL || !m.isName() || !p.index.linkedAndNIL[m.words] {
 			continue
 		}
+		use := p.index.names[m.words]
 		if here == nil {
 			here = map[string]string{}
 			for other := range p.sound() {
@@ -51,7 +51,10 @@ func linkedAndNIL(p *pass) {
 func entitySpelling(p *pass) {
 	for m := range p.sound() {
 		for _, link := range m.links {
-			usual := p.index.links[link].spellings[0]
+			if p.index.varying[link] == nil {
+				continue
+			}
+			usual := p.index.varying[link].spellings[0]
 			// A mention may well give its entity in two spellings at once, or point to a section of its page.
 			if link == usual.value || slices.Contains(m.links, usual.value) || strings.Contains(link, "#") != strings.Contains(usual.value, "#") {
 				continue
@@ -73,10 +76,10 @@ func shareType(a, b []string) bool {
 
 func entityType(p *pass) {
 	for m := range p.sound() {
-		if len(m.links) != 1 || len(m.types) == 0 {
+		if len(m.links) != 1 || len(m.types) == 0 || p.index.varying[m.links[0]] == nil {
 			continue
 		}
-		types := p.index.links[m.links[0]].types
+		types := p.index.varying[m.links[0]].types
 		if len(types) < 2 || shareType(m.types, types[0].values) {
 			continue
 		}
@@ -100,8 +103,8 @@ func nilName(id string) string {
 func nilIDReused(p *pass) {
 	for m := range p.sound() {
 		for _, id := range m.nils {
-			names := p.index.nilNames[id]
-			if names == nil || len(*names) < 2 || !m.isName() || !looksProper(m.words) || nilName(id) == "" || slices.Contains(p.NILs, id) {
+			names := p.index.sharedNILs[id]
+			if names == nil || !m.isName() || !looksProper(m.words) || nilName(id) == "" || slices.Contains(p.NILs, id) {
 				continue
 			}
 			// The id's own name, where it has one, says which of its mentions are the odd ones.

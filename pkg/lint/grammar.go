@@ -230,7 +230,7 @@ func unmarkedProperNoun(p *pass) {
 		return
 	}
 	known := p.unmarked()
-	p.scan(func(at int, _, rest string) int {
+	p.scan(false, func(at int, _, rest string) int {
 		n := capitalisedRun(rest)
 		s := p.spanOfBytes(at, at+n)
 		for len(known) > 0 && known[0].End <= s.Begin {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/rdf"
@@ -82,6 +83,10 @@ type index struct {
 	lengths   map[string]*[]int
 	types     map[string]bool
 	firstLink string
+	// These hold the few entries that can give a finding, which makes them quick to ask.
+	linkedAndNIL map[string]bool
+	varying      map[string]*entityUse
+	sharedNILs   map[string]*variants
 	// wholes holds the IRIs of the texts that other documents are parts of.
 	wholes map[string]bool
 	// parsed is set if a document came with a parse of its own.
@@ -107,9 +112,9 @@ func (x *index) add(p *pass) {
 				x.types[strings.Clone(t)] = true
 			}
 		}
+		var use *entityUse
 		for _, link := range m.links {
-			use := x.links[link]
-			if use == nil {
+			if use = x.links[link]; use == nil {
 				use = entry(x.entities, corpus.EntityKey(link))
 				link = strings.Clone(link)
 				x.links[link], x.firstLink = use, cmp.Or(x.firstLink, link)
@@ -119,7 +124,7 @@ func (x *index) add(p *pass) {
 			}
 		}
 		if m.isName() {
-			x.addName(p, m)
+			x.addName(p, m, use)
 		}
 	}
 	for _, n := range p.localNodes() {
@@ -133,7 +138,7 @@ func (x *index) add(p *pass) {
 	x.parsed = x.parsed || len(ownParse(p.Document)) > 0
 }
 
-func (x *index) addName(p *pass, m *mention) {
+func (x *index) addName(p *pass, m *mention, entity *entityUse) {
 	use := entry(x.names, m.words)
 	if use.count++; use.count == 1 {
 		use.first, use.refs, use.types = p.Name, cloneAll(m.refs()), cloneAll(m.types)
@@ -141,7 +146,7 @@ func (x *index) addName(p *pass, m *mention) {
 	if m.kind == corpus.NIL {
 		use.nils++
 	} else if len(m.links) == 1 {
-		use.links.add(x.links[m.links[0]].spellings[0].value, nil, p.Name)
+		use.links.add(entity.spellings[0].value, nil, p.Name)
 	}
 	for _, id := range m.nils {
 		entry(x.nilNames, id).add(m.words, nil, p.Name)
@@ -149,9 +154,12 @@ func (x *index) addName(p *pass, m *mention) {
 }
 
 func (x *index) finish() {
+	x.linkedAndNIL, x.varying, x.sharedNILs = map[string]bool{}, map[string]*entityUse{}, map[string]*variants{}
 	for name, use := range x.names {
-		use.links.sort()
-		if word := firstWord(name); word != "" && len([]rune(name)) > 1 {
+		if use.links.sort(); use.nils > 0 && len(use.links) > 0 {
+			x.linkedAndNIL[name] = true
+		}
+		if word := firstWord(name); word != "" && utf8.RuneCountInString(name) > 1 {
 			if lengths := entry(x.lengths, word); !slices.Contains(*lengths, len(name)) {
 				*lengths = append(*lengths, len(name))
 			}
@@ -160,12 +168,17 @@ func (x *index) finish() {
 	for _, lengths := range x.lengths {
 		slices.SortFunc(*lengths, func(a, b int) int { return b - a })
 	}
-	for _, use := range x.entities {
-		use.spellings.sort()
-		use.types.sort()
+	for link, use := range x.links {
+		if len(use.spellings) > 1 || len(use.types) > 1 {
+			use.spellings.sort()
+			use.types.sort()
+			x.varying[link] = use
+		}
 	}
-	for _, v := range x.nilNames {
-		v.sort()
+	for id, v := range x.nilNames {
+		if v.sort(); len(*v) > 1 {
+			x.sharedNILs[id] = v
+		}
 	}
 	for _, v := range x.nodes {
 		v.sort()

@@ -164,7 +164,7 @@ func (p *pass) invalidIn(n *rdf.Node) (invalid []string) {
 		if !strings.HasPrefix(prop.Predicate, rdf.NIF) && prop.Predicate != rdf.Type && isInvalid(prop.Predicate) {
 			invalid = append(invalid, prop.Predicate)
 		}
-		if prop.Object.IsIRI() && (p.Document == nil || prop.Object != p.Context.Subject) && isInvalid(prop.Object.Value) {
+		if prop.Object.IsIRI() && !strings.HasPrefix(prop.Object.Value, rdf.NIF) && (p.Document == nil || prop.Object != p.Context.Subject) && isInvalid(prop.Object.Value) {
 			invalid = append(invalid, prop.Object.Value)
 		}
 	}

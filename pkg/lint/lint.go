@@ -3,7 +3,6 @@
 package lint
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -236,7 +235,7 @@ func (r *run) checkEntry(e corpus.Entry) (*pass, error) {
 			p.rule.check(p)
 		}
 	}
-	slices.SortStableFunc(p.findings, func(a, b Finding) int { return cmp.Compare(a.Begin, b.Begin) })
+	slices.SortStableFunc(p.findings, func(a, b Finding) int { return a.Compare(b.Span) })
 	return p, nil
 }
 

@@ -58,13 +58,19 @@ func (p *pass) gaps() iter.Seq2[int, int] {
 
 // scan calls match with each unmarked word and the rest of its gap. match returns
 // how many bytes of that it takes, or 0, and is not asked about those again.
-func (p *pass) scan(match func(at int, word, rest string) int) {
+// Unless all is set, it passes quickly over the words that are plainly in lower case.
+func (p *pass) scan(all bool, match func(at int, word, rest string) int) {
 	content := p.Text.String()
 	for begin, end := range p.gaps() {
-		if inWord(lastRune(content[:begin])) && inWord(firstRune(content[begin:end])) {
+		if inWord(firstRune(content[begin:end])) && inWord(lastRune(content[:begin])) {
 			begin += len(firstWord(content[begin:end]))
 		}
 		for at := begin; at < end; {
+			if !all {
+				if at += lowerCasePrefix(content[at:end]); at == end {
+					break
+				}
+			}
 			if c := content[at]; c < utf8.RuneSelf && !inWord(rune(c)) {
 				at++
 			} else if word := firstWord(content[at:end]); word == "" {
@@ -75,6 +81,18 @@ func (p *pass) scan(match func(at int, word, rest string) int) {
 			}
 		}
 	}
+}
+
+// lowerCasePrefix returns the length of the start of s that has only whole words from a to z, and spaces.
+func lowerCasePrefix(s string) int {
+	i := 0
+	for i < len(s) && (s[i]-'a' <= 'z'-'a' || s[i] == ' ') {
+		i++
+	}
+	if i == len(s) {
+		return i
+	}
+	return strings.LastIndexByte(s[:i], ' ') + 1
 }
 
 func (p *pass) spanOfBytes(begin, end int) corpus.Span {
@@ -95,10 +113,7 @@ func (p *pass) unmarked() []occurrence {
 		return p.occurrences
 	}
 	found, content := []occurrence{}, p.Text.String()
-	p.scan(func(at int, word, rest string) int {
-		if 'a' <= word[0] && word[0] <= 'z' && !looksProper(word) {
-			return 0
-		}
+	p.scan(false, func(at int, word, rest string) int {
 		n, use := p.index.longest(word, rest, len(rest)+1)
 		if use == nil || inWord(lastRune(rest[:n])) && inWord(firstRune(content[at+n:])) {
 			return 0
@@ -195,17 +210,29 @@ func startOf(s string) (hash int) {
 	return hash & (1<<12 - 1)
 }
 
-func unmarkedForm(p *pass) {
+func (p *pass) byLemma() map[string]*mention {
 	models := make(map[string]*mention, len(p.mentions))
-	var starts [1 << 12]bool
 	for m := range p.sound() {
 		if key := lemma(m.words); m.isName() && m.Len() > 2 && models[key] == nil {
-			models[key], starts[startOf(m.words)] = m, true
+			models[key] = m
 		}
 	}
-	p.scan(func(at int, word, rest string) int {
+	return models
+}
+
+func unmarkedForm(p *pass) {
+	var starts [1 << 12]bool
+	common := false
+	for m := range p.sound() {
+		starts[startOf(m.words)], common = true, common || !looksProper(m.words) && m.isName()
+	}
+	var models map[string]*mention
+	p.scan(common, func(at int, word, rest string) int {
 		if !starts[startOf(rest)] {
 			return 0
+		}
+		if models == nil {
+			models = p.byLemma()
 		}
 		var model *mention
 		length := 0
