@@ -129,7 +129,7 @@ func TestRowsThatApply(t *testing.T) {
 	for table, want := range map[string]string{
 		"doc|surfaceForm|start|length|link|\n1|Ada King|0|8|NIL|":                   "[Ada King]{NIL:Ada_King; PER}" + rest,
 		"Document;Begin;End;URI\n1;0;3;wd:Q1\n1;0;3;wd:Q1":                          "[[Ada]{wd:Q1} King]{dbr:Ada; PER}" + rest,
-		"doc,text,start,type\n1,Ada King,0,none":                                    "[Ada King]{dbr:Ada}" + rest,
+		"doc,text,start,type\n1.0,Ada King,0.0,none":                                "[Ada King]{dbr:Ada}" + rest,
 		"doc,text,new_text\n1,Ada King,Ada":                                         "[Ada]{dbr:Ada; PER} King" + rest,
 		"action,doc,text\nDelete,1,Ada King\nskip,9,x":                              "Ada King" + rest,
 		"action,doc,text,link\nalso,1,Ada King,wd:Q1":                               "[Ada King]{dbr:Ada; PER}{wd:Q1}" + rest,

@@ -89,6 +89,9 @@ func (f finder) find(name string) (corpus.Entry, error) {
 	if isWeb(name) {
 		name = corpus.IDOf(name)
 	}
+	if whole, ok := strings.CutSuffix(name, ".0"); ok && f.byTail[tailOf(name)] == nil { // as a spreadsheet may write a number
+		name = whole
+	}
 	return (&corpus.Corpus{Entries: f.byTail[tailOf(name)]}).Find(name)
 }
 

@@ -73,6 +73,9 @@ func ReadFixes(f format.File, warnings *problem.Warnings) (*Fixes, error) {
 		return nil, problem.At(header.Place, "no column says what to change; the table has %s", strings.Join(header.Names, ", ")).
 			Hint("add a column link, type, new_text or action; `gild apply --help` describes them")
 	}
+	if len(fixes.rows) == 0 {
+		warnings.Add("nothing to apply", header.Place, "no row below the header asks for a change")
+	}
 	if len(header.Unknown) > 0 {
 		warnings.Add("columns that were not read", header.Place, "%s", strings.Join(header.Unknown, ", "))
 	}

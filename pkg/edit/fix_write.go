@@ -100,6 +100,7 @@ func (w *FixWriter) Document(d *diff.Document) {
 		w.row(fixRow{action: actionNote, doc: name, note: "left out: the text changes, and may not be passed on"})
 		return
 	case d.Old == nil:
+		w.Warnings.Add(LeftOut, problem.Place{}, "all of the new document %s but its text and mentions", name)
 		w.row(fixRow{action: actionAddDocument, doc: name, link: iriCell(d.New), newText: d.New.Text.String()})
 	default:
 		name = d.Old.Name

@@ -20,14 +20,14 @@ type Label struct {
 // labeller gives annotations their labels. Its document is a clone, whose local nodes it may change.
 type labeller struct {
 	doc *corpus.Document
-	// hasIDs and hasAddresses say which sorts of link the document has.
+	// hasIDs and hasAddresses say which sorts of link the document has. Its own IRI counts as an address.
 	hasIDs, hasAddresses bool
 	// uses counts the annotations that have, or have had, each ref.
 	uses map[string]int
 }
 
 func newLabeller(d *corpus.Document) *labeller {
-	l := &labeller{doc: d.Clone(), uses: map[string]int{}}
+	l := &labeller{doc: d.Clone(), hasAddresses: isWeb(d.IRI()), uses: map[string]int{}}
 	for _, m := range d.Mentions {
 		for _, a := range m.Annotations {
 			l.count(a.Refs)
@@ -101,7 +101,7 @@ func (l *labeller) settled(t Target) (Target, error) {
 		case corpus.ParseEntity(link).KB == "wikidata":
 			t.Links[i] = rdf.WD + link
 		case l.hasAddresses:
-			return t, problem.New("%q is no web address, as the other links of document %s are", link, l.doc.Name).
+			return t, problem.New("%q is no web address, unlike the other links here", link).
 				Hint("write it in full or with a prefix, as in dbr:Berlin or wd:Q64; '<%s>' takes it as it is", link)
 		}
 	}

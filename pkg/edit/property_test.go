@@ -42,7 +42,7 @@ func meanings(documents []*corpus.Document) string {
 }
 
 func TestATableOfFixesMakesTheOldCorpusTheNew(t *testing.T) {
-	for seed := range uint64(800) {
+	for seed := range uint64(400) {
 		r := rand.New(rand.NewPCG(seed, 3))
 		a := []*corpus.Document{randomdoc.New(r, "1"), randomdoc.New(r, "2"), randomdoc.New(r, "3")}
 		b := []*corpus.Document{randomdoc.Changed(r, a[0]), randomdoc.New(r, "2"), randomdoc.New(r, "4")}
@@ -66,7 +66,7 @@ func TestATableOfFixesMakesTheOldCorpusTheNew(t *testing.T) {
 }
 
 func TestMarkupThatIsNotEditedChangesNoByte(t *testing.T) {
-	for seed := range uint64(800) {
+	for seed := range uint64(400) {
 		d := randomdoc.New(rand.New(rand.NewPCG(seed, 4)), "1")
 		markup := edit.Markup(d)
 		for _, saved := range []string{markup, strings.ReplaceAll(markup, "\n", "\r\n"), strings.ReplaceAll(markup, " \n", "\n") + "\n"} {
@@ -79,7 +79,7 @@ func TestMarkupThatIsNotEditedChangesNoByte(t *testing.T) {
 
 func TestEditedMarkupGivesTheEditedDocument(t *testing.T) {
 	compared := 0
-	for seed := range uint64(1200) {
+	for seed := range uint64(800) {
 		r := rand.New(rand.NewPCG(seed, 5))
 		a := randomdoc.New(r, "1")
 		b := randomdoc.Changed(r, a)

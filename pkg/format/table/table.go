@@ -11,6 +11,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -77,7 +78,7 @@ func (r Row) Exact(column string) string {
 // last cell, as it has when a separator within a cell was not quoted.
 func (r Row) Overflows() bool { return len(r.Names) > 0 && len(r.Cells) > len(r.Names) }
 
-// Int reads a cell as a whole number, also as spreadsheets write one: 14.0, 1,234.
+// Int reads a cell as a whole number, also as spreadsheets write one: 14.0, 1,234, 1.4E+01.
 func (r Row) Int(column string) (int, error) {
 	cell := r.Get(column)
 	if n, ok := wholeNumber(cell); ok {
@@ -90,6 +91,10 @@ func (r Row) Int(column string) (int, error) {
 }
 
 func wholeNumber(cell string) (int, bool) {
+	if strings.ContainsAny(cell, "eE") {
+		n, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
+		return int(n), err == nil && n == math.Trunc(n) && math.Abs(n) <= math.MaxInt32
+	}
 	if i := strings.LastIndexAny(cell, ".,"); i > 0 && len(cell)-i != 4 && strings.Trim(cell[i+1:], "0") == "" {
 		cell = cell[:i]
 	}
@@ -109,6 +114,16 @@ type record struct {
 	spaced bool
 }
 
+// isComment reports whether a row is a comment, or a fence or rule as Markdown has them.
+func (r record) isComment() bool {
+	if len(r.cells) == 1 && (strings.HasPrefix(r.cells[0], "#") || strings.HasPrefix(r.cells[0], "```")) {
+		return true
+	}
+	return !slices.ContainsFunc(r.cells, func(cell string) bool {
+		return cell != "" && (!strings.Contains(cell, "--") || strings.Trim(cell, "-:") != "")
+	})
+}
+
 // grid is one way to read a file: with one separator, or one sheet of a workbook.
 type grid = iter.Seq[record]
 
@@ -123,8 +138,7 @@ func Read(f format.File, opts Options, use func(Row) error) (*Header, error) {
 		return nil, err
 	}
 	for r := range records {
-		comment := len(r.cells) == 1 && strings.HasPrefix(r.cells[0], "#")
-		if r.line <= header.Place.Line || comment || slices.Equal(r.cells, header.Names) {
+		if r.line <= header.Place.Line || r.isComment() || slices.Equal(r.cells, header.Names) {
 			continue
 		}
 		if err := use(Row{header, problem.Place{File: f.Name, Line: r.line}, r.cells}); err != nil {

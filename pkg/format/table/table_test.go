@@ -52,18 +52,19 @@ func workbook(t testing.TB) string {
 
 func TestReadsTablesAsPeopleSaveThem(t *testing.T) {
 	for content, want := range map[string]string{
-		"doc,text,start\n1,\"a, b\",3\n":                        "2:1/a, b/3",
-		"Start;Surface Form;DOCUMENT\r\n1.234;a, b;1\r\n":       "2:1/a, b/1234",
-		"doc|surfaceForm|start|\r\n1|\"Big\" Bill|3|\r\n2|x|4":  "2:1/\"Big\" Bill/3 3:2/x/4",
-		"doc\ttext\r1\t\"open\r2\tx\r":                          "2:1/\"open/0 3:2/x/0",
-		"Fixes to the doc text\n\ndoc,text\n,,\n# hm\n1,a\n":    "6:1/a/0",
-		"sep=;\ndoc;text;start\n1;a;3,0\ndoc;text;start\n2;b;4": "3:1/a/3 5:2/b/4",
-		"\xEF\xBB\xBF doc , text \n 1 , \"a\nb\" \n2,'=c":       "2:1/a\nb/0 4:2/=c/0",
-		"doc,text\n1,Z\xFCrich\n":                               "2:1/Zürich/0",
-		"\xFF\xFEd\x00o\x00c\x00\n\x001\x00":                    "2:1//0",
-		"doc   text\n1     \"a b\"\n":                           "2:1/a b/0",
-		"# doc,text\n1,a\n":                                     "2:1/a/0",
-		workbook(t):                                             "5:7/Zürich!/3",
+		"doc,text,start\n1,\"a, b\",3\n":                         "2:1/a, b/3",
+		"Start;Surface Form;DOCUMENT\r\n1.234;a, b;1\r\n":        "2:1/a, b/1234",
+		"doc|surfaceForm|start|\r\n1|\"Big\" Bill|3|\r\n2|x|4":   "2:1/\"Big\" Bill/3 3:2/x/4",
+		"doc\ttext\r1\t\"open\r2\tx\r":                           "2:1/\"open/0 3:2/x/0",
+		"Fixes to the doc text\n\ndoc,text\n,,\n# hm\n1,a\n":     "6:1/a/0",
+		"sep=;\ndoc;text;start\n1;a;3,0\ndoc;text;start\n2;b;4":  "3:1/a/3 5:2/b/4",
+		"\xEF\xBB\xBF doc , text \n 1 , \"a\nb\" \n2,'=c":        "2:1/a\nb/0 4:2/=c/0",
+		"doc,text\n1,Z\xFCrich\n":                                "2:1/Zürich/0",
+		"\xFF\xFEd\x00o\x00c\x00\n\x001\x00":                     "2:1//0",
+		"doc   text\n1     \"a b\"\n":                            "2:1/a b/0",
+		"# doc,text\n1,a\n":                                      "2:1/a/0",
+		"```\n| doc | start |\n|---|--:|\n| 1 | 2.37E+02 |\n```": "4:1//237",
+		workbook(t): "5:7/Zürich!/3",
 	} {
 		if got, err := read(content); err != nil || got != want {
 			t.Errorf("%.60q: got %q, %v; want %q", content, got, err, want)
