@@ -17,15 +17,20 @@ func cloneCommand(e *env) *cli.Command {
 	return &cli.Command{
 		Name: "clone", Category: fixCategory, ArgsUsage: "URL|DOI|ARCHIVE [DIR]",
 		Usage: "make a repository from another, or from a release",
-		Description: examples("A URL is a path, a git bundle, or an https or ssh address. All branches and tags come along.",
-			"gild clone https://example.org/corpora/reuters.git", "gild clone ../reuters my-fixes"),
-		Flags:  []cli.Flag{jsonFlag()},
+		Description: examples("A URL is a path, a git bundle, or an https or ssh address. All branches and tags come along.\n"+
+			"A DOI, an archive or the URL of one gives a repository at exactly that version, verified.",
+			"gild clone https://example.org/corpora/reuters.git", "gild clone ../reuters my-fixes",
+			"gild clone 10.5281/zenodo.1234567 --ancestors", "gild clone standoff.zip --text Reuters-128.ttl"),
+		Flags:  append(cloneReleaseFlags(), jsonFlag()),
 		Action: arguments(1, 2, e.clone),
 	}
 }
 
 // clone chooses how to clone by what its first argument is.
 func (e *env) clone(c *cli.Context) error {
+	if clonesRelease(c) {
+		return e.cloneRelease(c)
+	}
 	return e.cloneRepository(c)
 }
 

@@ -27,7 +27,7 @@ func abortFlag() cli.Flag {
 
 func mergeCommand(e *env) *cli.Command {
 	return &cli.Command{
-		Name: "merge", Category: fixCategory, ArgsUsage: "VERSION|ARCHIVE",
+		Name: "merge", Category: fixCategory, ArgsUsage: "VERSION|ARCHIVE|DOI",
 		Usage: "take another version's changes in, mention by mention",
 		Description: examples("Changes to different mentions always merge. A clean merge is recorded at once;\n"+
 			"one with conflicts waits for `gild resolve` and `gild commit`, and exits with 1.",
@@ -35,9 +35,9 @@ func mergeCommand(e *env) *cli.Command {
 		Flags: readFlags(mergeFlags(
 			&cli.StringFlag{Name: "base", Usage: "the `SOURCE` that both started from, where they share no commit"},
 			&cli.BoolFlag{Name: "no-ff", Usage: "record a merge even where the branch could simply move on"},
-			abortFlag())...),
+			textFlag(), doiAPIFlag(), abortFlag())...),
 		Action: e.merging(func(c *cli.Context, r *repo.Repo, opts repo.MergeOptions) (repo.Merged, error) {
-			theirs, err := e.open(c.Args().First())
+			theirs, err := e.openToMerge(c, r, &opts)
 			if err != nil {
 				return repo.Merged{}, err
 			}

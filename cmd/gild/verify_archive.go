@@ -25,7 +25,7 @@ func (e *env) verifyArchive(c *cli.Context, name string) error {
 	}
 	err = e.report(map[string]any{"ok": ok, "releases": verdicts}, func() {
 		for _, v := range verdicts {
-			e.printVerdict(v)
+			e.printReleaseVerdict(v)
 		}
 	})
 	if err == nil && !ok {
@@ -34,7 +34,7 @@ func (e *env) verifyArchive(c *cli.Context, name string) error {
 	return err
 }
 
-func (e *env) printVerdict(v release.Verdict) {
+func (e *env) printReleaseVerdict(v release.Verdict) {
 	if !v.OK {
 		e.printf("%s %s", red("FAILED"), v.Name)
 		for _, fault := range slices.Concat(v.Damage, v.Flaws) {

@@ -34,7 +34,7 @@ type CloneOptions struct {
 
 // Cloned is a repository that was made from releases.
 type Cloned struct {
-	Dir string `json:"dir"`
+	Dir string `json:"path"`
 	// ClonedVersion is the one that is checked out.
 	ClonedVersion
 	// Versions has all, that one first.

@@ -26,7 +26,9 @@ import (
 type Fetcher struct {
 	Network
 	// Texts restores releases that have none. It may be nil.
-	Texts    *release.Texts
+	Texts *release.Texts
+	// OwnTexts is asked for Texts when they are first needed. It may be nil.
+	OwnTexts func() (*release.Texts, error)
 	Warnings *problem.Warnings
 	// Notice is told which version a concept DOI stood for. It may be nil.
 	Notice func(format string, args ...any)
@@ -40,6 +42,12 @@ func IsRemote(address string) bool {
 	}
 	_, _, isRecord := recordIn(u)
 	return isRecord || archive.Extension(strings.TrimSuffix(u.Path, "/content")) != ""
+}
+
+// IsFolderOfArchive reports whether an address names one version in a file that has several, as grid.zip#v1 does.
+func IsFolderOfArchive(address string) bool {
+	name, _, found := strings.Cut(address, "#")
+	return found && archive.Extension(name) != ""
 }
 
 // recordIn takes apart the URL of a record's page, or that of its API.
@@ -66,7 +74,10 @@ func (f *Fetcher) Fetch(ctx context.Context, address string) ([]*release.Archive
 		return nil, problem.New("%s has no version %q", address, folder).Hint("its README.md lists the versions; the first is %s", archives[0].Folder)
 	}
 	for i, a := range archives {
-		switch err = a.Accept(ctx); {
+		if err = a.Accept(ctx); err == nil && a.NoText() && f.Texts == nil && f.OwnTexts != nil {
+			f.Texts, err = f.OwnTexts()
+		}
+		switch {
 		case err != nil || !a.NoText():
 		case f.Texts == nil:
 			err = problem.New("%s was released without its text", a.Name).Hint("name your own copy of the corpus with --text SOURCE")

@@ -109,7 +109,10 @@ func (p *run) resume(ctx context.Context) (*record, error) {
 			return found, nil
 		}
 		// A record has one open draft, and another version has taken that over.
-		return nil, p.forgetDraft(ctx)
+		if err := p.forgetDraft(ctx); err != nil {
+			return nil, err
+		}
+		return nil, p.planZenodo(ctx)
 	}
 	if err == nil || isGone(err) {
 		err = p.call(ctx, http.MethodGet, found.path()+"/draft", nil, found)

@@ -135,6 +135,9 @@ type Verdict struct {
 // ErrDamaged is in the chain of the error that refuses a release that fails its verification.
 var ErrDamaged = errors.New("fails its verification")
 
+// ErrNoRelease is in the chain of the error that refuses files that do not have the layout of a release at all.
+var ErrNoRelease = errors.New("is no release")
+
 // Verify checks layout, schema, checksums and fingerprint.
 func (a *Archive) Verify(ctx context.Context) (Verdict, error) {
 	v := Verdict{Name: a.Name, NoText: a.NoText(), Damage: []string{}, Flaws: []string{}}
@@ -165,6 +168,9 @@ func (a *Archive) Accept(ctx context.Context) error {
 	if a.source != nil {
 		return nil
 	}
+	if !a.isPacked() && (!a.has(metadata.Name) || !a.hasCorpus()) {
+		return problem.New("%s %w: it needs %s and a folder corpus/", a.Name, ErrNoRelease, metadata.Name).Hint("make a repository with `gild init`, and bring the files in with `gild import`")
+	}
 	v, err := a.Verify(ctx)
 	for _, flaw := range v.Flaws {
 		a.warnings.Add("flaw in a release", problem.Place{File: a.Name}, "%s", flaw)
@@ -185,8 +191,12 @@ func firstLines(lines []string) string {
 	return strings.Join(lines, "\n  ")
 }
 
+func (a *Archive) hasCorpus() bool {
+	return slices.ContainsFunc(a.Files, func(f format.File) bool { return strings.HasPrefix(f.Path, tree.Folder+"/") })
+}
+
 func (a *Archive) checkLayout(v *Verdict) {
-	if !slices.ContainsFunc(a.Files, func(f format.File) bool { return strings.HasPrefix(f.Path, tree.Folder+"/") }) {
+	if !a.hasCorpus() {
 		v.Damage = append(v.Damage, "there is no folder corpus/")
 	}
 	if !a.has(metadata.Name) {

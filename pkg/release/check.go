@@ -12,6 +12,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/tree"
+	"github.com/gild-corpus/gild/pkg/lint"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/source"
@@ -139,4 +140,22 @@ func eachPassage(s string, use func([quotedWords]string)) {
 	}
 }
 
-func (p *Plan) lintReasons(context.Context, *corpus.Corpus) ([]string, error) { return nil, nil }
+// lintReasons lists the lint errors of a final version, under its own lint.yaml.
+func (p *Plan) lintReasons(ctx context.Context, c *corpus.Corpus) ([]string, error) {
+	if !p.meta.IsFinal() {
+		return nil, nil
+	}
+	opts, err := lint.OptionsOf(p.meta, p.version.File)
+	if err != nil {
+		return nil, err
+	}
+	findings, err := lint.Errors(ctx, c, opts)
+	if len(findings) == 0 {
+		return nil, err
+	}
+	lines := make([]string, len(findings))
+	for i, f := range findings {
+		lines[i] = "lint: " + f.String()
+	}
+	return []string{firstLines(lines)}, err
+}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/url"
 	"path"
-	"slices"
 	"strings"
 	"time"
 
@@ -16,7 +15,6 @@ import (
 	"github.com/gild-corpus/gild/pkg/format/tree"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/repo"
-	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/store"
 	"github.com/gild-corpus/gild/pkg/text"
 )
@@ -30,32 +28,8 @@ func (a *Archive) PublishedAt() string {
 	return a.URL
 }
 
-// ParentFingerprint returns that of the version that CHANGES.md starts from, or "".
-func (a *Archive) ParentFingerprint() string { return a.said.parentFingerprint }
-
-// Source returns the corpus of a release that has been accepted.
-func (a *Archive) Source() *source.Source { return a.source }
-
 // Close lets go of the files. What the release says about itself stays.
 func (a *Archive) Close() { a.Files, a.source, a.originals = nil, nil, nil }
-
-// Sign stores a commit that holds the release's corpus under the names of those
-// who made it, and if the release is published, records that.
-func (a *Archive) Sign(r *repo.Repo, tx *store.Tx, c store.Commit) (store.ID, error) {
-	signed := a.commit()
-	if signed.Author.Name == unknownAuthor {
-		return tx.PutCommit(c)
-	}
-	if c.Author.Name, c.Author.Email, c.Message = signed.Author.Name, signed.Author.Email, signed.Message; a.PublishedAt() == "" {
-		return tx.PutCommit(c)
-	}
-	id, err := tx.PutCommit(c)
-	known, knownErr := r.Publications()
-	if err = errors.Join(err, knownErr); err == nil && !slices.ContainsFunc(known, func(p repo.Publication) bool { return p.URL == a.PublishedAt() }) {
-		_, err = a.Tag(r, tx, id, map[string]bool{})
-	}
-	return id, err
-}
 
 // Version returns what the release calls its version, or else its file's name.
 func (a *Archive) Version() string {

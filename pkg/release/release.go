@@ -13,6 +13,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/tree"
 	"github.com/gild-corpus/gild/pkg/internal/spool"
+	"github.com/gild-corpus/gild/pkg/lint"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
@@ -139,7 +140,7 @@ func (p *Plan) addCorpus(ctx context.Context, out *packer, r *Release) error {
 	block, _ := r.Meta.Get(metadata.Derivation).(metadata.Map)
 	inputs, _ := block.Get("inputs").(metadata.Map)
 	lenses := slices.DeleteFunc(user, func(f format.File) bool {
-		return !strings.HasPrefix(f.Path, lensFolder) && (inputs.Get(f.Path) == nil || isPacking(f.Path))
+		return !strings.HasPrefix(f.Path, lensFolder) && f.Path != lint.ConfigName && (inputs.Get(f.Path) == nil || isPacking(f.Path))
 	})
 	if p.NoText {
 		return p.addSealed(ctx, out, c, lenses)

@@ -27,6 +27,8 @@ type MergeOptions struct {
 	NoFastForward bool
 	// Prefer settles every conflict, unless it is "".
 	Prefer merge.Side
+	// Store, if it is not nil, stores the commit that stands for a corpus from outside the history.
+	Store func(*store.Tx, store.Commit) (store.ID, error)
 }
 
 // Outcome says how a merge ended.

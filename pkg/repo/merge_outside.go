@@ -51,7 +51,11 @@ func (r *Repo) recordOutside(tx *store.Tx, p *mergePlan, outside *source.Source)
 	if p.considers != "" {
 		message += "\n\nIt is published at " + p.considers
 	}
-	return tx.PutCommit(store.Commit{Tree: p.theirs.Tree, Parents: []store.ID{p.base.Commit}, Author: author, Committer: author, Message: message})
+	c := store.Commit{Tree: p.theirs.Tree, Parents: []store.ID{p.base.Commit}, Author: author, Committer: author, Message: message}
+	if p.opts.Store != nil {
+		return p.opts.Store(tx, c)
+	}
+	return tx.PutCommit(c)
 }
 
 // declaredBase returns our version that a corpus names as its parent.

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptest"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/gild-corpus/gild/fixtures/fakehost"
+	"github.com/gild-corpus/gild/pkg/format/archive"
+)
+
+func init() {
+	// fakehosts: starts Zenodo at $ZENODO, a forge at $FORGE, and a web server for the folder www at $WWW.
+	scriptCommands["fakehosts"] = func(ts *testscript.TestScript, _ bool, _ []string) {
+		zenodo, forge, www := fakehost.NewZenodo(), fakehost.NewForge(), httptest.NewServer(http.FileServer(http.Dir(ts.MkAbs("www"))))
+		ts.Defer(func() { zenodo.Close(); forge.Close(); www.Close() })
+		for name, url := range map[string]string{"ZENODO": zenodo.API(), "FORGE": forge.URL, "WWW": www.URL} {
+			ts.Setenv(name, url)
+		}
+	}
+	// packfolder DIR ARCHIVE: makes an archive of a folder, as a person would by hand.
+	scriptCommands["packfolder"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		files, err := archive.ReadFolder(ts.MkAbs(args[0]))
+		ts.Check(err)
+		for i := range files {
+			files[i].Path = "top/" + files[i].Path
+		}
+		ts.Check(archive.Write(context.Background(), ts.MkAbs(args[1]), files))
+	}
+}
