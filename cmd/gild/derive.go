@@ -3,10 +3,11 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/pkg/lens"
 	"github.com/gild-corpus/gild/pkg/repo"
 )
 
-func init() { register(deriveCommand) }
+func init() { register(deriveCommand, rederiveCommand) }
 
 func deriveCommand(e *env) *cli.Command {
 	return &cli.Command{
@@ -14,27 +15,46 @@ func deriveCommand(e *env) *cli.Command {
 		Usage: "record a version seen through lenses",
 		Description: examples("Makes one child commit for each lens, tagged with its name. Every clone gets the same commit.\n"+
 			"Other commands compute such an expression on the fly, without recording it.",
-			"gild derive v1.1+no-nil", "gild derive v1.0+no-nil+noise-l40-i3"),
-		Flags: []cli.Flag{jsonFlag()},
+			"gild derive v1.1+no-nil", "gild derive v1.1+nomin --list", "gild derive v1.0+no-nil+noise-l40-i3"),
+		Flags: []cli.Flag{listFlag(), jsonFlag()},
 		Action: e.inRepo(1, many, func(c *cli.Context, r *repo.Repo) error {
 			results, err := r.Derive(c.Context, c.Args().Slice(), false)
 			if err != nil {
 				return err
 			}
-			return e.report(results, func() {
-				for _, d := range results {
-					e.printDerived(d)
-				}
-			})
+			return e.reportDerived(results)
 		}),
 	}
 }
 
-func (e *env) printDerived(d repo.Derived) {
-	verb := "Recorded"
-	if d.Existed {
-		verb = "Already recorded:"
+func rederiveCommand(e *env) *cli.Command {
+	return &cli.Command{
+		Name: "rederive", Category: deriveCategory, ArgsUsage: "OLD NEW",
+		Usage: "repeat on a new version all that was derived from an old one",
+		Description: examples("A link that a stored mapping does not cover stays as it is, and is listed. The old versions stay.",
+			"gild rederive v1.0 v1.1"),
+		Flags: []cli.Flag{listFlag(), jsonFlag()},
+		Action: e.inRepo(2, 2, func(c *cli.Context, r *repo.Repo) error {
+			results, err := r.Rederive(c.Context, c.Args().First(), c.Args().Get(1))
+			if err != nil {
+				return err
+			}
+			return e.reportDerived(results)
+		}),
 	}
-	e.printf("%s %s %s: %s, fingerprint %s.", verb, yellow(d.Commit.Short()), bold(d.Name), describeCounts(d.Counts), shortFingerprint(d.Fingerprint))
-	e.printf("  %s", describeLensCounts(d.Report.Counts))
+}
+
+func (e *env) reportDerived(results []repo.Derived) error {
+	return e.report(results, func() {
+		for _, d := range results {
+			verb := "Recorded"
+			if d.Existed {
+				verb = "Already recorded:"
+			}
+			e.printf("%s %s %s: %s, fingerprint %s.", verb, yellow(d.Commit.Short()), bold(d.Name), describeCounts(d.Counts), shortFingerprint(d.Fingerprint))
+			if e.printLensReport(d.Name, d.Origin, d.Report); d.Report.Counts[lens.Uncovered] > 0 && !d.Existed {
+				e.printf("  To cover these links: `gild undo`, renew the mapping with `gild lens add NAME --replace ...`, and derive again.")
+			}
+		}
+	})
 }

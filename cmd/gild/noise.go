@@ -20,8 +20,8 @@ func noiseCommand(e *env) *cli.Command {
 		Usage: "record variants with noisy mention boundaries",
 		Description: examples("At level L, L% of the mentions outside the test split grow by a token (Andrade et al. 2023).\n"+
 			"The default is the paper's grid of 100 variants.",
-			"gild noise v1.1", "gild noise v1.1 --levels 10,50 --instances 2"),
-		Flags:  append(gridFlags(), jsonFlag()),
+			"gild noise v1.1", "gild noise v1.1 --levels 10,50 --instances 2", "gild noise v1.1 --levels 30 --tokens 3 --shrink --splits train"),
+		Flags:  append(gridFlags(), &cli.StringFlag{Name: "splits", Usage: "put noise into the splits `A,B`, and not into all but the test split"}, jsonFlag()),
 		Action: e.inRepo(1, 1, e.noise),
 	}
 }
@@ -31,6 +31,8 @@ func gridFlags() []cli.Flag {
 		&cli.StringFlag{Name: "levels", Value: "10,20,30,40,50,60,70,80,90,100", Usage: "the `PERCENTAGES` of mentions that grow"},
 		&cli.IntFlag{Name: "instances", Value: 10, Usage: "`N` variants of each level"},
 		&cli.IntFlag{Name: "seed", Usage: "another `N` gives other picks"},
+		&cli.IntFlag{Name: "tokens", Value: 1, Usage: "move each edge by up to `K` tokens"},
+		&cli.BoolFlag{Name: "shrink", Usage: "shrink the mentions, and do not grow them"},
 	}
 }
 
@@ -39,6 +41,10 @@ func gridOf(c *cli.Context) ([]lens.Noise, error) {
 	if c.Int("instances") < 1 || c.Int("instances") > 1000 || c.Int("seed") < 0 {
 		return nil, wrongUsage(c, "--instances is from 1 to 1000, and --seed is 0 or more")
 	}
+	if c.Int("tokens") < 1 || c.Int("tokens") > lens.MaxNoiseTokens {
+		return nil, wrongUsage(c, "--tokens is from 1 to %d", lens.MaxNoiseTokens)
+	}
+	n := lens.Noise{Seed: c.Int("seed"), Tokens: c.Int("tokens"), Shrink: c.Bool("shrink"), Splits: strings.Join(commaList(c.String("splits")), ",")}
 	var grid []lens.Noise
 	for given := range strings.SplitSeq(c.String("levels"), ",") {
 		level, err := strconv.Atoi(strings.TrimSpace(given))
@@ -46,7 +52,7 @@ func gridOf(c *cli.Context) ([]lens.Noise, error) {
 			return nil, wrongUsage(c, "--levels takes whole numbers from 1 to 100, such as 10,50, and not %q", given)
 		}
 		for instance := 1; instance <= c.Int("instances"); instance++ {
-			if n := (lens.Noise{Level: level, Instance: instance, Seed: c.Int("seed")}); !slices.Contains(grid, n) {
+			if n.Level, n.Instance = level, instance; !slices.Contains(grid, n) {
 				grid = append(grid, n)
 			}
 		}
@@ -91,7 +97,7 @@ func (e *env) noise(c *cli.Context, r *repo.Repo) error {
 		}
 	}
 	if levels[0].Mentions == 0 {
-		e.notef("%s %s has no mentions outside the test split, so the variants equal it", yellow("warning:"), c.Args().First())
+		e.notef("%s %s has no mentions in the splits that get noise (the test split gets none unless --splits names it), so the variants equal it", yellow("warning:"), c.Args().First())
 	}
 	return e.report(map[string]any{"levels": levels, "versions": versions}, func() {
 		rows := [][]string{{bold("level"), bold("mentions"), bold("picked"), bold("lost to merging")}}

@@ -85,7 +85,7 @@ func (q *question) ask(ctx context.Context, sources []Source) error {
 		if direct := q.to.renames(rows); len(direct) > 0 || q.to.Holds(entity) {
 			rows = direct
 		}
-		if rows = slices.DeleteFunc(rows, func(row Row) bool { return row.Relation == Unlisted }); len(rows) == 0 && looked {
+		if rows = slices.DeleteFunc(rows, func(row Row) bool { return row.Relation == Unlisted }); len(rows) == 0 && looked && !IsNIL(entity) {
 			rows = []Row{{From: entity, Relation: Unlisted}}
 		}
 		q.rows[entity] = rows

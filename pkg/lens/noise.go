@@ -3,6 +3,7 @@ package lens
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,7 +19,16 @@ type Noise struct {
 	// Instance numbers the variants of one level, from 1.
 	Instance int
 	Seed     int
+	// Tokens is the most tokens by which an edge moves; 0 means 1.
+	Tokens int
+	// Shrink moves the edges in, and not out.
+	Shrink bool
+	// Splits names the splits that get noise, with commas between. "" is all but the test split.
+	Splits string
 }
+
+// MaxNoiseTokens is the highest Noise.Tokens.
+const MaxNoiseTokens = 100
 
 // The counts that noise reports.
 const (
@@ -28,6 +38,8 @@ const (
 	Picked = "picked"
 	// Merged is the mentions that were lost to merging.
 	Merged = "merged"
+	// Unmoved is those that were picked, and had no token to gain or to spare.
+	Unmoved = "unmoved"
 )
 
 // Name returns the step's canonical name.
@@ -36,48 +48,88 @@ func (n Noise) Name() string {
 	if n.Seed != 0 {
 		name += "-s" + strconv.Itoa(n.Seed)
 	}
+	if n.Tokens > 1 {
+		name += "-k" + strconv.Itoa(n.Tokens)
+	}
+	if n.Shrink {
+		name += "-shrink"
+	}
+	if n.Splits != "" {
+		name += "-in-" + strings.Join(n.splits(), ",")
+	}
 	return name
 }
 
-var noise = family{
-	usage:   "noise-lLEVEL-iINSTANCE",
-	summary: "grows LEVEL% of the mentions by a token, outside the test split",
-	parse: func(name string) (*step, error) {
-		settings, ok := strings.CutPrefix(name+"-", "noise-")
-		if !ok {
-			return nil, nil
-		}
-		n := Noise{Instance: 1}
-		fields := map[string]*int{"l": &n.Level, "i": &n.Instance, "s": &n.Seed}
-		for setting := range strings.SplitSeq(strings.TrimSuffix(settings, "-"), "-") {
-			letters := strings.TrimRight(setting, "0123456789")
-			value, err := strconv.ParseInt(setting[len(letters):], 10, 32)
-			if ok = ok && err == nil && fields[letters] != nil; ok {
-				*fields[letters], fields[letters] = int(value), nil
-			}
-		}
-		if !ok || n.Level < 1 || n.Level > 100 || n.Instance < 1 {
-			return nil, problem.New("%q is no noise lens", name).Hint("write noise-l40-i3 for level 40 (1 to 100) and instance 3 (from 1); -s7 after it sets the seed")
-		}
-		return &step{n.Name(), n.prepare}, nil
-	},
+func (n Noise) splits() []string {
+	return slices.Compact(slices.Sorted(strings.SplitSeq(n.Splits, ",")))
 }
 
-func (n Noise) prepare(ctx context.Context, parent *Parent) (*Lens, error) {
-	picks, err := newPicker(ctx, n, parent)
+func (n Noise) skips(split string) bool {
+	if n.Splits == "" {
+		return corpus.IsTestSplit(split)
+	}
+	return !strings.Contains(","+n.Splits+",", ","+split+",")
+}
+
+func parseNoise(name string) (*step, error) {
+	if !strings.HasPrefix(name+"-", "noise-") {
+		return nil, nil
+	}
+	n := Noise{Instance: 1, Tokens: 1}
+	settings, splits, chosen := strings.Cut(name, "-in-")
+	n.Splits = splits
+	ok := !chosen || !slices.Contains(n.splits(), "") && !strings.ContainsAny(splits, "~^")
+	fields := map[string]*int{"l": &n.Level, "i": &n.Instance, "s": &n.Seed, "k": &n.Tokens}
+	for _, setting := range strings.Split(settings, "-")[1:] {
+		if setting == "shrink" && !n.Shrink {
+			n.Shrink = true
+			continue
+		}
+		letters := strings.TrimRight(setting, "0123456789")
+		value, err := strconv.ParseInt(setting[len(letters):], 10, 32)
+		if ok = ok && err == nil && fields[letters] != nil; ok {
+			*fields[letters], fields[letters] = int(value), nil
+		}
+	}
+	if !ok || n.Level < 1 || n.Level > 100 || n.Instance < 1 || n.Tokens < 1 || n.Tokens > MaxNoiseTokens {
+		return nil, problem.New("%q is no noise lens", name).Hint("write noise-l40-i3 for level 40 (1 to 100) and instance 3 (from 1); "+
+			"then -s7 for a seed, -k3 for up to 3 tokens (at most %d), -shrink, and last -in-train,dev for the splits", MaxNoiseTokens)
+	}
+	return &step{n.Name(), n.prepare}, nil
+}
+
+func (n Noise) prepare(ctx context.Context, s setting) (*Lens, error) {
+	tokenization := s.Meta.Tokenization()
+	settings := metadata.Map{
+		{Key: "level", Value: n.Level}, {Key: "instance", Value: n.Instance}, {Key: "seed", Value: n.Seed},
+		{Key: "tokenization", Value: string(tokenization)},
+	}
+	if n.Tokens > 1 {
+		settings = append(settings, metadata.Field{Key: "tokens", Value: n.Tokens})
+	}
+	if n.Shrink {
+		settings = append(settings, metadata.Field{Key: "shrink", Value: true})
+	}
+	if n.Splits != "" {
+		settings = append(settings, metadata.Field{Key: "splits", Value: strings.Join(n.splits(), ",")})
+		for _, split := range n.splits() {
+			if splits := s.Corpus.Splits(); !slices.Contains(splits, split) && len(splits) > 0 {
+				return nil, problem.New("%s names the split %q, which the corpus lacks", s.name, split).Hint("it has %s", strings.Join(splits, ", "))
+			}
+		}
+	}
+	picks, err := newPicker(ctx, n, s.Parent)
 	if err != nil {
 		return nil, err
 	}
-	tokenization := parent.Meta.Tokenization()
+	move := grown
+	if n.Shrink {
+		move = shrunk
+	}
 	return &Lens{
-		Kind: "noise", Algorithm: 1,
-		Settings: metadata.Map{
-			{Key: "level", Value: n.Level}, {Key: "instance", Value: n.Instance}, {Key: "seed", Value: n.Seed},
-			{Key: "tokenization", Value: string(tokenization)},
-		},
-		Skips: corpus.IsTestSplit,
+		Kind: "noise", Algorithm: 1, Settings: settings, Skips: n.skips,
 		Apply: func(d *corpus.Document, report *Report) *corpus.Document {
-			return grow(d, picks.of(d), parent.tokens.of(d, tokenization), report)
+			return disturb(d, picks.of(d), s.tokens.of(d, tokenization), move, report)
 		},
 	}, nil
 }

@@ -35,18 +35,20 @@ func (c *tokenCache) of(d *corpus.Document, mode text.Tokenization) []corpus.Spa
 	return tokens
 }
 
-// grow moves the picked mentions' edges out by a token, and merges those that come to overlap.
-func grow(d *corpus.Document, picks []sides, tokens []corpus.Span, report *Report) *corpus.Document {
+// disturb moves the picked mentions' edges, and merges those that come to overlap.
+func disturb(d *corpus.Document, picks []pick, tokens []corpus.Span, move func(corpus.Span, pick, []corpus.Span) corpus.Span, report *Report) *corpus.Document {
 	var movable []int
 	spans, changed := make([]corpus.Span, len(d.Mentions)), false
 	for i, m := range d.Mentions {
 		if spans[i] = m.Span; d.KindOf(m) == corpus.NonEntity {
 			continue
 		}
-		if movable = append(movable, i); picks[i] != 0 {
-			spans[i] = grown(m.Span, picks[i], tokens)
+		if movable = append(movable, i); picks[i] != (pick{}) {
+			spans[i] = move(m.Span, picks[i], tokens)
 			changed = changed || spans[i] != m.Span
-			report.Note(Picked, d, m, "")
+			if report.Note(Picked, d, m, ""); spans[i] == m.Span {
+				report.Note(Unmoved, d, m, "")
+			}
 		}
 	}
 	if report.Count(Eligible, len(movable)); !changed {
@@ -67,12 +69,26 @@ func grow(d *corpus.Document, picks []sides, tokens []corpus.Span, report *Repor
 	return result
 }
 
-func grown(s corpus.Span, where sides, tokens []corpus.Span) corpus.Span {
-	if i := sort.Search(len(tokens), func(i int) bool { return tokens[i].Begin >= s.Begin }); where&left != 0 && i > 0 {
-		s.Begin = tokens[i-1].Begin
+func grown(s corpus.Span, p pick, tokens []corpus.Span) corpus.Span {
+	if i := sort.Search(len(tokens), func(i int) bool { return tokens[i].Begin >= s.Begin }); p.left > 0 && i > 0 {
+		s.Begin = tokens[max(0, i-p.left)].Begin
 	}
-	if i := sort.Search(len(tokens), func(i int) bool { return tokens[i].End > s.End }); where&right != 0 && i < len(tokens) {
-		s.End = tokens[i].End
+	if i := sort.Search(len(tokens), func(i int) bool { return tokens[i].End > s.End }); p.right > 0 && i < len(tokens) {
+		s.End = tokens[min(len(tokens), i+p.right)-1].End
+	}
+	return s
+}
+
+// shrunk takes tokens off the left and then off the right, as long as one is left.
+func shrunk(s corpus.Span, p pick, tokens []corpus.Span) corpus.Span {
+	first := sort.Search(len(tokens), func(i int) bool { return tokens[i].End > s.Begin })
+	last := sort.Search(len(tokens), func(i int) bool { return tokens[i].Begin >= s.End }) - 1
+	if p.left > 0 && first < last {
+		first = min(first+p.left, last)
+		s.Begin = tokens[first].Begin
+	}
+	if p.right > 0 && first < last {
+		s.End = tokens[max(last-p.right, first)].End
 	}
 	return s
 }

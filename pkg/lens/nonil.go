@@ -7,39 +7,28 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 )
 
-var noNIL = family{
-	usage:   "no-nil",
-	summary: "drops NIL mentions",
-	parse: func(name string) (*step, error) {
-		if name != "no-nil" {
-			return nil, nil
-		}
-		return &step{name, func(context.Context, *Parent) (*Lens, error) {
-			return &Lens{Kind: name, Algorithm: 1, Apply: dropNIL}, nil
-		}}, nil
-	},
+func prepareNoNIL(context.Context, setting) (*Lens, error) {
+	return &Lens{Kind: "no-nil", Algorithm: 1, Apply: dropNIL, System: dropNIL}, nil
 }
 
 // dropNIL removes NIL annotations, and so each mention that has no other.
 func dropNIL(d *corpus.Document, report *Report) *corpus.Document {
-	isNIL := func(a corpus.Annotation) bool { return d.Kind(a) == corpus.NIL }
-	result := d
-	for i, m := range d.Mentions {
-		if !slices.ContainsFunc(m.Annotations, isNIL) {
+	r := revision{original: d}
+	r.drop(func(a corpus.Annotation) bool { return d.Kind(a) == corpus.NIL }, "nil_alternative_removed", report)
+	return r.result()
+}
+
+// drop removes annotations. A mention that keeps others is counted under partly.
+func (r *revision) drop(unwanted func(corpus.Annotation) bool, partly string, report *Report) {
+	for i, m := range r.original.Mentions {
+		if !slices.ContainsFunc(m.Annotations, unwanted) {
 			continue
 		}
-		if result == d {
-			result = d.Clone()
-		}
-		kept := slices.DeleteFunc(result.Mentions[i].Annotations, isNIL)
-		if result.Mentions[i].Annotations = kept; len(kept) == 0 {
-			report.Note("removed", d, m, "")
+		kept := slices.DeleteFunc(r.mention(i).Annotations, unwanted)
+		if r.mention(i).Annotations = kept; len(kept) == 0 {
+			report.Note("removed", r.original, m, "")
 		} else {
-			report.Note("nil_alternative_removed", d, m, "")
+			report.Note(partly, r.original, m, "")
 		}
 	}
-	if result != d {
-		result.Settle()
-	}
-	return result
 }

@@ -1,9 +1,11 @@
 package lens
 
 import (
+	"cmp"
 	"encoding/hex"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/zeebo/blake3"
 
@@ -26,6 +28,8 @@ type Item struct {
 	corpus.Span
 	Text   string `json:"text"`
 	Detail string `json:"detail,omitempty"`
+	// Review marks what the lens could not decide, or decided on weak grounds.
+	Review bool `json:"review,omitempty"`
 }
 
 // Count adds to a count.
@@ -41,9 +45,25 @@ func (r *Report) Count(what string, n int) {
 
 // Note counts and lists what happened to a mention of d.
 func (r *Report) Note(what string, d *corpus.Document, m corpus.Mention, detail string) {
+	r.note(what, d, m, detail, false)
+}
+
+// Doubt is Note for what a person should look at.
+func (r *Report) Doubt(what string, d *corpus.Document, m corpus.Mention, detail string) {
+	r.note(what, d, m, detail, true)
+}
+
+func (r *Report) note(what string, d *corpus.Document, m corpus.Mention, detail string, review bool) {
 	if r.Count(what, 1); r != nil && !r.CountOnly {
-		r.Items = append(r.Items, Item{what, d.Name.String(), m.Span, string([]byte(d.Surface(m))), detail})
+		r.Items = append(r.Items, Item{what, d.Name.String(), m.Span, strings.Clone(d.Surface(m)), strings.Clone(detail), review})
 	}
+}
+
+// NewReport returns the report to which those on the parent's documents are added.
+func (l *Lens) NewReport() Report {
+	report := Report{Counts: map[string]int{}}
+	report.Add(Report{Counts: l.Totals})
+	return report
 }
 
 // Add takes in the report on further documents.
@@ -70,6 +90,17 @@ func (l *Lens) Metadata(parent *metadata.File) *metadata.File {
 	return meta
 }
 
+// agreementOf is the key of the derivation block that names the version on which annotator_agreement was measured.
+const agreementOf = "annotator_agreement_of"
+
+func derivationOf(meta *metadata.File) metadata.Map {
+	block, _ := meta.Get(metadata.Derivation).(metadata.Map)
+	return block
+}
+
+// RecordedStep returns the name of the step that made a version, or "" if it is not derived.
+func RecordedStep(meta *metadata.File) string { return metadata.Text(derivationOf(meta).Get("name")) }
+
 // Derivation returns the derived version's whole METADATA.yaml.
 func (l *Lens) Derivation(parent *metadata.File, parentFingerprint string, report Report) *metadata.File {
 	block := metadata.Map{{Key: "name", Value: l.Name}, {Key: "lens", Value: l.Kind}, {Key: "algorithm", Value: l.Algorithm}}
@@ -77,6 +108,9 @@ func (l *Lens) Derivation(parent *metadata.File, parentFingerprint string, repor
 		block = append(block, metadata.Field{Key: "settings", Value: l.Settings})
 	}
 	block = append(block, metadata.Field{Key: "parent_fingerprint", Value: parentFingerprint})
+	if parent.Get(metadata.AnnotatorAgreement) != nil {
+		block = append(block, metadata.Field{Key: agreementOf, Value: cmp.Or(metadata.Text(derivationOf(parent).Get(agreementOf)), FingerprintURN+parentFingerprint)})
+	}
 	var inputs, changes metadata.Map
 	for _, path := range slices.Sorted(maps.Keys(l.Inputs)) {
 		sum := blake3.Sum256(l.Inputs[path])
@@ -96,8 +130,7 @@ func (l *Lens) Derivation(parent *metadata.File, parentFingerprint string, repor
 
 // RecordedCounts returns the counts of changes in a derived version's metadata.
 func RecordedCounts(meta *metadata.File) map[string]int {
-	block, _ := meta.Get(metadata.Derivation).(metadata.Map)
-	changes, _ := block.Get("changes").(metadata.Map)
+	changes, _ := derivationOf(meta).Get("changes").(metadata.Map)
 	counts := map[string]int{}
 	for _, f := range changes {
 		counts[f.Key], _ = f.Value.(int)

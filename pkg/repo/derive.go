@@ -19,6 +19,8 @@ type Derived struct {
 	Commit store.ID `json:"commit"`
 	// Existed is set if it was recorded before; its report then has counts only.
 	Existed bool `json:"existed"`
+	// Origin says where a named lens, or a table of parts, was found.
+	Origin string `json:"origin,omitempty"`
 	corpus.Summary
 	Report lens.Report `json:"report"`
 }
@@ -27,11 +29,43 @@ type Derived struct {
 // step, tagged with its name. Steps with one parent are computed in one pass.
 // With countOnly the reports list no items.
 func (r *Repo) Derive(ctx context.Context, expressions []string, countOnly bool) ([]Derived, error) {
-	var results []Derived
 	description := "derive " + expressions[0]
 	if len(expressions) > 1 {
 		description += " and others"
 	}
+	return r.derive(ctx, description, expressions, countOnly, nil)
+}
+
+// Rederive repeats on one tag all that was derived from another. A named lens that
+// neither the new version nor the working tree has is taken from the old derived version.
+func (r *Repo) Rederive(ctx context.Context, old, updated string) ([]Derived, error) {
+	from, _, err := r.tagOf(ctx, old)
+	if err != nil {
+		return nil, err
+	}
+	tags, err := source.Tags(r.Store)
+	if err != nil {
+		return nil, err
+	}
+	var expressions []string
+	var shelves []lens.Shelf
+	for _, tag := range tags {
+		if steps, ok := strings.CutPrefix(tag, from+"+"); ok {
+			version, err := source.Open(ctx, tag, r.Options())
+			if err != nil {
+				return nil, err
+			}
+			expressions, shelves = append(expressions, updated+"+"+steps), append(shelves, version.Shelf())
+		}
+	}
+	if len(expressions) == 0 {
+		return nil, problem.New("nothing has been derived from %s", from).Hint("name the old version first: gild rederive OLD NEW")
+	}
+	return r.derive(ctx, "rederive "+old+" "+updated, expressions, false, shelves)
+}
+
+func (r *Repo) derive(ctx context.Context, description string, expressions []string, countOnly bool, shelves []lens.Shelf) ([]Derived, error) {
+	var results []Derived
 	err := r.Store.Update(ctx, description, func(tx *store.Tx) error {
 		root := &plan{}
 		for _, expression := range expressions {
@@ -40,7 +74,7 @@ func (r *Repo) Derive(ctx context.Context, expressions []string, countOnly bool)
 			}
 		}
 		for _, start := range root.children {
-			if err := r.carryOut(ctx, tx, start, countOnly, &results); err != nil {
+			if err := r.carryOut(ctx, tx, start, countOnly, shelves, &results); err != nil {
 				return err
 			}
 		}
@@ -79,7 +113,9 @@ func (r *Repo) addToPlan(ctx context.Context, root *plan, expression string) err
 		if step, err = lens.Canonical(step); err != nil {
 			return err
 		}
-		p = p.child(p.name+"+"+step, step)
+		if p = p.child(p.name+"+"+step, step); !store.IsValidRef(store.TagPrefix + p.name) {
+			return problem.New("git does not allow a tag called %s", p.name).Hint("use the expression without recording it")
+		}
 	}
 	return nil
 }
@@ -105,7 +141,7 @@ func (r *Repo) tagOf(ctx context.Context, version string) (string, store.ID, err
 	return "", commit, err
 }
 
-func (r *Repo) carryOut(ctx context.Context, tx *store.Tx, parent *plan, countOnly bool, results *[]Derived) error {
+func (r *Repo) carryOut(ctx context.Context, tx *store.Tx, parent *plan, countOnly bool, shelves []lens.Shelf, results *[]Derived) error {
 	var steps []string
 	for _, p := range parent.children {
 		id, err := r.Store.Ref(store.TagPrefix + p.name)
@@ -118,7 +154,7 @@ func (r *Repo) carryOut(ctx context.Context, tx *store.Tx, parent *plan, countOn
 			return err
 		}
 	}
-	fresh, err := r.deriveFrom(ctx, tx, parent.name, parent.commit, steps, countOnly)
+	fresh, err := r.deriveFrom(ctx, tx, parent.name, parent.commit, steps, countOnly, shelves...)
 	for _, p := range parent.children {
 		if err != nil {
 			break
@@ -131,7 +167,7 @@ func (r *Repo) carryOut(ctx context.Context, tx *store.Tx, parent *plan, countOn
 			result, err = r.recorded(ctx, p)
 		}
 		if *results = append(*results, result); err == nil {
-			err = r.carryOut(ctx, tx, p, countOnly, results)
+			err = r.carryOut(ctx, tx, p, countOnly, shelves, results)
 		}
 	}
 	return err
@@ -143,5 +179,5 @@ func (r *Repo) recorded(ctx context.Context, p *plan) (Derived, error) {
 		return Derived{}, err
 	}
 	summary, err := version.Summary(ctx)
-	return Derived{p.name, p.commit, true, summary, lens.Report{Counts: lens.RecordedCounts(version.Meta)}}, err
+	return Derived{Name: p.name, Commit: p.commit, Existed: true, Summary: summary, Report: lens.Report{Counts: lens.RecordedCounts(version.Meta)}}, err
 }

@@ -2,6 +2,7 @@ package repo
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
@@ -29,7 +30,7 @@ type changedFile struct {
 
 // deriveFrom stores one child of a commit for each step. Each document is read
 // once, and its variants are stored as deltas against it.
-func (r *Repo) deriveFrom(ctx context.Context, tx *store.Tx, name string, commit store.ID, steps []string, countOnly bool) ([]Derived, error) {
+func (r *Repo) deriveFrom(ctx context.Context, tx *store.Tx, name string, commit store.ID, steps []string, countOnly bool, shelves ...lens.Shelf) ([]Derived, error) {
 	if len(steps) == 0 {
 		return nil, nil
 	}
@@ -42,8 +43,8 @@ func (r *Repo) deriveFrom(ctx context.Context, tx *store.Tx, name string, commit
 		return nil, err
 	}
 	var variants []*variant
-	err = corpus.Map(ctx, steps, func(step string) (*lens.Lens, error) { return lens.Prepare(ctx, step, prepared) }, func(l *lens.Lens) error {
-		variants = append(variants, &variant{lens: l})
+	err = corpus.Map(ctx, steps, func(step string) (*lens.Lens, error) { return lens.Prepare(ctx, step, prepared, shelves...) }, func(l *lens.Lens) error {
+		variants = append(variants, &variant{lens: l, report: l.NewReport()})
 		return nil
 	})
 	if err != nil {
@@ -53,7 +54,7 @@ func (r *Repo) deriveFrom(ctx context.Context, tx *store.Tx, name string, commit
 	if err != nil {
 		return nil, err
 	}
-	if err := r.runLenses(ctx, tx, parent, files, variants, countOnly); err != nil {
+	if err := r.runLenses(ctx, tx.PutVariant, parent, files, variants, countOnly); err != nil {
 		return nil, err
 	}
 	var results []Derived
@@ -65,7 +66,10 @@ func (r *Repo) deriveFrom(ctx context.Context, tx *store.Tx, name string, commit
 	return results, err
 }
 
-func (r *Repo) runLenses(ctx context.Context, tx *store.Tx, parent *source.Source, files []source.FileDigest, variants []*variant, countOnly bool) error {
+// putVariant stores a changed document, or only works out its id.
+type putVariant func(base *store.Base, data []byte) (store.ID, error)
+
+func (r *Repo) runLenses(ctx context.Context, put putVariant, parent *source.Source, files []source.FileDigest, variants []*variant, countOnly bool) error {
 	var positions []int
 	names := make([]corpus.Name, len(files))
 	for i, f := range files {
@@ -78,7 +82,7 @@ func (r *Repo) runLenses(ctx context.Context, tx *store.Tx, parent *source.Sourc
 	slices.SortFunc(positions, func(a, b int) int { return names[a].Compare(names[b]) })
 	done := 0
 	return corpus.Map(ctx, positions, func(position int) ([]variant, error) {
-		return r.varyDocument(tx, parent, files[position].Entry, position, variants, countOnly)
+		return r.varyDocument(put, parent, files[position].Entry, position, variants, countOnly)
 	}, func(parts []variant) error {
 		for i, part := range parts {
 			variants[i].report.Add(part.report)
@@ -91,7 +95,7 @@ func (r *Repo) runLenses(ctx context.Context, tx *store.Tx, parent *source.Sourc
 }
 
 // varyDocument returns one document's part of each variant.
-func (r *Repo) varyDocument(tx *store.Tx, parent *source.Source, file store.Entry, position int, variants []*variant, countOnly bool) ([]variant, error) {
+func (r *Repo) varyDocument(put putVariant, parent *source.Source, file store.Entry, position int, variants []*variant, countOnly bool) ([]variant, error) {
 	stored, err := r.Store.Blob(file.ID)
 	if err != nil {
 		return nil, err
@@ -108,10 +112,10 @@ func (r *Repo) varyDocument(tx *store.Tx, parent *source.Source, file store.Entr
 	base, parts := store.NewBase(stored), make([]variant, len(variants))
 	var data []byte
 	for i, v := range variants {
-		parts[i].report.CountOnly = countOnly
+		parts[i].report.CountOnly = countOnly || v.lens.Skips != nil // a grid of noise would list millions of picks
 		if result := v.lens.Run(d, &parts[i].report); result != d {
 			data = nif.AppendDocument(data[:0], result)
-			blob, err := tx.PutVariant(base, data)
+			blob, err := put(base, data)
 			if err != nil {
 				return nil, err
 			}
@@ -121,9 +125,20 @@ func (r *Repo) varyDocument(tx *store.Tx, parent *source.Source, file store.Entr
 	return parts, nil
 }
 
-// storeVariant commits a variant. All that goes into the commit comes from the parent, so every clone gets one id.
+// files returns a variant's files beside the corpus: its metadata, and the inputs that a replay needs.
+func (v *variant) files(parent *source.Source, fingerprint string) map[string][]byte {
+	files := map[string][]byte{metadata.Name: v.lens.Derivation(parent.Meta, fingerprint, v.report).Bytes()}
+	maps.Copy(files, v.lens.Inputs)
+	return files
+}
+
+// commit returns a variant's commit. All but the tree comes from the parent, so every clone gets one id.
+func (v *variant) commit(parent *store.Commit, root store.ID) store.Commit {
+	return store.Commit{Tree: root, Parents: []store.ID{parent.ID}, Author: parent.Author, Committer: parent.Author, Message: v.lens.Name}
+}
+
 func (r *Repo) storeVariant(tx *store.Tx, parent *source.Source, fingerprint string, files []source.FileDigest, v *variant) (Derived, error) {
-	result := Derived{Name: parent.Name + "+" + v.lens.Name, Report: v.report}
+	result := Derived{Name: parent.Name + "+" + v.lens.Name, Origin: v.lens.Origin, Report: v.report}
 	files = slices.Clone(files)
 	edits := make([]store.Entry, 0, len(v.changed)+1)
 	for _, c := range v.changed {
@@ -132,29 +147,27 @@ func (r *Repo) storeVariant(tx *store.Tx, parent *source.Source, fingerprint str
 		edits = append(edits, f.Entry)
 	}
 	result.Summary, v.changed = source.Summarize(files), nil
+	for path, data := range v.files(parent, fingerprint) {
+		blob, err := tx.PutBlob(data)
+		if err != nil {
+			return result, err
+		}
+		edits = append(edits, store.Entry{Path: path, ID: blob})
+	}
 	root, err := r.Store.Edit(parent.Tree, edits)
 	if err != nil {
-		return result, err
-	}
-	partial, err := source.OfTree(r.Store, result.Name, root, r.Options())
-	if err != nil {
-		return result, err
-	}
-	draft := r.NewDraft(tx, partial)
-	draft.SetMeta(v.lens.Derivation(parent.Meta, fingerprint, v.report))
-	for path, data := range v.lens.Inputs {
-		draft.SetFile(path, data)
-	}
-	if root, err = draft.Tree(); err != nil {
 		return result, err
 	}
 	origin, err := r.Store.Commit(parent.Commit)
 	if err != nil {
 		return result, err
 	}
-	result.Commit, err = tx.PutCommit(store.Commit{Tree: root, Parents: []store.ID{origin.ID}, Author: origin.Author, Committer: origin.Author, Message: v.lens.Name})
+	if result.Commit, err = tx.PutCommit(v.commit(origin, root)); err != nil {
+		return result, err
+	}
+	stored, err := source.OfTree(r.Store, result.Name, root, r.Options())
 	if err != nil {
 		return result, err
 	}
-	return result, partial.RememberSummary(result.Summary)
+	return result, stored.RememberSummary(result.Summary)
 }

@@ -36,6 +36,8 @@ type Options struct {
 	// Stdin is read for the source "-".
 	Stdin    io.Reader
 	Warnings *problem.Warnings
+	// FoundLens is told each lens that was read from a file, whose Origin says where. It may be nil.
+	FoundLens func(*lens.Lens)
 }
 
 // Source is a corpus with what is known about it. It is safe for concurrent use.
