@@ -45,7 +45,7 @@ func (e *env) printBlame(blame *repo.Blame, history bool) {
 	}
 	rows := [][]string{{bold("span"), bold("words"), bold("link"), bold("commit"), bold("version"), bold("author"), bold("date"), bold("change")}}
 	for _, m := range blame.Mentions {
-		rows = append(rows, append([]string{m.Span.String(), text.OneLine(m.Text), cyan(m.Target())}, blameCells(m.MentionChange)...))
+		rows = append(rows, append([]string{m.String(), text.OneLine(m.Text), cyan(m.Target())}, blameCells(m.MentionChange)...))
 		for i := 0; history && i < len(m.Earlier); i++ {
 			rows = append(rows, append([]string{"", "", ""}, blameCells(m.Earlier[i])...))
 		}

@@ -77,7 +77,7 @@ func markdownChanges(d *diff.Document, noText bool) []string {
 		return rows
 	}
 	if d.Renamed && !d.OnlyIRIRenamed() {
-		add("", "renamed from "+d.Old.Name.String(), "")
+		add("", "renamed from "+d.Old.String(), "")
 	}
 	for _, p := range d.Passages() {
 		add(p.Old.String(), "text changed", strings.TrimSuffix(sentence(d.Old, p.Old)+"<br>"+sentence(d.New, p.New), "<br>"))

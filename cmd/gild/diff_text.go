@@ -70,7 +70,7 @@ func (p *diffPrinter) document(d *diff.Document) {
 		p.printf("%s %s, with %s", heading, red("removed"), count(len(d.Mentions), "mention"))
 		return
 	case d.Renamed && !d.OnlyIRIRenamed():
-		heading += " " + yellow("renamed") + " from " + d.Old.Name.String()
+		heading += " " + yellow("renamed") + " from " + d.Old.String()
 	case d.Renamed:
 		p.namespaces.Add(&diff.Document{Old: d.Old, New: d.New, Renamed: true})
 	}

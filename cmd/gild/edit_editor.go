@@ -48,7 +48,7 @@ func (e *env) editInEditor(c *cli.Context) error {
 	}
 	edited, err := e.runEditor(file)
 	if err == nil {
-		err = e.rewriteAndReport(r, "edit "+d.Name.String(), func(all *corpus.Corpus, put edit.Put) error {
+		err = e.rewriteAndReport(r, "edit "+d.String(), func(all *corpus.Corpus, put edit.Put) error {
 			now, err := loadDocument(all, d.Split+"/"+d.ID)
 			if err != nil {
 				return err

@@ -142,7 +142,7 @@ func (t *Tally) count(g Group) {
 
 // renaming describes a new name so that documents that move together are one group.
 func renaming(d *Document) Group {
-	g := Group{Kind: DocumentRenamed, Old: d.Old.Name.String(), New: d.New.Name.String()}
+	g := Group{Kind: DocumentRenamed, Old: d.Old.String(), New: d.New.String()}
 	switch ns := namespacesOf(d.Old, d.New); {
 	case d.Old.ID != d.New.ID:
 	case changedSplit(d.Old, d.New):

@@ -26,7 +26,7 @@ func (b BadRows) Error() string {
 	const listed = 20
 	var lines []string
 	for _, row := range b[:min(len(b), listed)] {
-		lines = append(lines, row.Place.String()+": "+row.Reason)
+		lines = append(lines, row.String()+": "+row.Reason)
 	}
 	if len(b) > listed {
 		lines = append(lines, fmt.Sprintf("and %d more bad rows", len(b)-listed))

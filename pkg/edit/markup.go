@@ -25,7 +25,7 @@ const corefWord = "coreference"
 // "[Vienna]{dbr:Vienna; dbo:Place}", below a few lines of help. ReadMarkup reads it back.
 func Markup(d *corpus.Document) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "# Document %q\n%s", d.Name.String(), markupHelp)
+	fmt.Fprintf(&b, "# Document %q\n%s", d.String(), markupHelp)
 	shown, hidden := markable(d)
 	for _, m := range hidden {
 		fmt.Fprintf(&b, "# Kept, and not shown since brackets cannot mark it: %s %q\n", m.Span, d.Surface(m))

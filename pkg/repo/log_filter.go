@@ -92,8 +92,7 @@ func (f *logFilter) changes(ctx context.Context, e *LogEntry) ([]*diff.Tally, er
 	if f.name != (corpus.Name{}) {
 		return f.documentChanges(ctx, version, e)
 	}
-	var tallies []*diff.Tally
-	for _, parent := range append(slices.Clone(e.Parents), store.ID{})[:max(len(e.Parents), 1)] {
+	return eachParent(ctx, f.repo, e.Parents, func(parent store.ID) (*diff.Tally, error) {
 		older, err := f.repo.Version(parent)
 		if err != nil {
 			return nil, err
@@ -103,12 +102,8 @@ func (f *logFilter) changes(ctx context.Context, e *LogEntry) ([]*diff.Tally, er
 			f.count(t, d)
 			return nil
 		})
-		if err != nil {
-			return nil, err
-		}
-		tallies = append(tallies, t)
-	}
-	return tallies, nil
+		return t, err
+	})
 }
 
 func (f *logFilter) documentChanges(ctx context.Context, version *source.Source, e *LogEntry) ([]*diff.Tally, error) {

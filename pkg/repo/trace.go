@@ -3,6 +3,7 @@ package repo
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
@@ -20,34 +21,47 @@ type stepBack struct {
 
 func (s stepBack) same() bool { return s.Old == nil && s.New == nil }
 
-// stepsBack finds what a document was in each parent, under whatever name. A
-// parent that cannot be read is passed over, with a warning, for its own parents.
+// stepsBack finds what a document was in each parent, under whatever name.
 func (r *Repo) stepsBack(ctx context.Context, version *source.Source, parents []store.ID, name corpus.Name) ([]stepBack, error) {
-	if len(parents) == 0 {
-		parents = []store.ID{{}}
+	return eachParent(ctx, r, parents, func(parent store.ID) (stepBack, error) { return r.stepBack(ctx, version, parent, name) })
+}
+
+// eachParent compares a version with each of its parents, or with the empty corpus if it has
+// none. A parent that cannot be read is passed over, with a warning, for its own parents.
+func eachParent[T any](ctx context.Context, r *Repo, parents []store.ID, compare func(store.ID) (T, error)) ([]T, error) {
+	var results []T
+	queue, seen := slices.Clone(parents), map[store.ID]bool{}
+	if len(queue) == 0 {
+		queue = []store.ID{{}}
 	}
-	var steps []stepBack
-	for _, parent := range parents {
-		step, err := r.stepBack(ctx, version, parent, name)
-		if err == nil {
-			steps = append(steps, step)
+	var unreadable []func()
+	for ; len(queue) > 0; queue = queue[1:] {
+		parent := queue[0]
+		if seen[parent] {
 			continue
 		}
-		if parent.IsZero() || isFault(ctx, err) {
+		seen[parent] = true
+		result, err := compare(parent)
+		if err == nil {
+			results = append(results, result)
+			continue
+		}
+		if parent.IsZero() || isFault(ctx, err) { // it is the version itself that cannot be read
 			return nil, err
 		}
 		commit, commitErr := r.Store.Commit(parent)
 		if commitErr != nil {
 			return nil, commitErr
 		}
-		further, furtherErr := r.stepsBack(ctx, version, commit.Parents, name)
-		if furtherErr != nil {
-			return nil, furtherErr
+		if queue = append(queue, commit.Parents...); len(commit.Parents) == 0 {
+			queue = append(queue, store.ID{})
 		}
-		r.passOver(parent, err)
-		steps = append(steps, further...)
+		unreadable = append(unreadable, func() { r.passOver(parent, err) })
 	}
-	return steps, nil
+	for _, warn := range unreadable {
+		warn()
+	}
+	return results, nil
 }
 
 // isFault tells an error that stops the work from a version that cannot be read.
