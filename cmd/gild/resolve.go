@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"errors"
 	"slices"
 	"strconv"
@@ -8,7 +9,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/merge"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
@@ -22,7 +22,7 @@ func resolveCommand(e *env) *cli.Command {
 		Usage: "list or settle the conflicts of a merge",
 		Description: examples("With no side, lists the open conflicts. With a side, settles those that are named, or else all.\n"+
 			"For a third answer, change the mention with `gild edit`, and settle it with --keep.",
-			"gild resolve", "gild resolve 2 --theirs", "gild resolve --doc 14 --both", "gild resolve --all --ours"),
+			"gild resolve", "gild resolve -i", "gild resolve 2 --theirs", "gild resolve --doc 14 --both", "gild resolve --all --ours"),
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "ours", Aliases: []string{"keep"}, Usage: "keep what the working tree has: ours, with any edits since"},
 			&cli.BoolFlag{Name: "theirs", Usage: "take their side"},
@@ -30,6 +30,7 @@ func resolveCommand(e *env) *cli.Command {
 			&cli.BoolFlag{Name: "both", Usage: "keep both: two links as alternatives, two spans as two mentions"},
 			&cli.StringFlag{Name: "doc", Usage: "only the conflicts in the document `ID`"},
 			&cli.BoolFlag{Name: "all", Usage: "all conflicts, which is the default"},
+			&cli.BoolFlag{Name: "interactive", Aliases: []string{"i"}, Usage: "show each conflict, and ask for its side"},
 			jsonFlag(),
 		},
 		Action: e.inRepo(0, many, e.resolve),
@@ -51,18 +52,13 @@ func (e *env) resolve(c *cli.Context, r *repo.Repo) error {
 	if err != nil {
 		return err
 	}
-	if len(sides) == 0 {
-		err := e.report(map[string]any{"conflicts": open}, func() {
-			if len(open) == 0 {
-				e.printf("There are no open conflicts.")
-			} else {
-				e.printConflicts(open, many)
-			}
-		})
-		if len(open) > 0 {
-			return errors.Join(err, errNo)
-		}
-		return err
+	switch asking := c.Bool("interactive"); {
+	case asking && (len(sides) > 0 || c.Bool("json")):
+		return wrongUsage(c, "--interactive asks for each side, and prints no JSON")
+	case asking && len(open) > 0:
+		return e.askAbout(c, r, open)
+	case len(sides) == 0:
+		return e.listConflicts(open)
 	}
 	numbers := make([]int, len(open))
 	for i, conflict := range open {
@@ -75,6 +71,60 @@ func (e *env) resolve(c *cli.Context, r *repo.Repo) error {
 		e.printf("Settled %s with %s.", count(len(numbers), "conflict"), sides[0])
 		e.printConflicts(open, 1)
 	})
+}
+
+func (e *env) listConflicts(open []repo.Conflict) error {
+	err := e.report(map[string]any{"conflicts": open}, func() {
+		if len(open) == 0 {
+			e.printf("There are no open conflicts.")
+		} else {
+			e.printConflicts(open, many)
+		}
+	})
+	if len(open) > 0 {
+		return errors.Join(err, errNo)
+	}
+	return err
+}
+
+// askAbout settles conflicts one by one, so that each answer is kept whenever the user stops.
+func (e *env) askAbout(c *cli.Context, r *repo.Repo, conflicts []repo.Conflict) (err error) {
+	answers := bufio.NewScanner(e.stdin)
+	open, err := r.Conflicts()
+	for _, conflict := range conflicts {
+		if err != nil || !slices.ContainsFunc(open, func(o repo.Conflict) bool { return o.Number == conflict.Number }) {
+			continue
+		}
+		e.printConflict(conflict)
+		side, quit := e.askSide(answers, conflict.Kind)
+		if quit {
+			break
+		} else if side != "" {
+			open, err = r.Resolve(c.Context, side, conflict.Number)
+		}
+	}
+	if err == nil {
+		e.printConflicts(open, 0)
+	}
+	return err
+}
+
+// askSide returns "" for a conflict that is skipped.
+func (e *env) askSide(answers *bufio.Scanner, kind merge.Kind) (side merge.Side, quit bool) {
+	sides, question := map[string]merge.Side{"o": merge.Ours, "t": merge.Theirs, "b": merge.Base, "s": ""}, "o ours, t theirs, b base, "
+	if kind.AllowsBoth() {
+		sides["2"], sides["both"], question = merge.Both, merge.Both, question+"2 both, "
+	}
+	sides["ours"], sides["theirs"], sides["base"] = merge.Ours, merge.Theirs, merge.Base
+	for {
+		if e.notef("%ss skip, q quit?", question); !answers.Scan() {
+			return "", true
+		}
+		answer := strings.ToLower(strings.TrimSpace(answers.Text()))
+		if side, ok := sides[answer]; ok || answer == "q" {
+			return side, !ok
+		}
+	}
 }
 
 // chosenConflicts returns the conflicts that the arguments and --doc name; with neither, all.
@@ -107,86 +157,4 @@ func chosenConflicts(c *cli.Context, open []repo.Conflict) ([]repo.Conflict, err
 		chosen = append(chosen, named...)
 	}
 	return chosen, nil
-}
-
-// listedConflicts is how many conflicts merge and status show.
-const listedConflicts = 20
-
-// printConflicts shows at most limit conflicts, and says what to do next.
-func (e *env) printConflicts(conflicts []repo.Conflict, limit int) {
-	if len(conflicts) == 0 {
-		e.printf("No conflict is open: `gild commit` records the result.")
-		return
-	}
-	for _, c := range conflicts[:min(len(conflicts), limit)] {
-		e.printf("\n%s in %s: %s", red("conflict "+strconv.Itoa(c.Number)), bold(c.Place()), describeConflict(c.Conflict))
-		e.printSides(c.Conflict)
-	}
-	if e.printf(""); len(conflicts) > limit {
-		e.printf("`gild resolve` lists all of them.")
-	}
-	e.printf("%s open. `gild resolve [NUMBER] --ours|--theirs|--base|--both` settles one or all, and `gild merge --abort` goes back.", count(len(conflicts), "conflict"))
-}
-
-func describeConflict(c merge.Conflict) string {
-	switch {
-	case c.About != "":
-		return c.About
-	case c.Kind == merge.RemovalConflict || (c.Kind == merge.DocumentConflict || c.Kind == merge.FileConflict) && (c.Ours == nil || c.Theirs == nil):
-		return "changed on one side, removed on the other"
-	}
-	return map[merge.Kind]string{
-		merge.LinkConflict:       "two links for one mention",
-		merge.TypeConflict:       "two types for one mention",
-		merge.SpanConflict:       "two spans for one mention",
-		merge.AnnotationConflict: "two different statements about one mention",
-		merge.OverlapConflict:    "new spans that cannot stand together",
-		merge.PresenceConflict:   "a mention that only one side has",
-		merge.TextConflict:       "a change to the text meets the other side's work there",
-		merge.DocumentConflict:   "two texts under one name",
-		merge.FileConflict:       "both changed a file that is not UTF-8 text",
-	}[c.Kind]
-}
-
-func (e *env) printSides(c merge.Conflict) {
-	for i, first := range []*merge.State{c.Base, c.Ours, c.Theirs} {
-		label, style := []string{"base  ", "ours  ", "theirs"}[i], []func(string) string{dim, green, cyan}[i]
-		if first == nil {
-			e.printf("  %s  (nothing)", style(label))
-			continue
-		}
-		for _, s := range append([]*merge.State{first}, first.More...) {
-			for _, line := range describeState(c.Kind, s, style) {
-				e.printf("  %s  %s", style(label), line)
-				label = "      "
-			}
-		}
-	}
-}
-
-// shownLines is how many lines of one side of a conflict are printed.
-const shownLines = 10
-
-func describeState(kind merge.Kind, s *merge.State, style func(string) string) []string {
-	if s.View == nil {
-		lines := strings.Split(strings.TrimRight(strings.ReplaceAll(s.Value, "\r\n", "\n"), "\n"), "\n")
-		if len(lines) > shownLines {
-			lines = append(lines[:shownLines], dim("and "+count(len(lines)-shownLines, "more line")))
-		}
-		return lines
-	}
-	head := s.String() + " " + strconv.Quote(s.Text)
-	if kind != merge.TextConflict {
-		head += ": " + s.Target()
-	}
-	if s.NIL && kind == merge.LinkConflict && len(s.NILs) > 0 {
-		head += " " + corpus.DisplayList(s.NILs)
-	}
-	if len(s.Types) > 0 {
-		head += " (" + corpus.DisplayList(s.Types) + ")"
-	}
-	if s.Sentence == nil {
-		return []string{head}
-	}
-	return []string{head, s.Sentence.Before + style("["+s.Sentence.Words+"]") + s.Sentence.After}
 }

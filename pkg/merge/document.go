@@ -60,7 +60,7 @@ func (m *documentMerger) mergeWhole() (*corpus.Document, bool) {
 	case b != nil && b.NoText == o.NoText && b.NoText == t.NoText:
 		return nil, false
 	case b != nil: // nothing says that offsets without a text count in the other side's
-		if side, ok := changed(each(m.read, func(d *corpus.Document) string { return d.Name.String() + string(nif.Encode(d)) })); ok {
+		if side, ok := changed(each(m.read, func(d *corpus.Document) string { return fmt.Sprintf("%s\n%s", d.Name, nif.Encode(d)) })); ok {
 			return m.read[side], true
 		}
 	case o.NoText == t.NoText && o.Text.String() == t.Text.String():
@@ -153,6 +153,7 @@ func (m *documentMerger) shareIRI() {
 // mergeNodes merges the context and the kept nodes, and mends what refers to them.
 func (m *documentMerger) mergeNodes() {
 	d, context := m.result, m.result.Context.Subject
+	m.shareLayout()
 	graphs := each(m.carried, func(side *corpus.Document) []rdf.Node {
 		return rdf.Rename(append([]rdf.Node{side.Context}, side.Nodes...), map[rdf.Term]rdf.Term{side.Context.Subject: context})
 	})
@@ -166,6 +167,20 @@ func (m *documentMerger) mergeNodes() {
 	}
 	m.followRenamed()
 	m.mendNodes()
+}
+
+// shareLayout settles the tokens of a text that both sides edited. The order of
+// the edits can decide where a token ends, and that is nothing to ask a user about.
+func (m *documentMerger) shareLayout() {
+	layouts := each(m.carried, func(d *corpus.Document) string {
+		layout, _ := d.Layout()
+		return fmt.Sprint(layout)
+	})
+	if _, ok := changed(layouts); !ok && len(m.edits[ours]) > 0 && len(m.edits[theirs]) > 0 {
+		layout, _ := m.carried[least(layouts)].Layout()
+		m.carried[ours].SetLayout(layout)
+		m.carried[theirs].SetLayout(layout)
+	}
 }
 
 // followRenamed makes what one side said about a mention follow the IRI that the other gave it.

@@ -14,6 +14,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/merge"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/rdf"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 const rounds = 1000
@@ -164,7 +165,11 @@ func mangle(r *rand.Rand, d *corpus.Document, edits int) *corpus.Document {
 
 func mangled(seed uint64) (base, ours, theirs *corpus.Document, opts merge.Options) {
 	r := rand.New(rand.NewPCG(seed, 2))
-	base = mangle(r, corpus.New(corpus.Name{Split: "all", ID: "1"}, strings.Repeat("ab cd ab 😀 Vienna, VA. ", 3)), 8)
+	base = corpus.New(corpus.Name{Split: "all", ID: "1"}, strings.Repeat("ab cd ab 😀 Vienna, VA. ", 3))
+	if seed%2 == 0 {
+		base.SetLayout(corpus.Layout{base.Text.Tokens(text.Unicode)})
+	}
+	base = mangle(r, base, 8)
 	opts.Styles = metadata.Styles{{Style: oneOf(r, metadata.NOMIN, metadata.OMAX)}, {Type: "ORG", Style: metadata.OMAX}}
 	return base, mangle(r, base, 3), mangle(r, base, 3), opts
 }
@@ -207,6 +212,9 @@ func TestAnyChoicesEndInASoundDocument(t *testing.T) {
 		for ; len(conflicts) > 0; got, conflicts = merge.Documents(base, ours, theirs, opts) {
 			if opts.Choices[conflicts[0].Key] != "" {
 				t.Fatalf("seed %d: %s is back after %v", seed, conflicts[0].Key, slices.Collect(maps.Keys(opts.Choices)))
+			}
+			if strings.Contains(conflicts[0].About, "tokens") {
+				t.Fatalf("seed %d: nobody changed the tokens, and they conflict", seed)
 			}
 			opts.Choices[conflicts[0].Key] = oneOf(r, merge.Base, merge.Ours, merge.Theirs, merge.Both)
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/store"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Revision is a commit of the repository that a history comes from.
@@ -48,8 +49,9 @@ type historyImport struct {
 	opts source.Options
 	// start is what every version is built on: the current one, or the files of a new repository.
 	start *source.Source
-	// became holds, for each commit there, the version that stands for it here. It is zero before the first.
-	became map[store.ID]store.ID
+	// became holds, for each commit there, the versions that stand for it here:
+	// none before the first, and several for a merge that could not be read.
+	became map[store.ID][]store.ID
 }
 
 // ImportHistory turns the history of a file or folder in a git repository, a
@@ -61,7 +63,7 @@ func (r *Repo) ImportHistory(ctx context.Context, address, pathInIt string, opts
 		return result, err
 	}
 	defer func() { err = errors.Join(err, done()) }()
-	h := &historyImport{Repo: r, from: from, opts: opts, became: map[store.ID]store.ID{}}
+	h := &historyImport{Repo: r, from: from, opts: opts, became: map[store.ID][]store.ID{}}
 	h.ImportedHistory = ImportedHistory{Versions: []Revision{}, Skipped: []Revision{}, Tags: []string{}, Oddities: map[string]int{}}
 	err = r.Store.Update(ctx, "import --history "+store.Redact(address)+" "+pathInIt, func(tx *store.Tx) error {
 		h.tx = tx
@@ -112,7 +114,7 @@ func (h *historyImport) run(ctx context.Context, tip store.ID, pathInIt string) 
 		}
 		h.progress("importing", len(log)-i, len(log))
 	}
-	last := h.became[tip]
+	last := cmp.Or(h.became[tip]...)
 	switch {
 	case last.IsZero() && len(h.Skipped) > 0:
 		return problem.New("none of the %d revisions can be read; of the last: %s", len(h.Skipped), h.Skipped[len(h.Skipped)-1].Error).Hint("if the format was not recognised, name it with --format")
@@ -202,13 +204,15 @@ func (h *historyImport) formerPath(parent store.ID, c *store.Commit, now store.E
 	return "", err
 }
 
-// take makes a commit a version if it changed the entry, or joins two lines that did.
+// take makes a commit a version if it changed or moved the entry, or joins two lines that did, or changed nothing at all.
 func (h *historyImport) take(ctx context.Context, c *store.Commit, entries map[store.ID]store.Entry) error {
 	parents, err := h.parentsOf(c)
-	h.became[c.ID] = cmp.Or(parents...)
+	h.became[c.ID] = parents
 	entry := entries[c.ID]
-	untouched := len(parents) < 2 && slices.ContainsFunc(c.Parents, func(p store.ID) bool {
-		return entries[p].ID == entry.ID && h.became[p] == h.became[c.ID]
+	untouched := slices.ContainsFunc(c.Parents, func(p store.ID) bool {
+		before, _ := h.from.TreeOf(p) // Log has read it
+		aboutOtherFiles := len(c.Parents) > 1 || before != c.Tree
+		return entries[p] == entry && slices.Equal(h.became[p], parents) && aboutOtherFiles
 	})
 	if err != nil || entry.ID.IsZero() || untouched {
 		return err
@@ -227,19 +231,27 @@ func (h *historyImport) take(ctx context.Context, c *store.Commit, entries map[s
 	if len(parents) == 0 && !h.start.Commit.IsZero() {
 		parents = []store.ID{h.start.Commit}
 	}
-	version, err := h.Record(h.tx, store.Commit{Tree: root, Parents: parents, Author: c.Author, Committer: c.Committer, Message: strings.ToValidUTF8(c.Message, "\uFFFD")})
+	next := store.Commit{Tree: root, Parents: parents, Author: c.Author, Committer: c.Committer, Message: c.Message}
+	for _, words := range []*string{&next.Author.Name, &next.Committer.Name, &next.Message} {
+		if decoded, _, err := text.Decode([]byte(*words)); err == nil { // old histories have Latin-1
+			*words = decoded
+		}
+	}
+	version, err := h.Record(h.tx, next)
 	if err != nil {
 		return err
 	}
-	h.became[c.ID], h.Versions = version.Commit, append(h.Versions, Revision{Commit: c.ID, Subject: c.Subject(), Version: version.Commit})
+	h.became[c.ID], h.Versions = []store.ID{version.Commit}, append(h.Versions, Revision{Commit: c.ID, Subject: c.Subject(), Version: version.Commit})
 	return nil
 }
 
 // parentsOf returns the versions that stand for a commit's parents, less those that another of them reaches.
 func (h *historyImport) parentsOf(c *store.Commit) (parents []store.ID, err error) {
 	for _, p := range c.Parents {
-		if version := h.became[p]; !version.IsZero() && !slices.Contains(parents, version) {
-			parents = append(parents, version)
+		for _, version := range h.became[p] {
+			if !slices.Contains(parents, version) {
+				parents = append(parents, version)
+			}
 		}
 	}
 	all := slices.Clone(parents)
@@ -322,7 +334,7 @@ func (h *historyImport) takeTags() error {
 	tags, err := h.from.Refs(store.TagPrefix)
 	for _, tag := range tags {
 		commit, _, peelErr := h.from.Peel(tag.ID)
-		version, name := h.became[commit], shortName(tag.Name)
+		version, name := cmp.Or(h.became[commit]...), shortName(tag.Name)
 		if err = errors.Join(err, peelErr); err != nil || version.IsZero() {
 			continue
 		}
