@@ -161,7 +161,11 @@ func (q *request) entityHistory(v *version, key string) ([]entityStep, error) {
 		return nil, err
 	}
 	var steps []entityStep
-	for _, e := range h.entries {
+	for _, n := range fold(h.entries) { // in the order of the tree
+		e := n.LogEntry
+		if slices.Contains(n.grid, h.byCommit[v.commit]) {
+			e = h.byCommit[v.commit]
+		}
 		t, ok := tallies[e.Commit]
 		if !ok || t.root != tallies[v.commit].root || t.entityChange == (entityChange{}) && len(e.Tags) == 0 && e.Commit != t.root && e.Commit != v.commit {
 			continue

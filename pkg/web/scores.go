@@ -18,6 +18,7 @@ import (
 // heatMap is a report's matrix as the page shows it.
 type heatMap struct {
 	Systems     []string
+	Columns     int
 	Rows        []heatRow
 	Scale       []heatCell
 	Note        string
@@ -29,9 +30,8 @@ type heatMap struct {
 
 type heatRow struct {
 	score.Row
-	// GoldLink is set in the first of the Span rows of a gold standard.
+	// GoldLink is set in the first row of a gold standard.
 	GoldLink link
-	Span     int
 	Cells    []heatCell
 }
 
@@ -48,7 +48,7 @@ const heatSteps = 7
 // heatMapOf lays a report out. errorsHref leads to the errors of the result with a number, and goldHref to a gold standard.
 func heatMapOf(report *score.Report, errorsHref func(int) string, goldHref func(score.Result) string) heatMap {
 	matrix := report.Matrix()
-	m := heatMap{Systems: matrix.Systems, Note: matrix.ChangedNote(), Results: report.Results, Comparisons: report.Comparisons}
+	m := heatMap{Systems: matrix.Systems, Columns: 1 + len(matrix.Systems), Note: matrix.ChangedNote(), Results: report.Results, Comparisons: report.Comparisons}
 	lowest, highest := math.Inf(1), math.Inf(-1)
 	for _, result := range report.Results {
 		if result.F1.Defined() {
@@ -58,13 +58,12 @@ func heatMapOf(report *score.Report, errorsHref func(int) string, goldHref func(
 	for step := 0; step < heatSteps && lowest < highest; step++ {
 		m.Scale = append(m.Scale, heatCell{Class: "heat" + strconv.Itoa(step), Text: fmt.Sprintf("%.2f", lowest+(highest-lowest)*float64(step)/(heatSteps-1))})
 	}
-	number, first := 0, 0
+	number := 0
 	for i, row := range matrix.Rows {
 		m.Rows = append(m.Rows, heatRow{Row: row})
 		if i == 0 || row.Gold != matrix.Rows[i-1].Gold {
-			first, m.Rows[i].GoldLink = i, link{Text: row.Gold, Href: goldHref(row.Results[0])}
+			m.Rows[i].GoldLink = link{Text: row.Gold, Href: goldHref(row.Results[0])}
 		}
-		m.Rows[first].Span++
 		for column, result := range row.Results {
 			cell := heatCell{Text: result.F1.String(), Best: row.Best(column), Interval: result.Interval}
 			if number++; len(result.Errors) > 0 {
