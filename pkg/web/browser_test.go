@@ -52,6 +52,15 @@ func TestInChromium(t *testing.T) {
 		b.shows(".change.removed", "Zephyrhof")
 		b.shows(".change.relinked", "dbr:Vienna,_Virginia")
 	})
+	t.Run("a lens that is not recorded", func(t *testing.T) {
+		b := tab{t, ctx}
+		b.visit(server + "/v/v1/document/all/nested.html")
+		b.follow("#lenses a", "nomin")
+		b.shows("#lenses [aria-current]", "nomin")
+		b.visible("#text mark mark", 0)
+		b.follow(".tabs a", "Changes")
+		b.shows(".change.removed mark", "University of Vienna")
+	})
 	t.Run("keyboard and shared mention", func(t *testing.T) {
 		b := tab{t, ctx}
 		b.visit(server + "/v/v2/document/all/trip.html#m21_27")

@@ -127,36 +127,3 @@ func legendOf(mentions []*mention) []legendMark {
 	}
 	return append(types, states...)
 }
-
-// lensSwitch leads to a document in the version that v was derived from, and through each lens on that.
-func (q *request) lensSwitch(v *version, name corpus.Name) ([]link, error) {
-	h, err := q.history()
-	if err != nil {
-		return nil, err
-	}
-	base, current, _ := strings.Cut(v.name, "+")
-	steps := []string{"no-nil"}
-	noisy := strings.HasPrefix(current, "noise-")
-	var recorded []string
-	for _, e := range h.entries {
-		if step, ok := strings.CutPrefix(nameOf(e), base+"+"); ok {
-			recorded = append(recorded, step)
-		}
-	}
-	slices.SortFunc(recorded, corpus.CompareIDs)
-	for _, step := range recorded { // of a grid: one variant, or from there each level's first
-		isNoise, shown := strings.HasPrefix(step, "noise-"), slices.ContainsFunc(steps, func(s string) bool { return strings.HasPrefix(s, "noise-") })
-		if !isNoise || !shown || noisy && strings.HasSuffix(step, "-i1") {
-			steps = append(steps, step)
-		}
-	}
-	links := []link{q.link("none", documentRoute(base, name))}
-	steps = append(steps, current)
-	slices.SortFunc(steps, corpus.CompareIDs)
-	for _, step := range slices.Compact(steps) {
-		if step != "" {
-			links = append(links, q.link(step, documentRoute(base+"+"+step, name)))
-		}
-	}
-	return slices.DeleteFunc(links, func(l link) bool { return l.Href == "" }), nil
-}

@@ -5,16 +5,14 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
-	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // index is what one pass over a version finds, so that a later page reads only the documents that it shows.
 type index struct {
-	// texts holds each document's text, folded for search.
-	texts []string
+	// texts holds each document's.
+	texts []*searchable
 	// entities are in the order of their number of mentions.
 	entities []*entity
 	bySlug   map[string]*entity
@@ -72,13 +70,10 @@ func isNamedNIL(ref string) bool {
 	return !corpus.IsNILRef(ref) || len(name) > 1
 }
 
-// foldText makes case and kinds of white space the same, and keeps the offsets in code points.
-func foldText(s string) string { return strings.Map(unicode.ToLower, text.OneLine(s)) }
-
 func (b *browser) indexOf(v *version) (*index, error) {
 	return b.indexes.get(v.key, func() (*index, error) {
 		type part struct {
-			text  string
+			text  *searchable
 			spans []corpus.Span
 			names []entityName
 		}
@@ -88,9 +83,7 @@ func (b *browser) indexOf(v *version) (*index, error) {
 			if err != nil {
 				return p, err
 			}
-			if !b.NoText {
-				p.text = strings.Clone(foldText(d.Text.String())) // or it would keep the whole file
-			}
+			p.text = newSearchable(b.unlessNoText(d.Text.String()))
 			for _, m := range d.Mentions {
 				for _, name := range entitiesOf(d.View(m), b.NoText) {
 					p.spans, p.names = append(p.spans, m.Span), append(p.names, name)

@@ -62,7 +62,7 @@ func (q *request) addFindings(v *version, d *corpus.Document, cards []card) (res
 	return rest
 }
 
-// unlessNoText drops a message that may quote the text.
+// unlessNoText drops the text, or a message that may quote it.
 func (b *browser) unlessNoText(message string) string {
 	if b.NoText {
 		return ""

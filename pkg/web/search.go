@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 )
@@ -55,28 +54,7 @@ func mentionAround(d *corpus.Document, s corpus.Span) (found corpus.Mention, ok 
 	return found, ok
 }
 
-// Limits on what one search lists.
-const (
-	maxHits          = 100_000
-	maxFoundEntities = 12
-)
-
-// find returns where some folded words stand in the texts.
-func (x *index) find(words string) []hit {
-	var hits []hit
-	length := utf8.RuneCountInString(words)
-	for document, rest := range x.texts {
-		for at := 0; len(hits) < maxHits; {
-			before, after, found := strings.Cut(rest, words)
-			if !found {
-				break
-			}
-			at, rest = at+utf8.RuneCountInString(before)+length, after
-			hits = append(hits, hit{document, corpus.Span{Begin: at - length, End: at}})
-		}
-	}
-	return hits
-}
+const maxFoundEntities = 12
 
 // matches reports whether a query is part of the entity's name, or one of its spellings.
 func (e *entity) matches(query, folded, key string) bool {
@@ -104,7 +82,7 @@ func (q *request) searchPage(v *version) (*page, error) {
 			entities = append(entities, e)
 		}
 	}
-	all, err := q.searches.get(v.key+"\n"+words, func() ([]hit, error) { return x.find(words), nil })
+	all, err := q.searches.get(v.key+"\n"+words, func() ([]hit, error) { return find(x.texts, words), nil })
 	if err != nil {
 		return nil, err
 	}

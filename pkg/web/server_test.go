@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/lens"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/store"
@@ -132,5 +133,27 @@ func TestSlugsDifferOnCaseBlindDisks(t *testing.T) {
 			t.Errorf("%q has the slug %q (and %q)", name, s, other)
 		}
 		seen[s] = name
+	}
+}
+
+func TestNamedLensesComeOnlyFromVersions(t *testing.T) {
+	r := newRepo(t)
+	define := func(name string) {
+		check(t, r.Edit(t.Context(), "edit", func(_ *source.Source, draft *repo.Draft) error {
+			draft.SetFile(lens.DefinitionPath(name), []byte("kind: style\nstyle: NOMIN\n"))
+			return nil
+		}))
+	}
+	define("kept")
+	commit(t, r, "Import", "v1", document("1", "We saw Linz."))
+	define("draft")
+	h := Handler(t.Context(), r, Options{})
+	if _, body := get(t, h, "/v/v1/document/all/1.html"); !strings.Contains(body, ">kept<") || strings.Contains(body, ">draft<") {
+		t.Errorf("the switch is wrong in %s", body)
+	}
+	for name, want := range map[string]int{"kept": http.StatusOK, "draft": http.StatusNotFound} {
+		if status, body := get(t, h, "/v/v1+"+name+"/document/all/1.html"); status != want {
+			t.Errorf("%s: %d, want %d: %s", name, status, want, body)
+		}
 	}
 }

@@ -46,7 +46,7 @@ func isDerived(e *repo.LogEntry) bool {
 	return e.Lens != "" || slices.ContainsFunc(e.Tags, func(tag string) bool { return strings.HasSuffix(tag, "+"+e.Message) })
 }
 
-func isNoise(e *repo.LogEntry) bool { return isDerived(e) && strings.HasPrefix(e.Message, "noise-l") }
+func isNoise(e *repo.LogEntry) bool { return isDerived(e) && isNoiseStep(e.Message) }
 
 // noiseSettings cuts noise-l40-i3-s7 into "40" and "i3-s7".
 func noiseSettings(e *repo.LogEntry) (level, instance string) {

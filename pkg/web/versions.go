@@ -151,8 +151,11 @@ func (b *browser) openSteps(commit store.ID, steps []string) (*version, error) {
 }
 
 func (b *browser) sourceOf(commit store.ID, steps []string) (*source.Source, error) {
-	if len(steps) == 0 {
+	switch {
+	case len(steps) == 0 && b.site != nil:
 		return b.repo.Version(commit)
+	case len(steps) == 0: // with no options, it takes no lens from the working tree
+		return source.OfCommit(b.repo.Store, commit.Short(), commit, source.Options{})
 	}
 	parent, err := b.openSteps(commit, steps[:len(steps)-1])
 	if err != nil {
