@@ -92,8 +92,8 @@ func TestElevantsCounts(t *testing.T) {
 func TestEachCorpusAgreesWithItself(t *testing.T) {
 	root := testenv.Data(t, ".")
 	for _, pattern := range []string{
-		"reuters-128/*", "oke-2016/*.ttl", "aida-dev-masked/*", "nif-*/*.ttl", "elevant/*.jsonl", "elevant/systems/*.jsonl",
-		"conll/*", "hipe/*", "scoring/*.*.tsv",
+		"reuters-128/*", "oke-2016/*.ttl", "aida-dev-masked/*", "aida-tsv/*", "nif-*/*.ttl", "elevant/*.jsonl", "elevant/systems/*.jsonl",
+		"conll/*", "hipe/*", "brat/*", "pubtator/*.txt", "gum/*", "scoring/*.*.tsv",
 	} {
 		paths, _ := filepath.Glob(filepath.Join(root, pattern))
 		if len(paths) == 0 {

@@ -2,13 +2,18 @@ package source
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/lens"
+	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/score"
 )
 
-// Gold returns s as systems are scored on it.
+// Gold returns s as systems are scored on it. Each of its lenses, recorded or not, that
+// changes the knowledge base or filters mentions is applied to their output too.
 func (s *Source) Gold(ctx context.Context) (score.Gold, error) {
 	c, err := s.Corpus()
 	if err != nil {
@@ -21,11 +26,111 @@ func (s *Source) Gold(ctx context.Context) (score.Gold, error) {
 			return gold, err
 		}
 	}
-	return gold, nil
+	lenses, err := s.lenses(ctx)
+	if lenses = slices.DeleteFunc(lenses, func(l *lens.Lens) bool { return l.System == nil }); len(lenses) > 0 {
+		gold.Adapt = func(output *corpus.Corpus) *corpus.Corpus {
+			return output.Transform(func(d *corpus.Document) (*corpus.Document, error) {
+				for _, l := range lenses {
+					d = l.System(d, nil)
+				}
+				return d, nil
+			})
+		}
+	}
+	return gold, err
 }
 
-// AllGolds lists the tagged versions. Noise is left out, since it is made for training.
-func AllGolds(_ context.Context, opts Options) ([]string, error) {
-	tags, err := Expand("*", opts)
-	return slices.DeleteFunc(tags, func(tag string) bool { return strings.Contains(tag, "+noise-") }), err
+// lenses returns those that lead to s, in order. A recorded one is prepared from the inputs that its version holds.
+func (s *Source) lenses(ctx context.Context) ([]*lens.Lens, error) {
+	if s.Lens != nil {
+		earlier, err := s.Parent.lenses(ctx)
+		return append(earlier, s.Lens), err
+	}
+	step := lens.RecordedStep(s.Meta)
+	if step == "" || isNoise(step) && s.Commit.IsZero() {
+		return nil, nil
+	}
+	origin, earlier := s, []*lens.Lens(nil) // an archive comes without its parent
+	if !s.Commit.IsZero() {
+		commit, err := s.store.Commit(s.Commit)
+		if err == nil && len(commit.Parents) > 0 {
+			if origin, err = OfCommit(s.store, commit.Parents[0].Short(), commit.Parents[0], Options{}); err == nil {
+				earlier, err = origin.lenses(ctx)
+			}
+		}
+		if err != nil || isNoise(step) {
+			return earlier, err
+		}
+	}
+	c, err := origin.Corpus()
+	if err != nil {
+		return nil, err
+	}
+	l, err := lens.Prepare(ctx, step, &lens.Parent{Corpus: c, Meta: origin.Meta, Shelves: []lens.Shelf{{Name: s.Name, File: s.File}}})
+	return append(earlier, l), err
+}
+
+func isNoise(step string) bool { return strings.HasPrefix(step, "noise-") }
+
+// AllGolds lists each tagged version as it is, under each built-in and named lens, and under
+// the chains of lenses that are recorded for it. Noise is left out, since it is made for training.
+func AllGolds(ctx context.Context, opts Options) ([]string, error) {
+	st, err := opts.openStore()
+	if err != nil {
+		return nil, err
+	}
+	tags, err := Tags(st)
+	if err != nil {
+		return nil, err
+	}
+	var specs []string
+	for _, tag := range tags {
+		if strings.Contains(tag, "+") {
+			continue
+		}
+		steps, err := lensNames(ctx, Options{Store: opts.Store}, tag, "")
+		if err != nil {
+			return nil, err
+		}
+		for _, recorded := range tags {
+			if chain, ok := strings.CutPrefix(recorded, tag+"+"); ok && !slices.Contains(steps, chain) {
+				steps = append(steps, chain)
+			}
+		}
+		specs = append(specs, tag)
+		for _, chain := range steps {
+			if !slices.ContainsFunc(strings.Split(chain, "+"), isNoise) {
+				specs = append(specs, tag+"+"+chain)
+			}
+		}
+	}
+	if len(specs) == 0 {
+		return nil, problem.New("no version has a tag").Hint("name one with `gild tag NAME`, or give the gold with --gold")
+	}
+	return specs, nil
+}
+
+// lensNames returns the built-in lenses, and then those that some versions name.
+func lensNames(ctx context.Context, opts Options, specs ...string) ([]string, error) {
+	var builtIn []string
+	for _, b := range lens.BuiltIns() {
+		builtIn = append(builtIn, b.Usage)
+	}
+	named := map[string]bool{}
+	for _, spec := range specs {
+		s, err := Open(ctx, spec, opts)
+		if err != nil {
+			return nil, err
+		}
+		files, err := s.UserFiles()
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range files {
+			if name, ok := lens.NameOf(f.Path); ok {
+				named[name] = true
+			}
+		}
+	}
+	return append(builtIn, slices.Sorted(maps.Keys(named))...), nil
 }
