@@ -131,6 +131,9 @@ func (e *env) printAgreement(r *agree.Result) {
 	}
 	if r.Fleiss == nil {
 		e.printf("%s is undefined: %s.", bold("Fleiss' kappa"), r.Undefined)
+		if r.Categories == 1 && r.Unit == agree.Span {
+			e.printf("%s", dim("--on types and --unit token compare other things."))
+		}
 		return
 	}
 	interval := ""

@@ -113,7 +113,7 @@ func (p *pass) standsAsNoun(m *mention) bool {
 
 func pronoun(p *pass) {
 	for m := range p.sound() {
-		if !m.coref && isPronoun(m.words) {
+		if !m.coref && text.IsPronoun(m.words) {
 			fix := newFix(false, "mark it as a coreference", changed(m.Mention, m.Span, diff.CorefChanged, func(a *corpus.Annotation) { a.Coref = true }))
 			p.report(m, fix, "it is a pronoun, but is not marked as a coreference")
 		}

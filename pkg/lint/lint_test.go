@@ -136,6 +136,7 @@ func TestRules(t *testing.T) {
 		{"disambiguation", "", "{A|Mercury} {B|Paris_(disambiguation)} {C|Paris}", "A; B"},
 		{"nil-has-entry", "", "{Initech|NIL:1} {Blue Mill|NIL:2} {Red Mill|NIL:3}", "Initech; Blue Mill"},
 		{"no-noun", "language: en", "The {teacher} {quickly} {visited} the {Dutch} town, and {she|~Ann} liked {it}.", "quickly; visited"},
+		{"no-noun", "", "Alice {quickly} left Paris.\nSie ist {schnell} gelaufen.", "quickly"},
 		{"no-noun", "language: de", "Sie ist {schnell} gelaufen.", ""},
 		{"pronoun", "", "{Ann|Ann} said {she|~Ann} knows {her|Ann} way in the {US|US}.", "her"},
 		{"clause", "language: en", "{The bank which will open} shows {Who Framed Roger Rabbit} in {Rio Grande do Sul}, {the old town}.", "The bank which will open"},
@@ -156,7 +157,7 @@ func TestRules(t *testing.T) {
 
 func TestRulesThatCannotRunSaySo(t *testing.T) {
 	skipped := map[string]int{}
-	for _, skip := range run(t, corpusOf("Hän asuu {Turussa} nyt."), lint.Options{}).Skipped {
+	for _, skip := range run(t, corpusOf("Hän asuu {Turussa} ja käy töissä."), lint.Options{}).Skipped {
 		skipped[skip.Rule] = skip.Documents
 	}
 	for rule, documents := range map[string]int{"overlap": 0, "redirected": 0, "outside-kb": 0, "not-a-phrase": 0, "no-noun": 1} {

@@ -104,7 +104,7 @@ func (p *pass) sound() iter.Seq[*mention] {
 }
 
 // isName reports whether a mention names its entity, and does not only point to it.
-func (m *mention) isName() bool { return !m.coref && m.words != "" && !isPronoun(m.words) }
+func (m *mention) isName() bool { return !m.coref && m.words != "" && !text.IsPronoun(m.words) }
 
 // refs returns what another mention of the same entity would link to.
 func (m *mention) refs() []string { return slices.Concat(m.links, m.nils) }

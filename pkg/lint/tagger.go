@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/jdkato/prose/tag"
 
@@ -18,20 +19,28 @@ var tagger = sync.OnceValue(tag.NewPerceptronTagger)
 // tagWindow is how many characters on each side of a span are tagged with it.
 const tagWindow = 40
 
-// isEnglish goes by the declared language. With none, a text is English if it has the commonest English words.
+// isEnglish goes by the declared language. With none or several, a text is English if it has the commonest
+// English words, or is too short to tell and has no sign of another language.
 func (p *pass) isEnglish() bool {
-	if language := strings.ToLower(p.Meta.Text(metadata.Language)); language != "" {
+	if language := strings.ToLower(p.Meta.Text(metadata.Language)); language != "" && !strings.Contains(language, ",") {
 		code, _, _ := strings.Cut(strings.ReplaceAll(language, "_", "-"), "-")
 		return code == "en" || code == "eng" || code == "english"
 	}
-	english, all := 0, 0
+	english, foreign, all := 0, 0, 0
 	for word := range strings.FieldsSeq(p.Words(corpus.Span{End: 2000})) {
 		switch all++; strings.ToLower(word) {
 		case "the", "of", "and", "to", "is", "for", "with", "that", "at", "by", "from", "his", "her", "he", "she", "it", "are", "has", "were", "said", "this", "their":
 			english++
+		case "der", "die", "das", "und", "ist", "ein", "eine", "nach", "le", "la", "les", "et", "est", "un", "une", "de", "el", "los", "y", "en", "es", "il", "di", "che", "het", "een", "och", "ja":
+			foreign++
+		default:
+			if first := firstRune(word); !unicode.IsUpper(first) && strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }) {
+				foreign++
+			}
 		}
 	}
-	return english > 0 && 25*english >= all
+	const short = 40
+	return english > foreign && 25*english >= all || foreign == 0 && all < short
 }
 
 // tagged returns the words that overlap a span, with their Penn Treebank tags.

@@ -56,16 +56,3 @@ func lastRune(s string) rune {
 func looksProper(words string) bool {
 	return strings.ContainsFunc(words, func(r rune) bool { return unicode.IsLetter(r) && !unicode.IsLower(r) })
 }
-
-// isPronoun knows the English personal pronouns. In capitals, US and IT are names.
-func isPronoun(words string) bool {
-	if len(words) > len("themselves") || len(words) > 1 && words[1] < 'a' {
-		return false
-	}
-	switch strings.ToLower(words) {
-	case "i", "me", "my", "mine", "myself", "you", "your", "yours", "yourself", "he", "him", "his", "himself", "she", "her", "hers", "herself",
-		"it", "its", "itself", "we", "us", "our", "ours", "ourselves", "they", "them", "their", "theirs", "themselves", "who", "whom", "whose", "which":
-		return true
-	}
-	return false
-}

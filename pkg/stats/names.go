@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
-// Names says how ambiguous the linked names of a split are, within that split. Coreferences are no names.
+// Names says how ambiguous the linked names of a split are, within that split. Coreferences and pronouns are no names.
 type Names struct {
 	// Split is "" for the whole corpus.
 	Split    string `json:"split"`
@@ -66,7 +67,7 @@ func (u usage) add(split string, v corpus.View) {
 		for _, key := range keys {
 			u[split].entities[key]++
 		}
-		if len(keys) > 0 && !v.Coref && v.Text != "" {
+		if len(keys) > 0 && !v.Coref && v.Text != "" && !text.IsPronoun(v.Text) {
 			u[split].names[name]++
 		}
 	}
