@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
@@ -128,26 +130,38 @@ func (w *writer) checkUnmoved(op *Operation) error {
 	return nil
 }
 
-// carryOut makes a journalled operation happen. Each step can be repeated.
+// syncsAtOnce is how many refs are written side by side, since each mostly waits for the disk.
+const syncsAtOnce = 8
+
+// carryOut makes a journalled operation happen. Each step can be repeated, and their order does not matter.
 func (w *writer) carryOut(op *Operation, record ID, index []indexEntry, changes []Change, resume bool) error {
+	var steps errgroup.Group
+	steps.SetLimit(syncsAtOnce)
+	if len(changes) > 0 || !op.Index.IsZero() {
+		steps.Go(func() error { return w.updateWork(op, index, changes, resume) })
+	}
+	for _, r := range op.Refs {
+		steps.Go(func() error { return w.moveRef(r) })
+	}
+	if err := steps.Wait(); err != nil {
+		return unfinished(op, err)
+	}
+	pending, done := w.PrivateRef("pending"), w.operationRef(op.Number)
 	var err error
-	for i := 0; i < len(op.Refs) && err == nil; i++ {
-		err = w.moveRef(op.Refs[i])
-	}
-	if err == nil && (len(changes) > 0 || !op.Index.IsZero()) {
-		err = w.updateWork(op, index, changes, resume)
-	}
-	if err == nil {
-		err = w.writeRef(w.PrivateRef(fmt.Sprintf("op/%06d", op.Number)), record.String())
-	}
-	if err == nil {
-		err = w.writeRef(w.PrivateRef("pending"), "")
+	if resume { // git may have packed the ref meanwhile
+		if err = w.writeRef(done, record.String()); err == nil {
+			err = w.writeRef(pending, "")
+		}
+	} else {
+		err = renameSynced(w.refPath(pending), w.refPath(done))
 	}
 	if err != nil {
 		return unfinished(op, err)
 	}
 	return nil
 }
+
+func (s *Store) operationRef(number int) string { return s.PrivateRef(fmt.Sprintf("op/%06d", number)) }
 
 func unfinished(op *Operation, err error) error {
 	return problem.New("%s could not be finished: %w", op.Description, err).Hint("nothing is lost; remove the cause, and the next gild command finishes it")
@@ -268,7 +282,7 @@ func (s *Store) Operations(limit int) ([]*Operation, error) {
 	}
 	var ops []*Operation
 	for _, n := range slices.Backward(numbers[max(0, len(numbers)-limit):]) {
-		record, err := s.Ref(s.PrivateRef(fmt.Sprintf("op/%06d", n)))
+		record, err := s.Ref(s.operationRef(n))
 		if err != nil {
 			return nil, err
 		}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -34,6 +35,7 @@ type writer struct {
 	flock       *flock.Flock
 	held        []string
 	temporaries atomic.Int64
+	packedRefs  sync.Mutex
 }
 
 func (s *Store) marker() string {

@@ -161,6 +161,8 @@ func (w *writer) writeRef(name, content string) error {
 		}
 		return w.replace(path, []byte(content+"\n"))
 	}
+	w.packedRefs.Lock()
+	defer w.packedRefs.Unlock()
 	packed, err := readOptional(w.packedRefsPath())
 	if i := bytes.Index(packed, []byte(" "+name+"\n")); i >= 40 {
 		rest := packed[i+len(name)+2:]
