@@ -70,7 +70,7 @@ func newApp(e *env) *cli.App {
 // prepare gives every command the same handling of its context and of wrong usage.
 func prepare(e *env, commands []*cli.Command) {
 	for _, c := range commands {
-		c.OnUsageError, c.HideHelpCommand = usageError, true
+		c.OnUsageError, c.HideHelpCommand, c.BashComplete = usageError, true, e.complete(c)
 		c.Before = func(ctx *cli.Context) error {
 			e.cli = ctx
 			return nil

@@ -48,6 +48,8 @@ func second[T any](_ T, err error) error { return err }
 // crashOperations run on the repository that crashStart makes, after their prepare.
 var crashOperations = map[string]struct {
 	prepare, run func(context.Context, *repo.Repo) error
+	// first is the first of two operations that run consists of. It may be all that happens.
+	first func(context.Context, *repo.Repo) error
 }{
 	"import": {run: func(ctx context.Context, r *repo.Repo) error { return importText(ctx, r, "1", "Bonn is new") }},
 	"commit": {
@@ -67,6 +69,28 @@ var crashOperations = map[string]struct {
 	"noise": {run: func(ctx context.Context, r *repo.Repo) error {
 		return second(r.Derive(ctx, []string{"v1+noise-l100-i1", "v1+noise-l100-i2"}, true))
 	}},
+	"pull": {
+		prepare: func(ctx context.Context, r *repo.Repo) error { // both sides go on, so that the pull merges
+			dir, err := os.MkdirTemp(filepath.Dir(r.Store.Root()), "remote")
+			if err != nil {
+				return err
+			}
+			remote, _, err := repo.Clone(ctx, r.Store.Root(), dir, nil)
+			if err != nil {
+				return err
+			}
+			return errors.Join(importText(ctx, remote, "4", "Riga is far"), commitAll(ctx, remote, "v3"), remote.Close(),
+				r.AddRemote(ctx, "origin", dir), importText(ctx, r, "5", "Graz is near"), commitAll(ctx, r, ""))
+		},
+		run: func(ctx context.Context, r *repo.Repo) error {
+			return second(r.Pull(ctx, "origin", "main", repo.MergeOptions{Author: crashAuthor.Name}))
+		},
+		first: func(ctx context.Context, r *repo.Repo) error { return second(r.Fetch(ctx, "origin", 0)) },
+	},
+	"undo": {
+		prepare: func(ctx context.Context, r *repo.Repo) error { return second(r.Checkout(ctx, "side")) },
+		run:     func(ctx context.Context, r *repo.Repo) error { return second(r.Undo(ctx, 0)) },
+	},
 	"gc": {run: func(ctx context.Context, r *repo.Repo) error { return second(r.Store.GC(ctx)) }},
 }
 
@@ -179,11 +203,14 @@ func TestNothingIsLostAtAnyWrite(t *testing.T) {
 				return observe(t, dir)
 			}
 			before := change(base, op.prepare)
-			after := change(copyOf(t, base), op.run)
+			between, after := change(copyOf(t, base), op.first), change(copyOf(t, base), op.run)
 			for _, mode := range []string{"kill", "full", "once"} {
 				step := 1
 				for dir := copyOf(t, base); crash(t, name, mode, step, dir); dir, step = copyOf(t, base), step+1 {
 					now := observe(t, dir)
+					if now == between {
+						now = before
+					}
 					if mode == "kill" {
 						runGit(t, dir, "fsck", "--strict")
 					}

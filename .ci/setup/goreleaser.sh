@@ -1,0 +1,1 @@
+need_conda goreleaser goreleaser=2.11.2
