@@ -112,7 +112,7 @@ func (f *File) parseYAML(content string) (*yaml.Node, error) {
 		return nil, problem.At(problem.Place{File: f.name, Line: second.Line}, "a second YAML document starts here").Hint("remove the `---` line")
 	}
 	if root := document.Content[0]; root.Kind != yaml.MappingNode {
-		return nil, problem.At(problem.Place{File: f.name, Line: root.Line}, "expected keys with values").Hint("start with a line such as `corpus_name: My corpus`")
+		return nil, problem.At(problem.Place{File: f.name, Line: root.Line}, "expected keys with values").Hint("start with a line such as `corpus_name: My corpus`, with a plain space after the colon")
 	}
 	return document.Content[0], nil
 }
@@ -141,6 +141,7 @@ func (f *File) split(content string, root *yaml.Node) error {
 		if e.value = valueOf(node, isText(e.key), &budget); budget < 0 {
 			return problem.At(problem.Place{File: f.name, Line: key.Line}, "aliases expand to more than %d values", MaxValues).Hint("write the values out")
 		}
+		e.value = unquoted(e.key, e.value)
 		if rewrite {
 			e.source, end = render(e.spelling, e.value, e.comment), 0
 		} else {

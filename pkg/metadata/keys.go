@@ -115,6 +115,19 @@ func isText(key string) bool {
 	return known && spec.shape != literalShape
 }
 
+// unquoted reads a number that was put in quotes, for a key that takes a number.
+func unquoted(key string, value any) any {
+	spec, _ := specOf(key)
+	if s, ok := value.(string); ok && spec.shape == literalShape {
+		if n, err := strconv.Atoi(s); err == nil {
+			return n
+		} else if x, err := strconv.ParseFloat(s, 64); err == nil {
+			return x
+		}
+	}
+	return value
+}
+
 // items returns a list's items; any other value is a list of one.
 func items(value any) []any {
 	if list, ok := value.([]any); ok || value == nil {
