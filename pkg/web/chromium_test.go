@@ -103,6 +103,9 @@ func (b tab) search(words string) {
 // inspect checks what must hold of every page.
 func (b tab) inspect() {
 	b.t.Helper()
+	const settled = `new Promise(done => { const after = n => n ? requestAnimationFrame(() => after(n - 1)) : done(true); after(3) })`
+	_, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](settled, chromedp.EvalAwaitPromise))
+	check(b.t, err)
 	faults := b.eval(`[
 		window.ran && "a corpus's script ran",
 		document.querySelector("img, body script, main b:empty, main i:not(.target)") && "a corpus's markup became elements",

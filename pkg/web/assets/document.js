@@ -45,8 +45,11 @@ document.addEventListener("keydown", (event) => {
 // A browser scrolls to the card that a URL names, and a reader wants to see the mention.
 function follow() {
   if (!cards.some((card) => "#" + card.id === location.hash)) return;
-  scrollTo(0, 0);
   choose(location.hash.slice(1));
+  requestAnimationFrame(() => requestAnimationFrame(() => { // its own scrolling comes with the first frame
+    scrollTo(0, 0);
+    choose(chosen?.id);
+  }));
 }
 addEventListener("hashchange", follow);
 addEventListener("load", follow);
