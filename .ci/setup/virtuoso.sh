@@ -1,0 +1,1 @@
+need_debian virtuoso-t virtuoso-opensource-7-bin
