@@ -168,7 +168,11 @@ func (e *env) gatherMapping(c *cli.Context, r *repo.Repo, def *lens.Definition, 
 	if err != nil {
 		return nil, nil, err
 	}
-	mapping, err := kb.Gather(c.Context, entities, def.To, sources...)
+	targets, err := r.LensTargets(c.Args().First())
+	if err != nil {
+		return nil, nil, err
+	}
+	mapping, err := kb.Gather(c.Context, slices.Concat(entities, targets), def.To, sources...)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -179,7 +183,7 @@ func (e *env) gatherMapping(c *cli.Context, r *repo.Repo, def *lens.Definition, 
 }
 
 func (e *env) entitiesToLookUp(c *cli.Context, r *repo.Repo) ([]string, error) {
-	entities, err := r.Entities(c.Context, c.Args().First())
+	entities, err := r.Entities(c.Context)
 	if err != nil {
 		return nil, err
 	}

@@ -137,7 +137,9 @@ func (c columns) row(reader *cellReader, cells []string) (Row, error) {
 	switch {
 	case len(cells) > c.width && strings.Join(cells[c.width:], "") != "":
 		return Row{}, reader.refuse("the row has %d cells, and the table %d columns", len(cells), c.width).Hint("put quotes around a cell that holds a %q", reader.separator)
-	case len(cells) <= c.to && (c.relation < 0 || len(cells) <= c.relation), cellAt(cells, c.from) == "":
+	case cellAt(cells, c.from) == "":
+		return Row{}, reader.refuse("the row has no entity in column %d", c.from+1).Hint("fill it in, or name the columns with --columns")
+	case len(cells) <= c.to && (c.relation < 0 || len(cells) <= c.relation):
 		return Row{}, reader.refuse("the row lacks one of its two entities").Hint("write NIL as the second, if the entity is gone")
 	}
 	row := pair(cells[c.from], cellAt(cells, c.to))

@@ -105,7 +105,11 @@ func (whole *usage) parts(byName, byTitle map[string]*usage) []Suggestion {
 				if strings.Contains(whole.words, part.words) {
 					inner = part.words
 				}
-				suggest(part, inner, "these words are linked elsewhere")
+				evidence := "weak: these words stand for it elsewhere"
+				if nameKey(wordsOf(titleOf(part.entity))) == nameKey(words[i:j]) {
+					evidence = "its own name, linked elsewhere"
+				}
+				suggest(part, inner, evidence)
 			}
 		}
 	}

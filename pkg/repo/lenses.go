@@ -51,8 +51,8 @@ func (r *Repo) AddLens(ctx context.Context, name string, def lens.Definition, ta
 
 // Entities returns what a new mapping is asked about, so that its lens works on
 // every version: the entities of the working tree and of each tag that is not
-// derived, and those to which the other lenses lead, so that lenses chain.
-func (r *Repo) Entities(ctx context.Context, lensName string) ([]string, error) {
+// derived.
+func (r *Repo) Entities(ctx context.Context) ([]string, error) {
 	work, err := r.Work()
 	if err != nil {
 		return nil, err
@@ -61,16 +61,22 @@ func (r *Repo) Entities(ctx context.Context, lensName string) ([]string, error) 
 	if err != nil {
 		return nil, err
 	}
-	entities, err := lens.Entities(ctx, all)
+	return lens.Entities(ctx, all)
+}
+
+// LensTargets returns the entities to which the working tree's lenses but one lead. A mapping that covers them can follow those lenses in a chain.
+func (r *Repo) LensTargets(except string) ([]string, error) {
+	work, err := r.Work()
 	if err != nil {
 		return nil, err
 	}
+	var entities []string
 	files, err := work.UserFiles()
 	if err != nil {
 		return nil, err
 	}
 	for _, f := range files {
-		if !strings.HasPrefix(f.Path, lens.Folder+"/") || !strings.HasSuffix(f.Path, ".tsv") || f.Path == lens.TablePath(lensName) {
+		if !strings.HasPrefix(f.Path, lens.Folder+"/") || !strings.HasSuffix(f.Path, ".tsv") || f.Path == lens.TablePath(except) {
 			continue
 		}
 		data, err := f.Bytes()

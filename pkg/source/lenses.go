@@ -118,6 +118,9 @@ func (s *Source) Report(ctx context.Context, countOnly bool) (lens.Report, error
 	if err != nil {
 		return total, err
 	}
+	if s.opts.Split != "" { // the totals are those of all splits
+		c, total = c.Only(s.opts.Split), lens.Report{}
+	}
 	entries := slices.DeleteFunc(slices.Clone(c.Entries), func(e corpus.Entry) bool { return s.Lens.Skips != nil && s.Lens.Skips(e.Split) })
 	err = corpus.Map(ctx, entries, func(e corpus.Entry) (lens.Report, error) {
 		report := lens.Report{CountOnly: countOnly}
