@@ -26,8 +26,8 @@ func (s *Source) Gold(ctx context.Context) (score.Gold, error) {
 			return gold, err
 		}
 	}
-	lenses, err := s.lenses(ctx)
-	if lenses = slices.DeleteFunc(lenses, func(l *lens.Lens) bool { return l.System == nil }); len(lenses) > 0 {
+	lenses, err := s.SystemLenses(ctx)
+	if len(lenses) > 0 {
 		gold.Adapt = func(output *corpus.Corpus) *corpus.Corpus {
 			return output.Transform(func(d *corpus.Document) (*corpus.Document, error) {
 				for _, l := range lenses {
@@ -38,36 +38,6 @@ func (s *Source) Gold(ctx context.Context) (score.Gold, error) {
 		}
 	}
 	return gold, err
-}
-
-// lenses returns those that lead to s, in order. A recorded one is prepared from the inputs that its version holds.
-func (s *Source) lenses(ctx context.Context) ([]*lens.Lens, error) {
-	if s.Lens != nil {
-		earlier, err := s.Parent.lenses(ctx)
-		return append(earlier, s.Lens), err
-	}
-	step := lens.RecordedStep(s.Meta)
-	if step == "" || isNoise(step) && s.Commit.IsZero() {
-		return nil, nil
-	}
-	origin, earlier := s, []*lens.Lens(nil) // an archive comes without its parent
-	if !s.Commit.IsZero() {
-		commit, err := s.store.Commit(s.Commit)
-		if err == nil && len(commit.Parents) > 0 {
-			if origin, err = OfCommit(s.store, commit.Parents[0].Short(), commit.Parents[0], Options{}); err == nil {
-				earlier, err = origin.lenses(ctx)
-			}
-		}
-		if err != nil || isNoise(step) {
-			return earlier, err
-		}
-	}
-	c, err := origin.Corpus()
-	if err != nil {
-		return nil, err
-	}
-	l, err := lens.Prepare(ctx, step, &lens.Parent{Corpus: c, Meta: origin.Meta, Shelves: []lens.Shelf{{Name: s.Name, File: s.File}}})
-	return append(earlier, l), err
 }
 
 func isNoise(step string) bool { return strings.HasPrefix(step, "noise-") }
