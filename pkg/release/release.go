@@ -140,7 +140,8 @@ func (p *Plan) addCorpus(ctx context.Context, out *packer, r *Release) error {
 	block, _ := r.Meta.Get(metadata.Derivation).(metadata.Map)
 	inputs, _ := block.Get("inputs").(metadata.Map)
 	lenses := slices.DeleteFunc(user, func(f format.File) bool {
-		return !strings.HasPrefix(f.Path, lensFolder) && f.Path != lint.ConfigName && (inputs.Get(f.Path) == nil || isPacking(f.Path))
+		scores := strings.HasPrefix(f.Path, "results/") && !p.NoText // a list of errors quotes the text
+		return !scores && !strings.HasPrefix(f.Path, lensFolder) && f.Path != lint.ConfigName && (inputs.Get(f.Path) == nil || isPacking(f.Path))
 	})
 	if p.NoText {
 		return p.addSealed(ctx, out, c, lenses)
