@@ -203,7 +203,7 @@ func (e *env) openGolds(c *cli.Context) (golds []score.Gold, sources []*source.S
 			gold, err = s.Gold(c.Context)
 		}
 		switch firstErr = cmp.Or(firstErr, err); {
-		case err != nil && (i < len(specs) || c.Context.Err() != nil):
+		case err != nil && (i < len(specs) || c.Err() != nil):
 			return nil, nil, err
 		case err != nil:
 			e.warnings.Add("version left out", problem.Place{File: spec}, "%v", err)

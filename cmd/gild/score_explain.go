@@ -90,7 +90,7 @@ func describeEffect(effect score.Effect) string {
 			moved = append(moved, fmt.Sprintf("%s %+d", [...]string{"tp", "fp", "fn"}[i], n))
 		}
 	}
-	return style(fmt.Sprintf("%+.4f", effect.F1+0)) + " (" + cmp.Or(strings.Join(moved, ", "), "the same counts") + ")"
+	return style(fmt.Sprintf("%+.4f", effect.F1)) + " (" + cmp.Or(strings.Join(moved, ", "), "the same counts") + ")"
 }
 
 func (e *env) printExplanation(x score.Explanation) {
@@ -128,7 +128,7 @@ func describeEdit(edit score.Edit) string {
 	}
 	var parts []string
 	for _, kind := range edit.Kinds {
-		parts = append(parts, kindName(kind)+" "+describeChange(kind, edit.Old, edit.New))
+		parts = append(parts, kindName(kind)+": "+describeChange(kind, edit.Old, edit.New))
 	}
 	return spanWithWords(shown) + " " + strings.Join(parts, "; ")
 }

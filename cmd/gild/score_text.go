@@ -149,7 +149,7 @@ func (e *env) printMisses(r score.Result) {
 
 func spanWithWords(v *corpus.View) string {
 	if v.Text == "" {
-		return v.Span.String()
+		return v.String()
 	}
 	return fmt.Sprintf("%s %q", v.Span, v.Text)
 }

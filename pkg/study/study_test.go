@@ -127,7 +127,7 @@ func TestSplit(t *testing.T) {
 	namesOf := func(c *corpus.Corpus, seed int) (names []string) {
 		for _, e := range must(study.Split(c, [3]float64{60, 20, 20}, seed)).Entries {
 			if d := must(e.Load()); d.Name == e.Name && d.Split != "train" {
-				names = append(names, d.Name.String())
+				names = append(names, d.String())
 			}
 		}
 		slices.Sort(names)
