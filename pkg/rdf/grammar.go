@@ -195,6 +195,9 @@ func (p *parser) predicates(subject Term, line int) {
 }
 
 func (p *parser) object() Term {
+	if len(p.triples) >= MaxTriples {
+		panic(syntaxError{p.pos, fmt.Sprintf("one statement has more than %d triples", MaxTriples), "end it with a full stop, and start another"})
+	}
 	switch c := p.peek(); {
 	case c == '"' || c == '\'':
 		return p.literal()

@@ -37,6 +37,7 @@ func TestRefusalsNameThePlace(t *testing.T) {
 		{"<a:s> <a:p> <a:o", "f:1:13: this IRI has no closing `>` at `<a:o`", "correct"},
 		{"<a:s> <a:p> \"\xff\" .", "f:1:14: the byte 0xFF is not UTF-8", "UTF-8"},
 		{"<a:s> <a:p> " + strings.Repeat("[ <a:p> ", 600), "nested deeper than 500", "correct"},
+		{"<a:s> <a:p> " + strings.Repeat("1,", rdf.MaxTriples) + "1 .", "more than 3000000 triples", "full stop"},
 	} {
 		_, err := readAll(c.input, rdf.Options{File: "f"})
 		if err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(problem.HintOf(err), c.hint) {

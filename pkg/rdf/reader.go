@@ -16,6 +16,8 @@ import (
 const (
 	// MaxStatement is the size in bytes of the longest statement.
 	MaxStatement = 256 << 20
+	// MaxTriples is the most that one statement may hold.
+	MaxTriples = 3_000_000
 	// MaxDepth is the deepest nesting of brackets and lists.
 	MaxDepth = 500
 )
