@@ -136,6 +136,9 @@ func parse(c lines.Chunk, separator lines.Separator, settings string) (*corpus.D
 			return nil, problem.At(c.Place(line.N), "%.80q is neither a token nor part of a mention", line.Text).
 				Hint("a mention's line has the token, B or I, the whole mention and its entity, with tabs between")
 		}
+		if other, n := lines.Sniff(cells[:1], isMention); n > 0 {
+			c.Warnings.Add("token that looks like a mention's line", c.Place(line.N), "%.60q has %q between its parts, and the rest of the file %q", line.Text, other.Mark, separator.Mark)
+		}
 		b.Add(b.Space(), cells[0], line.N, nil)
 		tags, rows = append(tags, tag), append(rows, cells)
 	}

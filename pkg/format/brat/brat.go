@@ -143,7 +143,9 @@ func normalisation(line string) (target, ref string) {
 		return fields[1], corpus.NILRef("")
 	case base == "NIL":
 		return fields[1], corpus.NILRef(lines.Unescape(id))
-	case base == "ID" || strings.EqualFold(base, "Wikidata") && corpus.ParseEntity(id).KB != "":
+	case strings.EqualFold(base, "Wikidata") && lines.Long(id) != id:
+		return fields[1], lines.Long(id)
+	case base == "ID":
 		return fields[1], lines.Unescape(id)
 	}
 	return fields[1], fields[2]

@@ -57,7 +57,7 @@ const (
 )
 
 func cut(line string) []string {
-	cells := strings.Split(line, "\t")
+	cells := strings.Split(strings.TrimRight(line, " "), "\t")
 	if len(cells) == 1 {
 		return strings.Fields(line)
 	}

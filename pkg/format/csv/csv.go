@@ -90,7 +90,7 @@ func markOf(row table.Row) (lines.Mark, error) {
 	begin, beginErr := row.Int("begin")
 	end, endErr := row.Int("end")
 	m := lines.Mark{Span: corpus.Span{Begin: begin, End: end}, Line: row.Place.Line, Anchor: row.Exact("text")}
-	m.Refs, m.Classes = listIn(row.Get("links")), listIn(row.Get("types"))
+	m.Refs, m.Classes = lines.List(row.Get("links")), lines.List(row.Get("types"))
 	kind := strings.ToLower(row.Get("kind"))
 	m.NonEntity = strings.HasPrefix(kind, "non")
 	m.Coref = slices.Contains([]string{"yes", "y", "true", "x", "1"}, strings.ToLower(row.Get("coreference")))
@@ -103,14 +103,6 @@ func markOf(row table.Row) (lines.Mark, error) {
 		m.Refs = []string{corpus.NILRef("")}
 	}
 	return m, cmp.Or(beginErr, endErr)
-}
-
-func listIn(cell string) []string {
-	values := lines.List(cell)
-	for i := range values {
-		values[i] = strings.TrimSpace(values[i])
-	}
-	return slices.DeleteFunc(values, func(value string) bool { return value == "" })
 }
 
 func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {

@@ -19,12 +19,25 @@ import (
 var Format = format.Format{
 	Name: "hipe", Summary: "HIPE's TSV: literal, metonymic and nested mentions, linked to Wikidata",
 	Extensions: []string{".tsv"}, Detect: detect, Read: read, Write: write,
-	Extra: func(d *corpus.Document) string {
-		if d.Note(note) != "" {
-			return "HIPE's document metadata, fine types and flags"
-		}
+	Extra: extra,
+}
+
+func extra(d *corpus.Document) string {
+	if d.Note(note) == "" {
 		return ""
-	},
+	}
+	comments, usual := 0, []string{"", "_", "O", "NoSpaceAfter", "EndOfSentence", "NoSpaceAfter|EndOfSentence", "EndOfSentence|NoSpaceAfter"}
+	found := slices.ContainsFunc(tokens.Of(d, note, nil).Rows, func(row tokens.Row) bool {
+		comments += len(row.Before)
+		return comments > 1 || slices.ContainsFunc(row.Cells, func(cell string) bool { return !slices.Contains(usual, cell) })
+	})
+	for _, m := range d.Mentions {
+		found = found || slices.ContainsFunc(m.Annotations, func(a corpus.Annotation) bool { return a.Note(fineNote) != "" || a.Note(note) == "metonymic" })
+	}
+	if found {
+		return "HIPE's metadata, fine types, metonymy and flags"
+	}
+	return ""
 }
 
 const (
@@ -43,9 +56,9 @@ type level struct {
 
 // columns is a file's header.
 type columns struct {
-	names  []string
-	levels []level
-	misc   int
+	names      []string
+	levels     []level
+	word, misc int
 }
 
 func columnsOf(header string) columns {
@@ -55,11 +68,14 @@ func columnsOf(header string) columns {
 		{"", at("NE-COARSE-LIT"), at("NE-FINE-LIT"), at("NEL-LIT")},
 		{"metonymic", at("NE-COARSE-METO"), at("NE-FINE-METO"), at("NEL-METO")},
 		{"nested", at("NE-NESTED"), -1, -1},
-	}, at("MISC")}
+	}, at("TOKEN"), at("MISC")}
 }
 
 func isHeader(cells []string) bool {
-	return len(cells) > 1 && strings.EqualFold(cells[0], "TOKEN") && slices.ContainsFunc(cells, func(cell string) bool { return strings.EqualFold(cell, "NE-COARSE-LIT") })
+	has := func(name string) bool {
+		return slices.ContainsFunc(cells, func(cell string) bool { return strings.EqualFold(cell, name) })
+	}
+	return has("TOKEN") && has("NE-COARSE-LIT") && !strings.HasPrefix(cells[0], "#")
 }
 
 func detect(_, head string) int {

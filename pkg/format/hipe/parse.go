@@ -29,8 +29,8 @@ func (x dialect) parse(c lines.Chunk) (*corpus.Document, error) {
 		if glued && gap == " " {
 			gap = ""
 		}
-		b.Add(gap, cells[0], line.N, slices.Clone(cells))
-		if b.Rows[len(rows)].Cells[0], glued = "", slices.Contains(flags, "NoSpaceAfter"); slices.Contains(flags, "EndOfSentence") {
+		b.Add(gap, cells[x.word], line.N, slices.Clone(cells))
+		if b.Rows[len(rows)].Cells[x.word], glued = "", slices.Contains(flags, "NoSpaceAfter"); slices.Contains(flags, "EndOfSentence") {
 			b.EndSentence()
 		}
 		rows = append(rows, cells)
@@ -112,7 +112,7 @@ func refsOf(cell string) []string {
 	case strings.EqualFold(link, "NIL"):
 		return []string{corpus.NILRef("")}
 	default:
-		return []string{link}
+		return []string{lines.Long(link)}
 	}
 }
 

@@ -58,7 +58,7 @@ func (x columns) render(d *corpus.Document, opts format.WriteOptions) []string {
 		if rows[i] = slices.Clone(row.Cells); len(rows[i]) != len(x.names) {
 			rows[i] = x.emptyRow(sheet, i)
 		}
-		rows[i][0] = d.Words(row.Span)
+		rows[i][x.word] = d.Words(row.Span)
 	}
 	for n, placed := range x.place(ranges, losses) {
 		for _, r := range placed {

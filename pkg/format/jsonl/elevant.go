@@ -109,7 +109,7 @@ func elevantRefs(label object, system bool) []string {
 	case strings.HasPrefix(entity, "Unknown"):
 		return []string{corpus.NILRef(entity)}
 	default:
-		return []string{entity}
+		return []string{lines.Long(entity)}
 	}
 }
 

@@ -201,4 +201,4 @@ func restyle(value string, style format.Style) string {
 }
 
 // number reads an offset, which may be spelt 12, 12.0 or "12".
-func number(value string) (int, bool) { return lines.Number(strings.TrimSuffix(unquote(value), ".0")) }
+func number(value string) (int, bool) { return lines.Number(unquote(value)) }

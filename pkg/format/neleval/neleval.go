@@ -36,8 +36,8 @@ func detect(_, head string) int {
 	sample := lines.Sample(head)
 	sample = sample[:min(len(sample), 40)]
 	_, n := lines.Sniff(sample, func(cells []string) bool {
-		_, err := strconv.ParseFloat(cmp.Or(lines.At(cells, 4), usualScore), 64)
-		return fits(cells) && err == nil
+		_, scored := best(cells[min(3, len(cells)):])
+		return fits(cells) && scored
 	})
 	if 2*n < len(sample) || n == 0 {
 		return 0
@@ -90,8 +90,11 @@ func parse(c lines.Chunk, separator lines.Separator) (*corpus.Document, error) {
 			return nil, problem.At(c.Place(line.N), "%.80q does not have a document and two offsets", line.Text).
 				Hint("a line is: document, start, inclusive end, entity, score and type, with tabs between")
 		}
-		begin, _ := strconv.Atoi(cells[1])
-		last, _ := strconv.Atoi(cells[2])
+		begin, _ := lines.Number(cells[1])
+		last, ok := lines.Number(cells[2])
+		if !ok { // an empty span at the start
+			last = -1
+		}
 		m, rest := lines.Mark{Span: corpus.Span{Begin: begin, End: last + 1}, Line: line.N}, cells[3:]
 		top, ok := best(rest)
 		if !ok {

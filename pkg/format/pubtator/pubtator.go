@@ -14,6 +14,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/internal/lines"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Format is PubTator.
@@ -90,10 +91,22 @@ func parse(c lines.Chunk) (*corpus.Document, error) {
 			relations = append(relations, strings.Join(cells[1:], "\t"))
 		}
 	}
-	d := corpus.New(c.Name, strings.Join(passages, "\n"))
+	d := corpus.New(c.Name, textOf(passages, marks))
 	d.SetNote(note, strings.Join(append([]string{letters}, relations...), "\n"))
 	c.Attach(d, marks)
 	return d, nil
+}
+
+// textOf joins the passages. Spaces at the end of the title are left out if the anchors show that they were not counted.
+func textOf(passages []string, marks []lines.Mark) string {
+	whole, trimmed := text.New(strings.Join(passages, "\n")), text.New(strings.Join(append([]string{strings.TrimRight(passages[0], " \t")}, passages[1:]...), "\n"))
+	misses := func(t text.Text) bool {
+		return slices.ContainsFunc(marks, func(m lines.Mark) bool { return t.Slice(m.Span) != m.Anchor })
+	}
+	if trimmed.Len() < whole.Len() && misses(whole) && !misses(trimmed) {
+		return trimmed.String()
+	}
+	return whole.String()
 }
 
 func markOf(s corpus.Span, cells []string, line int) lines.Mark {

@@ -169,9 +169,7 @@ func (e *edits) update(ours, base, theirs *placed) {
 func (e *edits) respell(values []string, spell func(*spellings, string) string) []string {
 	values = slices.Clone(values)
 	for i, value := range values {
-		if !strings.Contains(value, "://") {
-			values[i] = spell(e.spellings(), value)
-		}
+		values[i] = spell(e.spellings(), value)
 	}
 	return values
 }
@@ -203,11 +201,13 @@ func (e *edits) adoptDocument() {
 // spellings is how a corpus spells the types and Wikidata items that formats write in short.
 type spellings struct {
 	classes map[string]string
-	items   string
+	// items is what stands before an item's id, if the corpus links to any.
+	items    string
+	hasItems bool
 }
 
 func spellingsOf(ctx context.Context, c *corpus.Corpus) *spellings {
-	s, found := &spellings{classes: map[string]string{}}, false
+	s := &spellings{classes: map[string]string{}}
 	_ = c.Each(ctx, func(d *corpus.Document) error { // each has been loaded for pairing, which met any error
 		for _, m := range d.Mentions {
 			view := d.View(m)
@@ -217,8 +217,8 @@ func spellingsOf(ctx context.Context, c *corpus.Corpus) *spellings {
 				}
 			}
 			for _, link := range view.Links {
-				if entity := corpus.ParseEntity(link); entity.KB == "wikidata" && !found {
-					s.items, found = strings.Clone(strings.TrimSuffix(link, entity.ID)), true
+				if entity := corpus.ParseEntity(link); entity.KB == "wikidata" && !s.hasItems {
+					s.items, s.hasItems = strings.Clone(strings.TrimSuffix(link, entity.ID)), true
 				}
 			}
 		}
@@ -234,9 +234,9 @@ func (s *spellings) class(label string) string {
 	return label
 }
 
-func (s *spellings) link(id string) string {
-	if corpus.ParseEntity(id).KB == "wikidata" {
-		return s.items + id
+func (s *spellings) link(ref string) string {
+	if entity := corpus.ParseEntity(ref); entity.KB == "wikidata" && s.hasItems {
+		return s.items + entity.ID
 	}
-	return id
+	return ref
 }

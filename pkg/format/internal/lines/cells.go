@@ -106,9 +106,9 @@ func At(cells []string, i int) string {
 	return cells[i]
 }
 
-// Number reads an offset or a count.
+// Number reads an offset or a count, also as a spreadsheet writes it: 12.0.
 func Number(cell string) (int, bool) {
-	n := 0
+	n, cell := 0, strings.TrimSuffix(cell, ".0")
 	for i := range len(cell) {
 		if cell[i] < '0' || cell[i] > '9' || i >= 9 {
 			return 0, false
@@ -120,7 +120,11 @@ func Number(cell string) (int, bool) {
 
 // List returns the values in a cell that has bars between them.
 func List(cell string) []string {
-	return slices.DeleteFunc(strings.Split(cell, "|"), func(value string) bool { return value == "" })
+	values := strings.Split(cell, "|")
+	for i := range values {
+		values[i] = strings.TrimSpace(values[i])
+	}
+	return slices.DeleteFunc(values, func(value string) bool { return value == "" })
 }
 
 // SameSet reports whether two lists have the same values, in any order.

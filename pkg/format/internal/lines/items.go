@@ -166,6 +166,14 @@ func Short(ref, nilWord string) string {
 	return ref
 }
 
+// Long is the inverse of Short, for a format whose ids are Wikidata's: it gives an item its IRI.
+func Long(id string) string {
+	if e := corpus.ParseEntity(id); e.KB == "wikidata" && e.ID == id {
+		return rdf.WD + id
+	}
+	return id
+}
+
 // Label returns the last part of a type's IRI, or a label as it is, with no spaces.
 func Label(class string) string {
 	if strings.Contains(class, "/") && rdf.IsAbsolute(class) {

@@ -27,20 +27,15 @@ type Line struct {
 func Scan(ctx context.Context, f format.File, warnings *problem.Warnings, use func(Line) error) (style format.Style, err error) {
 	n := 0
 	err = f.ReadText(warnings, func(r io.Reader) error {
-		buffered := bufio.NewReaderSize(r, 1<<16)
-		head, _ := buffered.Peek(1 << 16) // the scanner meets the error again
-		end := byte('\n')
-		if i := bytes.IndexByte(head, '\n'); i < 0 && bytes.IndexByte(bytes.TrimRight(head, "\r"), '\r') >= 0 {
-			end = '\r'
-		} else {
-			style.CRLF = i > 0 && head[i-1] == '\r'
-		}
-		scanner := bufio.NewScanner(buffered)
-		scanner.Buffer(make([]byte, 1<<16), MaxLine)
-		scanner.Split(splitAt(end))
+		scanner := bufio.NewScanner(r)
+		scanner.Buffer(make([]byte, 1<<13), MaxLine)
+		scanner.Split(splitLines)
 		for scanner.Scan() {
-			raw, ended := bytes.CutSuffix(scanner.Bytes(), []byte{end})
-			line := strings.TrimPrefix(string(bytes.TrimRight(raw, "\r")), "\uFEFF") // files that were joined have several marks
+			raw := bytes.TrimRight(scanner.Bytes(), "\r\n")
+			line, ended := strings.TrimPrefix(string(raw), "\uFEFF"), len(raw) < len(scanner.Bytes()) // files that were joined have several marks
+			if n == 0 {
+				style.CRLF = bytes.HasSuffix(scanner.Bytes(), []byte("\r\n"))
+			}
 			if n++; !IsBlank(line) {
 				style.Ending = 0
 			}
@@ -65,16 +60,22 @@ func Scan(ctx context.Context, f format.File, warnings *problem.Warnings, use fu
 	return style, err
 }
 
-func splitAt(end byte) bufio.SplitFunc {
-	return func(data []byte, atEOF bool) (int, []byte, error) {
-		if i := bytes.IndexByte(data, end); i >= 0 {
-			return i + 1, data[:i+1], nil
-		}
-		if atEOF && len(data) > 0 {
-			return len(data), data, nil
-		}
+// splitLines cuts after LF, CR or CRLF, and after the CRCRLF of a file that was converted twice.
+func splitLines(data []byte, atEOF bool) (int, []byte, error) {
+	end := bytes.IndexByte(data, '\n') + 1
+	line := data
+	if end > 0 {
+		line = data[:end]
+	}
+	if i := bytes.IndexByte(bytes.TrimRight(line, "\r\n"), '\r'); i >= 0 {
+		end = i + 1
+	} else if end == 0 && atEOF {
+		end = len(data)
+	}
+	if end == 0 {
 		return 0, nil, nil
 	}
+	return end, data[:end], nil
 }
 
 // IsBlank reports whether a line has only spaces and tabs.
