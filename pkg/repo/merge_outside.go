@@ -80,7 +80,7 @@ func (r *Repo) asTree(ctx context.Context, tx *store.Tx, s, model *source.Source
 	if !s.Commit.IsZero() {
 		return s, nil
 	}
-	incoming, err := s.Corpus()
+	incoming, err := AsEdits(ctx, s, model, false)
 	if err != nil {
 		return nil, err
 	}
