@@ -1,29 +1,53 @@
 package export_test
 
 import (
+	"flag"
+	"math/rand/v2"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/source"
 )
 
-// fuzz checks that a reader refuses with a next step, or gives documents that can be stored and written.
+// survives checks that a reader refuses with a next step, or gives documents that can be stored and written.
+func survives(t *testing.T, name, file, content string) {
+	files := map[string]string{file: content}
+	if name == "brat" {
+		files["news.txt"] = "Bank of Zürich left Rome.\nNorth and South Korea met.\n"
+	}
+	l, err := tryRead(t, files, source.Options{Format: name})
+	if err == nil {
+		l.write(t, l.format, file)
+	} else if problem.HintOf(err) == "" {
+		t.Fatalf("no next step for %v in %q", err, content)
+	}
+}
+
 func fuzz(f *testing.F, name, file, seed string) {
 	f.Add(filesAt(sample(seed))[file])
-	f.Fuzz(func(t *testing.T, content string) {
-		files := map[string]string{file: content}
-		if name == "brat" {
-			files["news.txt"] = filesAt(sample("brat"))["news.txt"]
-		}
-		l, err := tryRead(t, files, source.Options{Format: name})
-		if err != nil {
-			if problem.HintOf(err) == "" {
-				t.Fatalf("no next step for %v", err)
+	f.Fuzz(func(t *testing.T, content string) { survives(t, name, file, content) })
+}
+
+var rounds = flag.Int("rounds", 150, "how many damaged copies of each sample to read")
+
+func TestDamagedSamples(t *testing.T) {
+	for _, s := range samples {
+		t.Run(s.file, func(t *testing.T) {
+			file, random := strings.Replace(s.file, "brat", "news.ann", 1), rand.New(rand.NewPCG(1, 2))
+			clean := []rune(filesAt(sample(s.file))[file])
+			for range *rounds {
+				content := slices.Clone(clean)
+				for range 1 + random.IntN(4) {
+					at, from := random.IntN(len(content)+1), random.IntN(len(clean))
+					cut, put := random.IntN(1<<random.IntN(8)), random.IntN(1<<random.IntN(7))
+					content = slices.Replace(content, at, min(at+cut, len(content)), clean[from:min(from+put, len(clean))]...)
+				}
+				survives(t, s.format, file, string(content))
 			}
-			return
-		}
-		l.write(t, l.format, file)
-	})
+		})
+	}
 }
 
 func FuzzAIDA(f *testing.F)     { fuzz(f, "aida", "aida.tsv", "aida.tsv") }

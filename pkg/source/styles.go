@@ -26,7 +26,7 @@ func (s *Source) Origins() (map[string]Origin, error) {
 		return origins, nil
 	}
 	data, err := base.File(StylesFile)
-	if data != nil && (json.Unmarshal(data, &origins) != nil || origins == nil) {
+	if readable := data == nil || json.Unmarshal(data, &origins) == nil && origins != nil; !readable {
 		s.opts.Warnings.Add("file passed over", problem.Place{File: StylesFile}, "it is damaged, so exports get each format's usual separators; delete it")
 		return map[string]Origin{}, nil
 	}

@@ -102,7 +102,10 @@ func markOf(row table.Row) (lines.Mark, error) {
 	if kind == "nil" && len(m.Refs) == 0 {
 		m.Refs = []string{corpus.NILRef("")}
 	}
-	return m, cmp.Or(beginErr, endErr)
+	if err := cmp.Or(beginErr, endErr); err != nil {
+		return m, problem.New("%w", err).Hint("begin and end count characters from 0, and the end is exclusive")
+	}
+	return m, nil
 }
 
 func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {
