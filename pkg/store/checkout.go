@@ -150,10 +150,8 @@ func (s *Store) removeWorkFile(file string, forGood bool) error {
 	if err := remove(s.workPath(file)); err != nil || !forGood {
 		return err
 	}
-	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
-		if os.Remove(s.workPath(dir)) != nil { // it is not empty
-			break
-		}
+	for dir := path.Dir(file); dir != "." && os.Remove(s.workPath(dir)) == nil; { // up to the first that is not empty
+		dir = path.Dir(dir)
 	}
 	return nil
 }

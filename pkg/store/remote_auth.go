@@ -52,7 +52,7 @@ func (p *hostPeer) signIn(ctx context.Context, try func(transport.AuthMethod) er
 	switch address := Redact(p.endpoint.String()); {
 	case isRefusal(err):
 		return problem.New("%s does not let you in", address).
-			Hint("set up git's credential helper, or put an access token with the right to do this in GILD_TOKEN (it is sent over https only, and with GILD_TOKEN_HOST to that host only)")
+			Hint("set up git's credential helper, or put an access token with the right to do this in GILD_TOKEN, and the host that it is for in GILD_TOKEN_HOST")
 	case errors.Is(err, transport.ErrRepositoryNotFound):
 		return problem.New("%w at %s", ErrNotThere, address).Hint("check the address; a repository is made on the host before the first push")
 	}
@@ -63,7 +63,7 @@ func (p *hostPeer) signIn(ctx context.Context, try func(transport.AuthMethod) er
 func (p *hostPeer) token() *githttp.BasicAuth {
 	token, host := os.Getenv("GILD_TOKEN"), strings.Trim(p.endpoint.Host, "[]")
 	private := p.endpoint.Protocol == "https" || host == "localhost" || net.ParseIP(host).IsLoopback()
-	if token == "" || !private || !strings.EqualFold(cmp.Or(os.Getenv("GILD_TOKEN_HOST"), host), host) {
+	if token == "" || !private || !strings.EqualFold(os.Getenv("GILD_TOKEN_HOST"), host) {
 		return nil
 	}
 	return &githttp.BasicAuth{Username: cmp.Or(p.endpoint.User, "gild"), Password: token}
