@@ -73,7 +73,7 @@ func (w changeWriter) document(d *diff.Document) changedDocument {
 	case d.New == nil:
 		add(changeRow{Note: "with " + text.Count(len(d.Mentions), "mention")}, diff.DocumentRemoved)
 	case d.Renamed && d.Old.Name != d.New.Name:
-		add(changeRow{Note: "was " + d.Old.Name.String()}, diff.DocumentRenamed)
+		add(changeRow{Note: "was " + d.Old.String()}, diff.DocumentRenamed)
 	case d.Renamed:
 		add(changeRow{Note: "was " + corpus.ParseFragment(d.Old.IRI()).Stem}, diff.DocumentRenamed)
 	}

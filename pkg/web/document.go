@@ -28,7 +28,7 @@ func (q *request) documentsPage(v *version) (*page, error) {
 	var rows []documentRow
 	err = (&corpus.Corpus{Entries: entries}).Each(q.ctx, func(d *corpus.Document) error {
 		const opening = 160
-		row := documentRow{Name: q.link(d.Name.String(), documentRoute(v.name, d.Name)), Counts: d.Counts()}
+		row := documentRow{Name: q.link(d.String(), documentRoute(v.name, d.Name)), Counts: d.Counts()}
 		if !q.NoText {
 			row.Opening = shortened(d.Words(corpus.Span{End: opening + 1}), opening)
 		}
@@ -85,7 +85,7 @@ func (q *request) documentPage(v *version) (*page, error) {
 	lenses, err := q.lensSwitch(v, d.Name)
 	text, depth := markUp(d, mentions, q.NoText)
 	data := map[string]any{
-		"Name": d.Name.String(), "Counts": d.Counts(), "Text": text, "Depth": depth, "Language": languageOf(v.source.Meta),
+		"Name": d.String(), "Counts": d.Counts(), "Text": text, "Depth": depth, "Language": languageOf(v.source.Meta),
 		"Cards": cards, "Findings": findings, "Lenses": lenses, "Legend": legendOf(mentions), "NoText": q.NoText || d.NoText,
 	}
 	for key, i := range map[string]int{"Previous": position - 1, "Next": position + 1} {
@@ -93,7 +93,7 @@ func (q *request) documentPage(v *version) (*page, error) {
 			data[key] = q.link(v.corpus.Entries[i].ID, documentRoute(v.name, v.corpus.Entries[i].Name))
 		}
 	}
-	return &page{Template: "document", Title: "Document " + d.Name.String(), Data: data, Scripts: []string{q.root() + "assets/document.js"}}, err
+	return &page{Template: "document", Title: "Document " + d.String(), Data: data, Scripts: []string{q.root() + "assets/document.js"}}, err
 }
 
 type legendMark struct{ Class, Text string }

@@ -27,7 +27,7 @@ func (q *request) hitRows(v *version, hits []hit) ([]hitRow, error) {
 				return nil, err
 			}
 		}
-		row := hitRow{Document: q.link(d.Name.String(), documentRoute(v.name, d.Name)), Span: h.Span}
+		row := hitRow{Document: q.link(d.String(), documentRoute(v.name, d.Name)), Span: h.Span}
 		class := "found"
 		if m, ok := mentionAround(d, h.Span); ok {
 			row.Mention = mentionOf(d.View(m), q.NoText)
@@ -119,7 +119,7 @@ func (q *request) putSearchData(put func(string, []byte) error) error {
 			mentions = append(mentions, []any{m.Begin, m.End, d.View(m).Target()})
 		}
 		if !q.NoText {
-			documents = append(documents, []any{d.Name.String(), q.href(documentRoute(v.name, d.Name)), d.Text.String(), mentions})
+			documents = append(documents, []any{d.String(), q.href(documentRoute(v.name, d.Name)), d.Text.String(), mentions})
 		}
 		return nil
 	})
