@@ -171,7 +171,9 @@ func (c *client) send(ctx context.Context, method, link string, body any) (*http
 	_ = response.Body.Close()
 	e := &hostError{status: response.StatusCode, message: c.redact(fmt.Sprintf("%s %s: %s%s", method, request.URL.Redacted(), response.Status, reasonIn(answer)))}
 	exhausted := response.Header.Get("X-RateLimit-Remaining") == "0"
-	e.passing = e.status >= 500 || e.status == http.StatusTooManyRequests || e.status == http.StatusForbidden && (exhausted || response.Header.Get("Retry-After") != "")
+	// GitHub throttles with 403 too. Retry-After alone does not show that, since Zenodo sends it with every answer.
+	throttled := e.status == http.StatusForbidden && (exhausted || bytes.Contains(answer, []byte("rate limit")))
+	e.passing = e.status >= 500 || e.status == http.StatusTooManyRequests || throttled
 	if seconds, err := strconv.Atoi(response.Header.Get("Retry-After")); err == nil && e.status < 500 {
 		e.wait = time.Duration(seconds) * time.Second
 	} else if reset, err := strconv.ParseInt(response.Header.Get("X-RateLimit-Reset"), 10, 64); err == nil && exhausted {
