@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
 )
@@ -24,7 +25,7 @@ func verifyCommand(e *env) *cli.Command {
 			if c.Bool("all") && c.Args().Present() {
 				return wrongUsage(c, "give --all or a version, and not both")
 			}
-			if e.isPath(c.Args().First()) {
+			if e.isPath(c.Args().First()) || archive.Extension(c.Args().First()) != "" {
 				return e.verifyArchive(c, c.Args().First())
 			}
 			r, err := e.repo()

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -11,11 +12,12 @@ import (
 // verifyArchive checks each release in a folder or archive. It needs no repository.
 func (e *env) verifyArchive(c *cli.Context, name string) error {
 	archives, err := release.Open(name, nil)
-	verdicts := make([]release.Verdict, len(archives))
-	if err != nil {
+	if _, missing := os.Stat(name); missing != nil {
+		return err
+	} else if err != nil {
 		return answerNo(err)
 	}
-	ok := true
+	verdicts, ok := make([]release.Verdict, len(archives)), true
 	for i, a := range archives {
 		if verdicts[i], err = a.Verify(c.Context); err != nil {
 			return err

@@ -38,7 +38,7 @@ type Archive struct {
 	// source and summary are set by Verify.
 	source  *source.Source
 	summary corpus.Summary
-	// originals holds the texts that Hydrate found to have been corrected, as they were before.
+	// originals holds the documents whose texts Hydrate found to have been corrected, with the corrections taken back.
 	originals []*corpus.Document
 }
 

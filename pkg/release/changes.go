@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
@@ -19,12 +20,13 @@ import (
 // changes writes CHANGES.md. For a release without text it has no words of mentions, names of NILs or commit messages.
 func (p *Plan) changes(ctx context.Context, r *Release) ([]byte, error) {
 	out := fmt.Appendf(nil, "# Changes in %s, %s\n\n", r.Citation.Title, r.Citation.Version)
+	out = fmt.Appendf(out, "%s%s\n", dateLine, p.log[0].Author.When.Format(time.DateOnly))
 	parent, err := p.parent()
 	if err != nil {
 		return nil, err
 	}
 	if parent == nil {
-		return fmt.Appendf(out, "The history starts with this version: %d documents, %d mentions.\n", r.Summary.Documents, r.Summary.Mentions), nil
+		return fmt.Appendf(out, "- The history starts with this version: %d documents, %d mentions\n", r.Summary.Documents, r.Summary.Mentions), nil
 	}
 	before, err := parent.Summary(ctx)
 	if err != nil {
@@ -92,7 +94,7 @@ func (p *Plan) workSince(ctx context.Context, parent *source.Source) (*work, err
 		if !p.NoText {
 			summary = text.OneLine(c.Subject()) + " (" + summary + ")"
 		}
-		w.commits = fmt.Appendf(w.commits, "- %s, %s: %s\n", c.Author.When.Format("2006-01-02"), cmp.Or(listNames(authors), unknownAuthor), summary)
+		w.commits = fmt.Appendf(w.commits, "- %s, %s: %s\n", c.Author.When.Format(time.DateOnly), cmp.Or(listNames(authors), unknownAuthor), summary)
 	}
 	return w, nil
 }

@@ -109,6 +109,9 @@ func citeFiles(ctx context.Context, s *source.Source) (*Citation, error) {
 	}
 	said := claimsOf(files)
 	c.Version, c.Contributors = cmp.Or(c.Version, said.version), append(c.Contributors, said.contributors...)
+	if c.Year == "" {
+		c.Year, _, _ = strings.Cut(said.date, "-")
+	}
 	if isSealed(files) {
 		c.Fingerprint = said.fingerprint
 	}

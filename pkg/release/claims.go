@@ -27,6 +27,7 @@ const (
 const (
 	parentLine = "- Parent fingerprint: "
 	editorLine = "- Changed by: "
+	dateLine   = "- Committed: "
 )
 
 // isPacking reports whether a path is one that Build makes, and so no part of the version.
@@ -41,7 +42,7 @@ func isSealed(files []format.File) bool {
 
 // claims is what a release says of itself outside METADATA.yaml.
 type claims struct {
-	version, fingerprint, parentFingerprint string
+	version, date, fingerprint, parentFingerprint string
 	// editors made the changes since the parent.
 	editors, contributors []Person
 }
@@ -72,6 +73,8 @@ func claimsOf(files []format.File) claims {
 			said.editors = withPerson(said.editors, personNamed(name))
 		} else if digits, ok := strings.CutPrefix(line, parentLine); ok {
 			said.parentFingerprint = strings.TrimSpace(digits)
+		} else if date, ok := strings.CutPrefix(line, dateLine); ok {
+			said.date = strings.TrimSpace(date)
 		}
 	}
 	return said

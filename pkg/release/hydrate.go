@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/format/nif"
 	"github.com/gild-corpus/gild/pkg/format/tree"
 	"github.com/gild-corpus/gild/pkg/internal/spool"
 	"github.com/gild-corpus/gild/pkg/problem"
@@ -182,9 +184,11 @@ func hydrateDocument(f format.File, sealed map[string]format.File, texts *Texts)
 		}
 		h := hydrated{path: f.Path, file: file, secret: secretOf(squeeze(current))}
 		if slot == originalSlot {
-			h.original = corpus.New(d.Name, base)
+			if h.original, err = nif.Decode(d.Name, f.Name, file, nil); err == nil {
+				h.original.ReplaceText(diff.Texts(current, base)...)
+			}
 		}
-		return h, nil
+		return h, err
 	}
 	return hydrated{mismatch: &Mismatch{d.Name.String(), texts.ids[d.ID]}}, nil
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/format/tree"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/store"
 	"github.com/gild-corpus/gild/pkg/text"
 )
@@ -58,7 +59,7 @@ func (a *Archive) Commit(ctx context.Context, r *repo.Repo, tx *store.Tx, parent
 		return store.ID{}, err
 	}
 	if commit.Parents = parents; len(parents) == 0 && len(a.originals) > 0 {
-		first, err := a.commitOriginals(ctx, r, tx, commit)
+		first, err := a.commitOriginals(r, tx, commit)
 		if err != nil {
 			return store.ID{}, err
 		}
@@ -79,16 +80,22 @@ func draftOf(ctx context.Context, r *repo.Repo, tx *store.Tx, c *corpus.Corpus) 
 
 // commitOriginals keeps the texts as they were before their corrections, so that
 // a release of this clone still opens for all who hold the original.
-func (a *Archive) commitOriginals(ctx context.Context, r *repo.Repo, tx *store.Tx, like store.Commit) (store.ID, error) {
-	draft, err := draftOf(ctx, r, tx, corpus.Of(a.originals...))
+func (a *Archive) commitOriginals(r *repo.Repo, tx *store.Tx, like store.Commit) (store.ID, error) {
+	corrected, err := source.OfTree(r.Store, a.Name, like.Tree, r.Options())
 	if err != nil {
 		return store.ID{}, err
+	}
+	draft := r.NewDraft(tx, corrected)
+	for _, d := range a.originals {
+		if err := draft.Put(d); err != nil {
+			return store.ID{}, err
+		}
 	}
 	root, err := draft.Tree()
 	if err != nil {
 		return store.ID{}, err
 	}
-	return tx.PutCommit(store.Commit{Tree: root, Author: like.Author, Committer: like.Author, Message: "Keep the original of each text that was corrected"})
+	return tx.PutCommit(store.Commit{Tree: root, Author: like.Author, Committer: like.Author, Message: "The release with its corrections to the text taken back"})
 }
 
 // putPaperwork takes all files but the corpus and those that describe this one archive.
@@ -119,7 +126,7 @@ func (a *Archive) commit() store.Commit {
 	if len(authors) == 0 {
 		authors = creators
 	}
-	when, err := time.Parse(time.DateOnly, a.Meta.Text(metadata.Date))
+	when, err := time.Parse(time.DateOnly, cmp.Or(a.Meta.Text(metadata.Date), a.said.date))
 	if err != nil {
 		when = time.Unix(0, 0).UTC()
 	}
