@@ -158,7 +158,7 @@ func (p *run) start(ctx context.Context, h host) (err error) {
 	if err != nil {
 		return err
 	}
-	p.State, p.Host, p.Result.API, p.Fingerprint = Planned, h.name, p.base, citation.Fingerprint
+	p.State, p.Host, p.API, p.Fingerprint = Planned, h.name, p.base, citation.Fingerprint
 	p.File.Name = release.Slug(citation.Title+" "+citation.Version) + ".zip"
 	if p.journal, err = journalOf(p.repo, p.base, p.opts.Project, p.Commit); err != nil {
 		return err

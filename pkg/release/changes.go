@@ -149,7 +149,7 @@ func (p *Plan) appendDocument(out []byte, d *diff.Document, w *work) []byte {
 	for _, r := range d.Records() {
 		switch r.Kind {
 		case diff.DocumentRenamed:
-			line(corpus.Span{}, "renamed from %s", text.OneLine(d.Old.Name.String()))
+			line(corpus.Span{}, "renamed from %s", text.OneLine(d.Old.String()))
 		case diff.TriplesChanged:
 			line(corpus.Span{}, "%d other statements added, %d removed", len(r.Triples.Added), len(r.Triples.Removed))
 		case diff.TextChanged:
@@ -165,7 +165,7 @@ func (p *Plan) appendDocument(out []byte, d *diff.Document, w *work) []byte {
 // place gives a span, with its words if they may go out.
 func (p *Plan) place(v *corpus.View) string {
 	if p.NoText {
-		return v.Span.String()
+		return v.String()
 	}
 	return fmt.Sprintf("%s %q", v.Span, v.Text)
 }

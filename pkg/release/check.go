@@ -121,8 +121,8 @@ func (p *Plan) textReasons(ctx context.Context, c *corpus.Corpus) ([]string, err
 	err = c.Each(ctx, func(d *corpus.Document) error {
 		hasText = hasText || squeeze(d.Text.String()) != ""
 		eachPassage(d.Text.String(), func(passage [quotedWords]string) {
-			if file := passages[passage]; file != "" && !slices.Contains(reasons, file+" quotes document "+d.Name.String()) {
-				reasons = append(reasons, file+" quotes document "+d.Name.String())
+			if file := passages[passage]; file != "" && !slices.Contains(reasons, file+" quotes document "+d.String()) {
+				reasons = append(reasons, file+" quotes document "+d.String())
 			}
 		})
 		return nil

@@ -190,5 +190,5 @@ func hydrateDocument(f format.File, sealed map[string]format.File, texts *Texts)
 		}
 		return h, err
 	}
-	return hydrated{mismatch: &Mismatch{d.Name.String(), texts.ids[d.ID]}}, nil
+	return hydrated{mismatch: &Mismatch{d.String(), texts.ids[d.ID]}}, nil
 }
