@@ -49,22 +49,29 @@ func listed(c *cli.Context, flag string) []string {
 	return strings.FieldsFunc(strings.Join(c.StringSlice(flag), ","), func(r rune) bool { return r == ',' || r == ' ' })
 }
 
-func (e *env) lint(c *cli.Context) error {
-	output := cmp.Or(strings.ToLower(c.String("format")), "text")
+// lintOutput returns the format of the output, and refuses flags that do not go together.
+func lintOutput(c *cli.Context) (output string, err error) {
+	output = cmp.Or(strings.ToLower(c.String("format")), "text")
 	switch {
 	case !slices.Contains([]string{"text", "json", "sarif", "csv"}, output):
-		return problem.New("--format cannot be %q", output).Hint("it is text, json, sarif or csv; --input-format names the format of SOURCE")
+		err = problem.New("--format cannot be %q", output).Hint("it is text, json, sarif or csv; --input-format names the format of SOURCE")
 	case c.Bool("json") && c.IsSet("format") && output != "json":
-		return wrongUsage(c, "--json and --format %s exclude each other", output)
+		err = wrongUsage(c, "--json and --format %s exclude each other", output)
 	case (c.Bool("fix") || c.IsSet("silence")) && c.NArg() > 0:
-		return problem.New("--fix and --silence change the working tree, and take no SOURCE").
+		err = problem.New("--fix and --silence change the working tree, and take no SOURCE").
 			Hint("check the version out, or bring the file in with `gild init` and `gild import`, and run it there")
 	case c.IsSet("reason") && !c.IsSet("silence"):
-		return wrongUsage(c, "--reason goes with --silence")
+		err = wrongUsage(c, "--reason goes with --silence")
 	case output == "json" || output == "sarif":
-		if err := c.Set("json", "true"); err != nil {
-			return err
-		}
+		err = c.Set("json", "true")
+	}
+	return output, err
+}
+
+func (e *env) lint(c *cli.Context) error {
+	output, err := lintOutput(c)
+	if err != nil {
+		return err
 	}
 	if c.Bool("list") {
 		return e.listRules()

@@ -43,6 +43,7 @@ func (c Config) with(rule string, severity Severity) Config {
 }
 
 // Switch returns c with a severity for the named rules or groups; "all" names every rule.
+// A group's name does not switch on those of its rules that are off by default.
 func (c Config) Switch(to Severity, names ...string) (Config, error) {
 	for _, name := range names {
 		rules, err := named(name)
@@ -50,6 +51,9 @@ func (c Config) Switch(to Severity, names ...string) (Config, error) {
 			return c, err
 		}
 		for _, rule := range rules {
+			if name == string(rule.Group) && rule.Severity == Off && to != Off {
+				continue
+			}
 			severity := to
 			if to == On {
 				options := []Severity{c.Severity(rule), rule.Severity, Warning}

@@ -19,7 +19,7 @@ func consistencyRules() []Rule {
 		Rule{Name: "system-only", Severity: Warning, Summary: "a linker finds a mention where the corpus has none", check: systemOnly, needs: needsSystem},
 		Rule{Name: "linked-and-nil", Severity: Warning, Summary: "a name is NIL here and linked elsewhere", check: linkedAndNIL, compares: true},
 		Rule{Name: "entity-spelling", Severity: Warning, Summary: "the link to one entity is spelt in two ways", check: entitySpelling, compares: true},
-		Rule{Name: "entity-type", Severity: Warning, Summary: "one entity has two types that exclude each other", check: entityType, compares: true},
+		Rule{Name: "entity-type", Severity: Warning, Summary: "one entity has two types that exclude each other", check: entityType, needs: needsEntityTypes, compares: true},
 		Rule{Name: "nil-id-reused", Severity: Warning, Summary: "one NIL id stands for unrelated names", check: nilIDReused, compares: true},
 	)
 }
@@ -72,6 +72,23 @@ func shareType(a, b []string) bool {
 	return slices.ContainsFunc(a, func(x string) bool {
 		return slices.ContainsFunc(b, func(y string) bool { return metadata.TypeMatches(x, y) })
 	})
+}
+
+// needsEntityTypes stands back if more than one in five of the repeated entities has several types, and at least ten do.
+func needsEntityTypes(r *run) string {
+	repeated, mixed := 0, 0
+	for _, use := range r.index.entities {
+		if len(use.types) > 1 || len(use.types) == 1 && use.types[0].count > 1 {
+			repeated++
+		}
+		if slices.ContainsFunc(use.types, func(v variant) bool { return !shareType(v.values, use.types[0].values) }) {
+			mixed++
+		}
+	}
+	if mixed >= 10 && 5*mixed > repeated {
+		return "so many entities have several types that these seem to describe mentions"
+	}
+	return ""
 }
 
 func entityType(p *pass) {

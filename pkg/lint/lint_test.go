@@ -167,6 +167,24 @@ func TestRulesThatCannotRunSaySo(t *testing.T) {
 	}
 }
 
+func TestTypesOfMentionsAreNoFault(t *testing.T) {
+	markup := ""
+	for i := range 10 {
+		markup += fmt.Sprintf("{A|E%d|Disease} {B|E%d|Modifier} ", i, i)
+	}
+	if report := run(t, corpusOf(markup), lint.Options{}, "entity-type"); len(report.Findings) > 0 || len(report.Skipped) != 1 {
+		t.Errorf("got %+v", report)
+	}
+}
+
+func TestGroupLeavesItsDoubtfulRulesOff(t *testing.T) {
+	for name, want := range map[string]int{"style": 0, "adjacent": 1, "all": 1} {
+		if got := run(t, corpusOf("{Oslo} {Fjord}"), lint.Options{}, name).Warnings; got != want {
+			t.Errorf("%s: %d warnings, want %d", name, got, want)
+		}
+	}
+}
+
 func TestFollowedStyle(t *testing.T) {
 	for markup, want := range map[string]metadata.Style{
 		"{Vienna, VA|Vienna,_Virginia}":            metadata.NOMIN,

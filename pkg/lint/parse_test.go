@@ -61,7 +61,7 @@ func FuzzAlign(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte, content string) {
 		if parses, err := readParses(data); err == nil && !strings.ContainsAny(content, "{|}") {
 			c := corpusOf("{" + content + "} " + content)
-			for _, finding := range run(t, c, lint.Options{Parses: parses}, "grammar").Findings {
+			for _, finding := range run(t, c, lint.Options{Parses: parses}, "all").Findings {
 				if finding.Begin < 0 || finding.End > 2*len([]rune(content))+1 {
 					t.Errorf("%v is outside the text", finding)
 				}
