@@ -148,7 +148,7 @@ func (e *env) printAgreement(r *agree.Result) {
 func (e *env) printDisagreements(all []agree.Disagreement) {
 	for _, d := range all[:e.shown(len(all))] {
 		name := corpus.Name{Split: d.Split, ID: d.Document}
-		e.printf("%s %s%s%s", cyan(name.String()+" "+d.Span.String()+":"), d.Sentence.Before, yellow("["+d.Sentence.Words+"]"), d.Sentence.After)
+		e.printf("%s %s%s%s", cyan(fmt.Sprintf("%s %s:", name, d.Span)), d.Sentence.Before, yellow("["+d.Sentence.Words+"]"), d.Sentence.After)
 		for _, v := range d.Votes {
 			e.printf("  %s  %s", v.Category, dim("("+strings.Join(v.Annotators, ", ")+")"))
 		}

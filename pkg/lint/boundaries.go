@@ -77,8 +77,10 @@ func edgePunctuation(p *pass) {
 		words := p.Words(to)
 		first, last := firstRune(words), lastRune(words)
 		stray := last
-		switch rest := strings.TrimPrefix(words, string(first)); {
-		case strings.ContainsRune(separators+".!?", first) && !(first == '.' && inWord(firstRune(rest)) || first == '-' && unicode.IsDigit(firstRune(rest))):
+		second := p.Text.At(to.Begin + 1)
+		meant := to.Len() > 1 && (first == '.' && inWord(second) || first == '-' && unicode.IsDigit(second)) // .NET, -5
+		switch {
+		case strings.ContainsRune(separators+".!?", first) && !meant:
 			to.Begin, stray = to.Begin+1, first
 		case strings.ContainsRune(separators+"。", last), last == '.' && p.endsSentence(to):
 			to.End--

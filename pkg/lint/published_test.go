@@ -115,9 +115,10 @@ func TestPrecision(t *testing.T) {
 		ids, right := slices.Sorted(maps.Keys(found[rule.Name])), 0
 		sample := ids[:min(len(ids), 30)]
 		for _, id := range sample {
-			if labels[id] == "" {
+			switch labels[id] {
+			case "":
 				t.Errorf("%s is in the sample and has not been judged: %v", id, found[rule.Name][id])
-			} else if labels[id] == "right" {
+			case "right":
 				right++
 			}
 		}

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"context"
 	"iter"
 	"slices"
 	"strings"
@@ -249,57 +248,9 @@ func unmarkedForm(p *pass) {
 		if model == nil || looksProper(model.words) && (rest[:length] == model.words || !looksProper(rest[:length])) {
 			return length
 		}
-		if s := p.spanOfBytes(at, at+length); !cutsWord(p.Text, s.End) && !(looksProper(rest[:length]) && inLongerName(p.Text, s)) {
+		if s := p.spanOfBytes(at, at+length); !cutsWord(p.Text, s.End) && (!looksProper(rest[:length]) || !inLongerName(p.Text, s)) {
 			p.reportSpan(s, problem.Place{}, adding(s, model.refs(), model.types), "%q is marked at %s, but this is not", model.words, model.Span)
 		}
 		return length
 	})
-}
-
-// systemOutput holds a linker's mentions, by the hash of each text, and by id where it has no text.
-type systemOutput map[string][]corpus.View
-
-func readSystem(ctx context.Context, c *corpus.Corpus) (systemOutput, error) {
-	if c == nil {
-		return nil, nil
-	}
-	output := systemOutput{}
-	return output, c.Each(ctx, func(d *corpus.Document) error {
-		key := "id " + d.ID
-		if !d.NoText {
-			key = corpus.ShortHash(d.Text.String())
-		}
-		views := make([]corpus.View, len(d.Mentions))
-		for i, m := range d.Mentions {
-			v := d.View(m)
-			views[i] = corpus.View{Span: v.Span, Links: cloneAll(v.Links), Types: cloneAll(v.Types), NonEntity: v.NonEntity}
-		}
-		output[key] = views
-		return nil
-	})
-}
-
-func needsSystem(r *run) string {
-	if r.system == nil {
-		return "no linker's output is given (--system)"
-	}
-	return ""
-}
-
-func systemOnly(p *pass) {
-	views, ok := p.system[corpus.ShortHash(p.Text.String())]
-	if !ok {
-		if views, ok = p.system["id "+p.ID]; !ok {
-			p.skip("the linker's output lacks the document")
-		}
-	}
-	next, reach := 0, 0
-	for _, v := range views {
-		for ; next < len(p.Mentions) && p.Mentions[next].Begin <= v.Begin; next++ {
-			reach = max(reach, p.Mentions[next].End)
-		}
-		if reach <= v.Begin && (next == len(p.Mentions) || p.Mentions[next].Begin >= v.End) && p.inText(v.Span) && !v.NonEntity {
-			p.reportSpan(v.Span, problem.Place{}, adding(v.Span, v.Links, v.Types), "the linker finds a mention here, and the corpus has none")
-		}
-	}
 }

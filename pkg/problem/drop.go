@@ -1,6 +1,11 @@
 package problem
 
-// Drop forgets the warnings of some kinds, for a caller that reports the same faults in another way.
+import (
+	"maps"
+	"strings"
+)
+
+// Drop forgets the warnings whose kinds start with one of these, for a caller that reports the same faults in another way.
 func (w *Warnings) Drop(kinds ...string) {
 	if w == nil {
 		return
@@ -8,6 +13,6 @@ func (w *Warnings) Drop(kinds ...string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, kind := range kinds {
-		delete(w.groups, kind)
+		maps.DeleteFunc(w.groups, func(have string, _ *Group) bool { return strings.HasPrefix(have, kind) })
 	}
 }
