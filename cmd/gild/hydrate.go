@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -79,7 +80,7 @@ func addPlainTexts(texts *release.Texts, name string) (n int, err error) {
 		files, err = archive.Read(files[0])
 	}
 	for _, f := range files {
-		if path.Ext(f.PlainPath()) == ".txt" && err == nil {
+		if strings.EqualFold(path.Ext(f.PlainPath()), ".txt") && err == nil {
 			n++
 			err = f.ReadText(nil, func(r io.Reader) error {
 				content, err := io.ReadAll(io.LimitReader(r, format.MaxFileInMemory))

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/format"
@@ -28,15 +30,21 @@ func (t *Texts) Add(id, content string) error {
 	if t.ids == nil {
 		t.ids, t.byHash = map[string]bool{}, map[string]spool.Ref{}
 	}
-	squeezed := squeeze(content)
-	hash := textHash(squeezed)
 	t.ids[strings.Clone(id)] = true
-	if _, known := t.byHash[hash]; known {
-		return nil
+	// A copy may have had its accents composed or decomposed on the way.
+	for _, form := range slices.Compact([]string{norm.NFC.String(content), content, norm.NFD.String(content)}) {
+		squeezed := squeeze(form)
+		hash := textHash(squeezed)
+		if _, known := t.byHash[hash]; known {
+			continue
+		}
+		ref, err := t.spool.Put([]byte(squeezed))
+		if err != nil {
+			return err
+		}
+		t.byHash[hash] = ref
 	}
-	var err error
-	t.byHash[hash], err = t.spool.Put([]byte(squeezed))
-	return err
+	return nil
 }
 
 // AddCorpus takes in the text of each document.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/repo"
@@ -39,7 +40,7 @@ func (a *Archive) sign(r *repo.Repo, tx *store.Tx, c store.Commit) (store.ID, er
 	id, err := tx.PutCommit(c)
 	known, knownErr := r.Publications()
 	if err = errors.Join(err, knownErr); err == nil && a.PublishedAt() != "" && !slices.ContainsFunc(known, func(p repo.Publication) bool { return p.URL == a.PublishedAt() }) {
-		_, err = a.Tag(r, tx, id, map[string]bool{})
+		_, err = a.Tag(r, tx, id, map[string]bool{strings.ToLower(a.tagName()): true}) // the plain name stays free for our own next version
 	}
 	return id, err
 }

@@ -150,7 +150,7 @@ func (a *Archive) commit() store.Commit {
 // name that is taken gets the author's after it. taken holds those given in this Tx, in lower case.
 func (a *Archive) Tag(r *repo.Repo, tx *store.Tx, commit store.ID, taken map[string]bool) (repo.Publication, error) {
 	author := a.commit().Author
-	name := strings.TrimSuffix(Slug(a.Version()), ".lock")
+	name := a.tagName()
 	tag := name
 	for n := 1; taken[strings.ToLower(tag)] || strings.EqualFold(tag, store.DefaultBranch) || r.CheckNewName(tag) != nil; n++ {
 		if tag = name + "-" + strings.ToLower(Slug(author.Name)); n > 1 {
@@ -168,6 +168,8 @@ func (a *Archive) Tag(r *repo.Repo, tx *store.Tx, commit store.ID, taken map[str
 	}
 	return r.RecordPublication(tx, p, author)
 }
+
+func (a *Archive) tagName() string { return strings.TrimSuffix(Slug(a.Version()), ".lock") }
 
 // maxNamesakes bounds the search for a free tag.
 const maxNamesakes = 10_000

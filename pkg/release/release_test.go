@@ -15,6 +15,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/zeebo/blake3"
+	"golang.org/x/text/unicode/norm"
 	"gopkg.in/yaml.v3"
 
 	"github.com/gild-corpus/gild/fixtures/testenv"
@@ -78,6 +79,15 @@ func TestCorporaHydrateToTheirFingerprints(t *testing.T) {
 				t.Errorf("without the text it counts %+v, want %+v", bare.Summary().Counts, r.Summary.Counts)
 			}
 		})
+	}
+}
+
+func TestDecomposedAccentsHydrate(t *testing.T) {
+	c, r := released(t, demoPath(), Options{NoText: true})
+	texts := new(Texts)
+	must(0, c.Each(t.Context(), func(d *corpus.Document) error { return texts.Add(d.ID, norm.NFD.String(d.Text.String())) }))
+	if _, err := archiveOf("bare", "", r.Files, nil).Hydrate(t.Context(), texts); err != nil {
+		t.Error(err)
 	}
 }
 
