@@ -10,7 +10,7 @@ import (
 )
 
 // StylesFile is where a version records how the files that it was imported from were saved.
-const StylesFile = ".gild-import.json"
+const StylesFile = ".imported.json"
 
 // Origin is the format of the file that a split came from, and how that was saved.
 type Origin struct {
