@@ -37,10 +37,10 @@ func relationOf(predicate string) (Relation, bool) {
 
 // rowOf returns the row that a triple makes, if it makes one.
 func rowOf(subject string, p rdf.Prop) (Row, bool) {
-	switch {
-	case p.Predicate == rdf.OWL+"deprecated":
+	switch p.Predicate {
+	case rdf.OWL + "deprecated":
 		return Row{From: subject, Relation: Deleted}, p.Object.Value == "true" || p.Object.Value == "1"
-	case p.Predicate == instanceOf:
+	case instanceOf:
 		return Row{From: subject, Relation: Disambiguation}, p.Object.Value == disambiguationPage
 	}
 	relation, ok := relationOf(p.Predicate)

@@ -55,7 +55,7 @@ func (r *Report) Doubt(what string, d *corpus.Document, m corpus.Mention, detail
 
 func (r *Report) note(what string, d *corpus.Document, m corpus.Mention, detail string, review bool) {
 	if r.Count(what, 1); r != nil && !r.CountOnly {
-		r.Items = append(r.Items, Item{what, d.Name.String(), m.Span, strings.Clone(d.Surface(m)), strings.Clone(detail), review})
+		r.Items = append(r.Items, Item{what, d.String(), m.Span, strings.Clone(d.Surface(m)), strings.Clone(detail), review})
 	}
 }
 
