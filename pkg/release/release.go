@@ -141,7 +141,7 @@ func (p *Plan) addCorpus(ctx context.Context, out *packer, r *Release) error {
 	inputs, _ := block.Get("inputs").(metadata.Map)
 	lenses := slices.DeleteFunc(user, func(f format.File) bool {
 		scores := strings.HasPrefix(f.Path, "results/") && !p.NoText // a list of errors quotes the text
-		return !scores && !strings.HasPrefix(f.Path, lensFolder) && f.Path != lint.ConfigName && (inputs.Get(f.Path) == nil || isPacking(f.Path))
+		return !scores && !strings.HasPrefix(f.Path, lensFolder) && f.Path != lint.ConfigName && f.Path != source.StylesFile && (inputs.Get(f.Path) == nil || isPacking(f.Path))
 	})
 	if p.NoText {
 		return p.addSealed(ctx, out, c, lenses)
