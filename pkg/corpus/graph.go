@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/rdf"
@@ -26,7 +25,7 @@ const (
 
 var yes = rdf.Typed("true", rdf.XSD+"boolean")
 
-func index(n int) rdf.Term { return rdf.Typed(strconv.Itoa(n), rdf.XSD+"nonNegativeInteger") }
+func index(n int) rdf.Term { return rdf.Typed(numeral(n), rdf.XSD+"nonNegativeInteger") }
 
 // MarksDocument reports whether a prop makes its subject a document.
 func MarksDocument(p rdf.Prop) bool {
@@ -190,6 +189,9 @@ func (a *Annotation) appendProps(buffer []rdf.Prop) []rdf.Prop {
 		buffer = append(buffer, rdf.Prop{Predicate: classRef, Object: refTerm(class, bareTypes)})
 	}
 	buffer = append(buffer, rest...)
+	if len(a.Refs) < 2 && len(a.Classes) < 2 && len(rest) == 1 && rest[0].Predicate == referenceContext && !a.Coref && !a.NonEntity {
+		return buffer // the usual annotation is in order as it is
+	}
 	if a.Coref {
 		buffer = append(buffer, rdf.Prop{Predicate: corefFlag, Object: yes})
 	}
@@ -214,7 +216,13 @@ func (d *Document) Graph() []rdf.Node {
 	} else if len(d.Mentions) == 0 { // no other triple would name the document
 		nodes[0] = d.Context.With(rdf.Type, append(d.Context.All(rdf.Type), rdf.IRI(textless))...)
 	}
-	props := make([]rdf.Prop, 0, 7*len(d.Mentions))
+	size := 0
+	for _, m := range d.Mentions {
+		for i := range m.Annotations {
+			size += len(m.Annotations[i].Node.Props) + len(m.Annotations[i].Refs) + len(m.Annotations[i].Classes)
+		}
+	}
+	props := make([]rdf.Prop, 0, size)
 	for _, m := range d.Mentions {
 		for i := range m.Annotations {
 			a, start := &m.Annotations[i], len(props)

@@ -23,15 +23,38 @@ const (
 // escape percent-encodes what cannot stand in one part of an IRI's path.
 func escape(s string) string {
 	const digits = "0123456789ABCDEF"
-	var b strings.Builder
+	var escaped []byte
+	run := 0
 	for i := 0; i < len(s); i++ {
-		if c := s[i]; c <= ' ' || c == 0x7F || strings.IndexByte("<>\"{}|^`\\%#?/[]", c) >= 0 {
-			b.Write([]byte{'%', digits[c>>4], digits[c&15]})
-		} else {
-			b.WriteByte(c)
+		if c := s[i]; needsEscape[c] {
+			escaped, run = append(append(escaped, s[run:i]...), '%', digits[c>>4], digits[c&15]), i+1
 		}
 	}
-	return b.String()
+	return string(escaped) + s[run:]
+}
+
+var needsEscape = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c <= ' ' || c == 0x7F || strings.IndexByte("<>\"{}|^`\\%#?/[]", byte(c)) >= 0
+	}
+	return table
+}()
+
+// numerals is all numbers of four digits, one after the other.
+var numerals = sync.OnceValue(func() string {
+	all := make([]byte, 0, 40_000)
+	for n := range 10_000 {
+		all = append(all, '0'+byte(n/1000), '0'+byte(n/100%10), '0'+byte(n/10%10), '0'+byte(n%10))
+	}
+	return string(all)
+})
+
+// numeral is strconv.Itoa, with no allocation for most offsets.
+func numeral(n int) string {
+	if n < 100 || n >= 10_000 {
+		return strconv.Itoa(n)
+	}
+	return strings.TrimPrefix(numerals()[4*n:4*n+4], "0")
 }
 
 // unescape decodes percent-encoding, and leaves a string that is not validly encoded as it is.
@@ -121,7 +144,7 @@ func (f Fragment) At(s Span) string {
 			f.lead = ",char="
 		}
 	}
-	return f.Stem + f.lead + strconv.Itoa(s.Begin) + f.separator + strconv.Itoa(s.End)
+	return f.Stem + f.lead + numeral(s.Begin) + f.separator + numeral(s.End)
 }
 
 func parseIndex(s string) (int, bool) {

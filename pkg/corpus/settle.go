@@ -21,7 +21,7 @@ func (d *Document) Settle() {
 			}
 		}
 	}
-	kept := make([]rdf.Term, 0, len(d.Mentions))
+	var kept []rdf.Term
 	taken[d.Context.Subject] = true
 	home, renamed := ParseFragment(d.IRI()), map[rdf.Term]rdf.Term{}
 	for _, m := range d.Mentions {
@@ -117,14 +117,18 @@ func (d *Document) restate(a *Annotation, s Span, subject rdf.Term) {
 	isNew := a.Node.Subject == rdf.Term{}
 	anchor, begin, end := rdf.String(d.Words(s)), index(s.Begin), index(s.End)
 	anchored := false
-	props := make([]rdf.Prop, 0, len(a.Node.Props)+6)
+	size := len(a.Node.Props)
+	if isNew {
+		size += 6
+	}
+	props := make([]rdf.Prop, 0, size)
 	if _, typed := a.Node.First(rdf.Type); !typed && (isNew || a.Node.Subject == d.Context.Subject) {
 		props = append(props, rdf.Prop{Predicate: rdf.Type, Object: rdf.IRI(rdf.NIF + "OffsetBasedString")}, rdf.Prop{Predicate: rdf.Type, Object: rdf.IRI(rdf.NIF + "Phrase")})
 	}
 	if !isNew && a.lostItsMark() {
 		props = append(props, rdf.Prop{Predicate: rdf.Type, Object: rdf.IRI(entityOccurrence)})
 	}
-	var rest []rdf.Prop
+	rest := make([]rdf.Prop, 0, 4)
 	for _, p := range a.Node.Props {
 		switch {
 		case p.Predicate == rdf.Type:

@@ -12,10 +12,13 @@ func SortProps(props []Prop) []Prop {
 }
 
 func propsSorted(props []Prop) bool {
-	for i := 1; i < len(props); i++ {
-		if compareProps(props[i-1], props[i]) >= 0 {
+	last := -1
+	for i := range props {
+		rank := predicateRank(props[i].Predicate)
+		if rank < last || rank == last && compareProps(props[i-1], props[i]) >= 0 {
 			return false
 		}
+		last = rank
 	}
 	return true
 }

@@ -152,6 +152,9 @@ func appendTerm(out []byte, t Term) []byte {
 }
 
 func appendIRI(out []byte, iri string) []byte {
+	if name := commonAbbreviation(iri); name != "" {
+		return append(out, name...)
+	}
 	for i := range len(fixedPrefixes) - 2 {
 		p := &fixedPrefixes[i]
 		if local, ok := strings.CutPrefix(iri, p[1]); ok && isSimpleName(local) {
@@ -171,6 +174,27 @@ func appendIRI(out []byte, iri string) []byte {
 		}
 		iri = iri[n+1:]
 	}
+}
+
+// commonAbbreviation is a short cut for the names on every line.
+func commonAbbreviation(iri string) string {
+	switch iri {
+	case NIF + "anchorOf":
+		return "nif:anchorOf"
+	case NIF + "beginIndex":
+		return "nif:beginIndex"
+	case NIF + "endIndex":
+		return "nif:endIndex"
+	case NIF + "referenceContext":
+		return "nif:referenceContext"
+	case NIF + "Phrase":
+		return "nif:Phrase"
+	case ITSRDF + "taIdentRef":
+		return "itsrdf:taIdentRef"
+	case XSD + "nonNegativeInteger":
+		return "xsd:nonNegativeInteger"
+	}
+	return ""
 }
 
 func isSimpleName(s string) bool {
