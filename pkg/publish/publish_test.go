@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -123,6 +124,9 @@ func underEachFault(t *testing.T, story func(t *testing.T, publish func(publishe
 		defer func() { requests = h.Requests[before:] }()
 		return must(p.publish(tag, opts))
 	})
+	if i := slices.IndexFunc(requests, func(r string) bool { return strings.HasSuffix(r, "/versions") }); i >= 0 {
+		requests = requests[:i+2] // from its DOI on, a new version makes the requests of a first one
+	}
 	for i, request := range requests {
 		for _, fault := range fakehost.Faults() {
 			if fault == fakehost.Garbled && !strings.HasPrefix(request, "PUT") && !strings.Contains(request, "/uploads/") {
