@@ -80,13 +80,18 @@ func (r *Repo) asTree(ctx context.Context, tx *store.Tx, s, model *source.Source
 	if !s.Commit.IsZero() {
 		return s, nil
 	}
-	incoming, err := AsEdits(ctx, s, model, false)
+	incoming, err := s.Corpus()
 	if err != nil {
 		return nil, err
 	}
 	existing, err := model.Corpus()
 	if err != nil {
 		return nil, err
+	}
+	if !lacksText(incoming) {
+		if incoming, err = AsEdits(ctx, s, model, false); err != nil {
+			return nil, err
+		}
 	}
 	if splits := existing.Splits(); slices.Equal(incoming.Splits(), []string{corpus.DefaultSplit}) && !slices.Contains(splits, corpus.DefaultSplit) && len(splits) > 0 {
 		return nil, problem.New("%s has no splits, and this corpus has %s", s.Name, strings.Join(splits, ", ")).Hint("say which one it is, as in --split %s", splits[0])
