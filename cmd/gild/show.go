@@ -92,7 +92,7 @@ func (e *env) listDocuments(c *cli.Context, documents *corpus.Corpus) error {
 	list, rows := []listed{}, [][]string{{bold("document"), bold("mentions"), bold("text")}}
 	err := documents.Each(c.Context, func(d *corpus.Document) error {
 		list = append(list, listed{d.ID, d.Split, d.Counts().Mentions})
-		rows = append(rows, []string{d.Name.String(), number(d.Counts().Mentions), strings.Clone(text.OneLine(d.Words(corpus.Span{End: 60})))})
+		rows = append(rows, []string{d.String(), number(d.Counts().Mentions), strings.Clone(text.OneLine(d.Words(corpus.Span{End: 60})))})
 		return nil
 	})
 	if err != nil {
@@ -113,7 +113,7 @@ func (e *env) showDocument(d *corpus.Document) error {
 		Text     string        `json:"text"`
 		Mentions []corpus.View `json:"mentions"`
 	}{d.ID, d.Split, d.IRI(), d.Text.String(), views}, func() {
-		e.printf("%s  %s\n\n%s\n", bold(d.Name.String()), dim(d.IRI()), bracketed(d))
+		e.printf("%s  %s\n\n%s\n", bold(d.String()), dim(d.IRI()), bracketed(d))
 		var rows [][]string
 		for _, v := range views {
 			rows = append(rows, []string{v.String(), text.OneLine(v.Text), cyan(v.Target()), corpus.DisplayList(v.Types)})

@@ -61,7 +61,7 @@ func TestTheSchemaAndGildAgree(t *testing.T) {
 
 func TestFaultsNameTheLineAndWhatIsAllowed(t *testing.T) {
 	warnings := new(problem.Warnings)
-	err := parse(t, "# notes\ncorpus_name: x\ntokenization: bert\ncreater: A\n").Check(warnings)
+	err := parse(t, "# notes\ncorpus_name: x\ntokenization: bert\ncreatr: A\n").Check(warnings)
 	if want := `M:3: tokenization is "bert", but must be unicode or whitespace`; err == nil || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
 	}

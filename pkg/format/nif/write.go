@@ -35,7 +35,7 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 		if err != nil {
 			return part{}, err
 		}
-		return part{d.Name, d.Context.Subject, rdf.Append(nil, apartFromMembership(canonicalGraph(d)), "d"+corpus.ShortHash(d.Name.String()))}, nil
+		return part{d.Name, d.Context.Subject, rdf.Append(nil, apartFromMembership(canonicalGraph(d)), "d"+corpus.ShortHash(d.String()))}, nil
 	}, func(p part) error {
 		if first, taken := contexts[p.context]; taken && p.context.IsIRI() {
 			return problem.New("documents %s and %s have one IRI, %s, and would fuse in one graph", first, p.name, p.context).
