@@ -1,6 +1,7 @@
 package main
 
 import (
+	"archive/zip"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -66,6 +67,12 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 			ts.Fatalf("%s does not hold %q", args[0], args[1])
 		}
 		ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(content, args[1], args[2])), 0o666))
+	},
+	// unzip FILE DIR: unpacks an archive whole, .git and all.
+	"unzip": func(ts *testscript.TestScript, _ bool, args []string) {
+		archive, err := zip.OpenReader(ts.MkAbs(args[0]))
+		ts.Check(err)
+		ts.Check(errors.Join(os.CopyFS(ts.MkAbs(args[1]), archive), archive.Close()))
 	},
 	// json PATH=VALUE...: checks the last output. A path is keys and indexes with dots between, and # is a length.
 	"json": func(ts *testscript.TestScript, negated bool, args []string) {
