@@ -41,6 +41,11 @@ func (e *env) commit(c *cli.Context, r *repo.Repo) error {
 		e.notef("%s this version is on no branch; name it with `gild tag NAME` before you check out another", yellow("warning:"))
 	}
 	return e.report(result, func() {
-		e.printf("Recorded %s: %s, fingerprint %s.", strings.TrimSpace(yellow(result.Commit.Short())+" "+result.Tag), describeCounts(result.Counts), shortFingerprint(result.Fingerprint))
+		name := strings.TrimSpace(yellow(result.Commit.Short()) + " " + result.Tag)
+		if result.Fingerprint == "" {
+			e.printf("Recorded %s.", name)
+		} else {
+			e.printf("Recorded %s: %s, fingerprint %s.", name, describeCounts(result.Counts), shortFingerprint(result.Fingerprint))
+		}
 	})
 }

@@ -42,7 +42,9 @@ type Committed struct {
 func (r *Repo) Commit(ctx context.Context, opts CommitOptions) (Committed, error) {
 	var result Committed
 	err := r.Store.Update(ctx, strings.TrimSpace("commit "+opts.Message), func(tx *store.Tx) (err error) {
-		result, err = r.commit(ctx, tx, opts)
+		if result, err = r.commit(ctx, tx, opts); err == nil && !result.Commit.IsZero() {
+			tx.Meanwhile(func() { result.Summary = r.summaryOfNew(ctx, result.Commit) })
+		}
 		return err
 	})
 	if err == nil && result.Commit.IsZero() {
@@ -87,13 +89,24 @@ func (r *Repo) commit(ctx context.Context, tx *store.Tx, opts CommitOptions) (Co
 		return result, err
 	}
 	result.Commit = version.Commit
-	if result.Summary, err = version.Summary(ctx); err != nil {
-		return result, err
-	}
 	if opts.Tag != "" {
 		err = tx.SetRef(store.TagPrefix+opts.Tag, version.Commit)
 	}
 	return result, errors.Join(err, tx.Advance(version.Commit), tx.UpdateWork(work.Tree, version.Tree))
+}
+
+// summaryOfNew sums up a version that has just been made. Its changed files have been
+// checked, but one that plain git committed earlier may be unreadable; that is a warning.
+func (r *Repo) summaryOfNew(ctx context.Context, commit store.ID) corpus.Summary {
+	version, err := r.Version(commit)
+	if err == nil {
+		var summary corpus.Summary
+		if summary, err = version.Summary(context.WithoutCancel(ctx)); err == nil {
+			return summary
+		}
+	}
+	r.Warnings.Add("the version has no fingerprint", problem.Place{}, "%v", err)
+	return corpus.Summary{}
 }
 
 // nextCommit returns the commit to come, without its tree. It finishes a merge that waits, whose conflicts must all be settled.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -66,6 +67,11 @@ func (tx *Tx) finish(ctx context.Context) error {
 		err = tx.batch.flush()
 	}
 	if err == nil {
+		var running sync.WaitGroup
+		defer running.Wait()
+		for _, work := range tx.meanwhile {
+			running.Go(work)
+		}
 		err = w.lockRefs(ctx, op)
 	}
 	if err == nil {

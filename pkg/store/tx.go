@@ -24,6 +24,8 @@ type Tx struct {
 	// changes are those that the working tree will get.
 	changes []Change
 	index   []indexEntry
+	// meanwhile runs beside the last steps.
+	meanwhile []func()
 }
 
 // Update runs change as the only writer, and then makes all that it asked for
@@ -231,6 +233,10 @@ func (tx *Tx) UpdateWork(from, to ID) error {
 	}
 	return err
 }
+
+// Meanwhile has work run while the operation waits for the disk, once its objects
+// are stored. The work may read objects, and is done when Update returns.
+func (tx *Tx) Meanwhile(work func()) { tx.meanwhile = append(tx.meanwhile, work) }
 
 // Irreversible marks an operation that changed the world outside, so that undo leaves it alone.
 func (tx *Tx) Irreversible() { tx.op.Irreversible = true }
