@@ -15,8 +15,9 @@ func (b *bench) growth() {
 	var imports, statuses, exports [2]cost
 	for i, documents := range []int{b.documents, 10 * b.documents} {
 		imports[i] = b.importInto("scratch", documents)
+		settle()
 		statuses[i] = medians(b.runs, b.timed("scratch", "gild", "status"))[0]
-		exports[i] = b.run("scratch", "gild", "export", "v1", "-o", "-")
+		exports[i] = medians(b.runs, b.timed("scratch", "gild", "export", "v1", "-o", "-"))[0]
 	}
 	row("`import` and `commit`, ten times large", "large", imports[1], imports[0], linear)
 	share("their peak memory", "the cap", imports[1].peak, memoryCap, 1)
