@@ -27,7 +27,8 @@ archives:
     files:
       - LICENSE
       - README.md
-      - docs/**/*
+      - docs/*.md
+      - docs/images/*
       - {src: build/*, dst: share, strip_parent: true}
 
 nfpms:

@@ -81,7 +81,7 @@ func describeCommand(page *strings.Builder, parent string, c *cli.Command) {
 			fmt.Fprintf(page, "- `%s`: %s\n", names, strings.TrimSuffix(usage, " (default: false)"))
 		}
 	}
-	fmt.Fprintf(page, "\n```\n%s\n```\n", strings.ReplaceAll("\n"+lines, "\n  ", "\n")[1:])
+	fmt.Fprintf(page, "\nExamples:\n\n```\n%s\n```\n", strings.ReplaceAll("\n"+lines, "\n  ", "\n")[1:])
 	for _, sub := range c.VisibleCommands() {
 		describeCommand(page, name, sub)
 	}
