@@ -101,19 +101,13 @@ func (d *Draft) SetFile(path string, data []byte) {
 
 // Tree returns the tree with all the changes so far.
 func (d *Draft) Tree() (store.ID, error) {
-	var edits []store.Entry
-	for split := range d.documents {
-		splitEdits, err := d.layOut(split)
-		if err != nil {
-			return store.ID{}, err
-		}
-		edits = append(edits, splitEdits...)
-		d.digests().Save()
+	edits, err := d.documentEdits()
+	if err != nil {
+		return store.ID{}, err
 	}
 	for path, data := range d.files {
 		e := store.Entry{Path: path}
 		if data != nil {
-			var err error
 			if e.ID, err = d.tx.PutBlob(data); err != nil {
 				return store.ID{}, err
 			}
@@ -123,12 +117,29 @@ func (d *Draft) Tree() (store.ID, error) {
 	return d.repo.Store.Edit(d.base.Tree, edits)
 }
 
-// layOut returns the edits that give a split its documents, each at its path.
-func (d *Draft) layOut(split string) ([]store.Entry, error) {
+// documentEdits lays out each split that has changed.
+func (d *Draft) documentEdits() ([]store.Entry, error) {
+	if len(d.documents) == 0 {
+		return nil, nil
+	}
 	stored, err := d.repo.Store.List(d.base.Tree)
 	if err != nil {
 		return nil, err
 	}
+	var edits []store.Entry
+	for split := range d.documents {
+		splitEdits, err := d.layOut(split, stored)
+		if err != nil {
+			return nil, err
+		}
+		edits = append(edits, splitEdits...)
+	}
+	d.digests().Save()
+	return edits, nil
+}
+
+// layOut returns the edits that give a split its documents, each at its path. stored is the base's files.
+func (d *Draft) layOut(split string, stored []store.Entry) ([]store.Entry, error) {
 	old := map[string]store.Entry{}
 	for _, e := range stored {
 		if role, name := tree.Classify(e.Path); role == tree.DocumentFile && name.Split == split {
