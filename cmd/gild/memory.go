@@ -11,7 +11,7 @@ import (
 var ballast []byte //nolint:unused // only the collector reads it
 
 const (
-	ballastSize = 48 << 20
+	ballastSize = 16 << 20
 	// importGrowth is how many percent an import's heap may grow between two
 	// collections. Most of it holds no pointers, so collecting often is cheap.
 	importGrowth = 35

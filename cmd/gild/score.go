@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/urfave/cli/v2"
 
@@ -119,12 +120,13 @@ func (e *env) score(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	golds, sources, err := e.openGolds(c)
-	if err != nil {
-		return err
+	openSystems := sync.OnceValues(func() ([]score.System, error) { return e.openSystems(c, c.Args().Slice()) })
+	if !slices.ContainsFunc(c.Args().Slice(), isNoFile) { // files are read meanwhile, since that prints nothing
+		go openSystems() //nolint:errcheck // the next call returns the same
 	}
-	systems, err := e.openSystems(c, c.Args().Slice())
-	if err != nil {
+	golds, sources, goldErr := e.openGolds(c)
+	systems, err := openSystems()
+	if err = cmp.Or(goldErr, err); err != nil {
 		return err
 	}
 	report, err := score.Run(c.Context, systems, golds, opts)
@@ -148,6 +150,11 @@ func (e *env) score(c *cli.Context) error {
 		return e.report(report, nil)
 	}
 	return target.output(e, report)
+}
+
+func isNoFile(name string) bool {
+	_, err := os.Stat(name)
+	return err != nil
 }
 
 func (e *env) packScores(c *cli.Context, report *score.Report) error {
@@ -221,12 +228,11 @@ func (e *env) openGolds(c *cli.Context) (golds []score.Gold, sources []*source.S
 // openSystems opens each FILE or NAME=FILE. --split narrows only an output that has that split.
 func (e *env) openSystems(c *cli.Context, args []string) ([]score.System, error) {
 	opts := e.sourceOptions()
-	opts.Split = ""
+	opts.Split, opts.MentionsOnly = "", true
 	var systems []score.System
 	for _, arg := range args {
 		name, spec := arg, arg
-		_, missing := os.Stat(arg)
-		if before, after, ok := strings.Cut(arg, "="); ok && before != "" && after != "" && missing != nil {
+		if before, after, ok := strings.Cut(arg, "="); ok && before != "" && after != "" && isNoFile(arg) {
 			name, spec = before, after
 		}
 		if slices.ContainsFunc(systems, func(s score.System) bool { return s.Name == name }) {

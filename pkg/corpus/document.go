@@ -155,8 +155,8 @@ func (a Annotation) Note(key string) string { return note(a.Node, key) }
 func (a *Annotation) SetNote(key, value string) { a.Node = withNote(a.Node, key, value) }
 
 func note(n rdf.Node, key string) string {
-	for _, p := range n.Props {
-		if rest, ok := strings.CutPrefix(p.Predicate, rdf.Gild); ok && rest == key {
+	for i := range n.Props {
+		if p := &n.Props[i]; len(p.Predicate) == len(rdf.Gild)+len(key) && p.Predicate[len(rdf.Gild):] == key && strings.HasPrefix(p.Predicate, rdf.Gild) {
 			return p.Object.Value
 		}
 	}

@@ -67,7 +67,7 @@ func title(name string) string {
 }
 
 func isItem(s string) bool {
-	return len(s) > 1 && s[0] == 'Q' && strings.Trim(s[1:], "0123456789") == ""
+	return len(s) > 1 && s[0] == 'Q' && digitRun(s[1:]) == len(s)-1
 }
 
 // EntityKey returns a string that is equal for all spellings of one entity.

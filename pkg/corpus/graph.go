@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -58,7 +59,7 @@ func FromGraph(name Name, context rdf.Term, nodes []rdf.Node) *Document {
 		}
 	}
 	rdf.SortNodes(d.Nodes)
-	d.sortMentions()
+	d.SortMentions()
 	return d
 }
 
@@ -204,35 +205,63 @@ func (a *Annotation) appendProps(buffer []rdf.Prop) []rdf.Prop {
 // Graph returns d's triples in canonical order: the context, the mentions by
 // span, then the other subjects.
 func (d *Document) Graph() []rdf.Node {
-	if !d.settled() {
-		d = d.Clone()
-		d.Settle()
-	}
-	nodes := make([]rdf.Node, 1, 1+len(d.Mentions)+len(d.Nodes))
-	nodes[0] = d.Context
-	if !d.NoText {
-		content := rdf.Prop{Predicate: isString, Object: rdf.Term{Value: d.Text.String(), Type: d.textType}}
-		nodes[0].Props = rdf.SortProps(append(slices.Clip(d.Context.Props), content))
-	} else if len(d.Mentions) == 0 { // no other triple would name the document
-		nodes[0] = d.Context.With(rdf.Type, append(d.Context.All(rdf.Type), rdf.IRI(textless))...)
-	}
-	size := 0
+	nodes, size := make([]rdf.Node, 0, 1+len(d.Mentions)+len(d.Nodes)), len(d.Context.Props)+2
 	for _, m := range d.Mentions {
 		for i := range m.Annotations {
 			size += len(m.Annotations[i].Node.Props) + len(m.Annotations[i].Refs) + len(m.Annotations[i].Classes)
 		}
 	}
+	for _, n := range d.Nodes {
+		size += len(n.Props)
+	}
 	props := make([]rdf.Prop, 0, size)
+	for n := range d.EachNode() {
+		props = append(props, n.Props...)
+		n.Props = slices.Clip(props[len(props)-len(n.Props):])
+		nodes = append(nodes, n)
+	}
+	return nodes
+}
+
+// EachNode yields what Graph returns. A node's props are valid only until the next is yielded.
+func (d *Document) EachNode() iter.Seq[rdf.Node] {
+	if !d.settled() {
+		d = d.Clone()
+		d.Settle()
+	}
+	return func(yield func(rdf.Node) bool) {
+		if !yield(d.wholeContext()) {
+			return
+		}
+		props := make([]rdf.Prop, 0, 10)
+		for _, m := range d.Mentions {
+			for i := range m.Annotations {
+				if a := &m.Annotations[i]; a.Node.Subject != d.Context.Subject {
+					if props = a.appendProps(props[:0]); !yield(rdf.Node{Subject: a.Node.Subject, Props: props, Place: a.Node.Place}) {
+						return
+					}
+				}
+			}
+		}
+		slices.Values(d.Nodes)(yield)
+	}
+}
+
+// wholeContext returns the context with its text, and with what a mention that has its IRI says.
+func (d *Document) wholeContext() rdf.Node {
+	n := d.Context
+	if !d.NoText {
+		content := rdf.Prop{Predicate: isString, Object: rdf.Term{Value: d.Text.String(), Type: d.textType}}
+		n.Props = rdf.SortProps(append(slices.Clip(n.Props), content))
+	} else if len(d.Mentions) == 0 { // no other triple would name the document
+		n = n.With(rdf.Type, append(n.All(rdf.Type), rdf.IRI(textless))...)
+	}
 	for _, m := range d.Mentions {
 		for i := range m.Annotations {
-			a, start := &m.Annotations[i], len(props)
-			props = a.appendProps(props)
-			if a.Node.Subject == d.Context.Subject {
-				nodes[0].Props = rdf.SortProps(slices.Concat(nodes[0].Props, props[start:]))
-			} else {
-				nodes = append(nodes, rdf.Node{Subject: a.Node.Subject, Props: slices.Clip(props[start:]), Place: a.Node.Place})
+			if a := &m.Annotations[i]; a.Node.Subject == n.Subject {
+				n.Props = rdf.SortProps(slices.Concat(n.Props, a.appendProps(nil)))
 			}
 		}
 	}
-	return append(nodes, d.Nodes...)
+	return n
 }

@@ -43,11 +43,13 @@ func (d *Document) Kind(a Annotation) Kind {
 
 // Links returns the entities that an annotation of d means, as they are spelt.
 // A local node stands for its owl:sameAs targets. A NIL has no links.
-func (d *Document) Links(a Annotation) []string {
+func (d *Document) Links(a Annotation) []string { return d.AppendLinks(nil, a) }
+
+// AppendLinks appends what Links returns.
+func (d *Document) AppendLinks(links []string, a Annotation) []string {
 	if a.NonEntity {
-		return nil
+		return links
 	}
-	var links []string
 	for _, ref := range d.refs(a) {
 		if targets, isNIL := d.resolve(ref); len(targets) > 0 {
 			links = append(links, targets...)

@@ -3,15 +3,73 @@ package corpus
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gild-corpus/gild/pkg/rdf"
 )
 
-// Settle makes a changed document whole again. It orders the mentions, joins
-// those of one span and drops those with no annotation. Each annotation that is
-// new or has moved gets its anchor, offsets and IRI; the others stay as they were read.
+// Settle makes a changed document whole again. It calls SortMentions, and each annotation
+// that is new or has moved gets its anchor, offsets and IRI; the others stay as they were read.
 func (d *Document) Settle() {
-	d.sortMentions()
+	d.SortMentions()
+	if d.isFresh() {
+		d.settleFresh()
+	} else {
+		d.settleEdited()
+	}
+	d.SortMentions()
+}
+
+// isFresh reports whether d is as a reader of another format than NIF makes it:
+// no annotation has an IRI yet, and nothing else could have the one that it gets.
+func (d *Document) isFresh() bool {
+	for _, m := range d.Mentions {
+		for i := range m.Annotations {
+			if m.Annotations[i].Node.Subject != (rdf.Term{}) {
+				return false
+			}
+		}
+	}
+	return len(d.Nodes) == 0 && strings.HasPrefix(d.IRI(), mintedDocuments) && !strings.Contains(d.IRI(), "#")
+}
+
+// settleFresh does what settleEdited would, with one allocation for all IRIs and one for all props.
+func (d *Document) settleFresh() {
+	head := []rdf.Prop{{Predicate: rdf.Type, Object: rdf.IRI(rdf.NIF + "OffsetBasedString")}, {Predicate: rdf.Type, Object: rdf.IRI(rdf.NIF + "Phrase")}}
+	size := len(head) + 4
+	if d.NoText {
+		size--
+	}
+	props := make([]rdf.Prop, 0, size*len(d.Mentions))
+	var iris strings.Builder
+	iris.Grow((len(d.IRI()) + len("#char=1234,1234")) * len(d.Mentions))
+	for _, m := range d.Mentions {
+		begin, end := index(m.Begin), index(m.End)
+		for i := range m.Annotations {
+			start := iris.Len()
+			for _, part := range [...]string{d.IRI(), "#char=", begin.Value, ",", end.Value} {
+				iris.WriteString(part)
+			}
+			if i > 0 {
+				iris.WriteString(";" + strconv.Itoa(i+1))
+			}
+			a, subject := &m.Annotations[i], rdf.IRI(iris.String()[start:])
+			if len(a.Node.Props) > 0 {
+				d.restate(a, m.Span, subject)
+				continue
+			}
+			start = len(props)
+			if props = append(props, head...); !d.NoText {
+				props = append(props, rdf.Prop{Predicate: anchorOf, Object: rdf.String(d.Words(m.Span))})
+			}
+			props = append(props, rdf.Prop{Predicate: beginIndex, Object: begin}, rdf.Prop{Predicate: endIndex, Object: end},
+				rdf.Prop{Predicate: referenceContext, Object: d.Context.Subject})
+			a.Node.Subject, a.Node.Props, a.stated, a.stale = subject, slices.Clip(props[start:]), m.Span, false
+		}
+	}
+}
+
+func (d *Document) settleEdited() {
 	taken := make(map[rdf.Term]bool, len(d.Mentions)+1)
 	for _, m := range d.Mentions {
 		for i := range m.Annotations {
@@ -41,7 +99,6 @@ func (d *Document) Settle() {
 		delete(renamed, subject)
 	}
 	d.repoint(renamed)
-	d.sortMentions()
 }
 
 func (a *Annotation) current(s Span) bool {
@@ -70,7 +127,15 @@ func (d *Document) settled() bool {
 
 func compareSubjects(a, b Annotation) int { return a.Node.Subject.Compare(b.Node.Subject) }
 
-func (d *Document) sortMentions() {
+// SortMentions orders the mentions, joins those of one span and drops those with no annotation.
+func (d *Document) SortMentions() {
+	plain := true
+	for i := 0; i < len(d.Mentions) && plain; i++ {
+		plain = len(d.Mentions[i].Annotations) == 1 && (i == 0 || d.Mentions[i-1].Compare(d.Mentions[i].Span) < 0)
+	}
+	if plain {
+		return
+	}
 	slices.SortStableFunc(d.Mentions, func(a, b Mention) int { return a.Compare(b.Span) })
 	joined := d.Mentions[:0]
 	for _, m := range d.Mentions {

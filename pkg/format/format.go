@@ -62,7 +62,11 @@ type ReadOptions struct {
 	Offsets Unit
 	// TagColumn names the column of a CoNLL file that has the tags, by number from 1 or by heading.
 	TagColumn string
-	Warnings  *problem.Warnings
+	// MentionsOnly says that the caller will neither write the documents nor take their
+	// fingerprint, as with a system's output. A reader may then leave out all but
+	// the mentions' spans and meaning, and leave the documents unsettled.
+	MentionsOnly bool
+	Warnings     *problem.Warnings
 	// Saved, if it is not nil, is told how the files were saved.
 	Saved func(Style)
 }

@@ -41,8 +41,9 @@ func Append(out []byte, nodes []Node, scope string) []byte {
 	if HasBlanks(nodes) {
 		w.plan(nodes)
 	}
-	for _, n := range nodes {
-		if _, inline := w.inline[n.Subject]; inline || len(n.Props) == 0 {
+	for i := range nodes {
+		n := &nodes[i]
+		if len(n.Props) == 0 || n.Subject.IsBlank() && w.isInline(n.Subject) {
 			continue
 		}
 		if n.Subject.IsBlank() && w.uses[n.Subject] == 0 {
@@ -61,6 +62,11 @@ type writer struct {
 	scope  string
 	uses   map[Term]int
 	inline map[Term][]Prop
+}
+
+func (w *writer) isInline(t Term) bool {
+	_, inline := w.inline[t]
+	return inline
 }
 
 // maxInlineDepth keeps a long list within what parsers, ours too, will nest.
@@ -157,8 +163,8 @@ func appendIRI(out []byte, iri string) []byte {
 	}
 	for i := range len(fixedPrefixes) - 2 {
 		p := &fixedPrefixes[i]
-		if local, ok := strings.CutPrefix(iri, p[1]); ok && isSimpleName(local) {
-			return append(append(append(out, p[0]...), ':'), local...)
+		if n := len(p[1]); n < len(iri) && iri[n-1] == p[1][n-1] && iri[:n] == p[1] && isSimpleName(iri[n:]) {
+			return append(append(append(out, p[0]...), ':'), iri[n:]...)
 		}
 	}
 	out = append(out, '<')
@@ -189,8 +195,12 @@ func commonAbbreviation(iri string) string {
 		return "nif:referenceContext"
 	case NIF + "Phrase":
 		return "nif:Phrase"
+	case NIF + "OffsetBasedString":
+		return "nif:OffsetBasedString"
 	case ITSRDF + "taIdentRef":
 		return "itsrdf:taIdentRef"
+	case ITSRDF + "taClassRef":
+		return "itsrdf:taClassRef"
 	case XSD + "nonNegativeInteger":
 		return "xsd:nonNegativeInteger"
 	}

@@ -32,14 +32,13 @@ func (s *sideClues) look(labels []label) {
 	s.mentions, s.bases = len(labels), map[string]int{}
 	for i := range labels {
 		if s.typed += min(len(labels[i].types), 1); labels[i].kind == corpus.Linked {
-			s.bases[baseOf(labels[i].links[0])]++
+			s.bases[baseOf(labels[i].links[0], labels[i].entities[0])]++
 		}
 	}
 }
 
 // baseOf names the knowledge base of a link, as far as its spelling tells.
-func baseOf(link string) string {
-	entity := corpus.ParseEntity(link)
+func baseOf(link string, entity corpus.Entity) string {
 	switch {
 	case entity.KB == "wikidata":
 		return "Wikidata"

@@ -39,7 +39,7 @@ func (m Measure) accepts(gold, system *label) bool {
 	case !m.counts(gold):
 		return exact && system.kind != corpus.Linked
 	}
-	return m.counts(system) && (!m.links || slices.ContainsFunc(gold.entities, func(entity string) bool {
+	return m.counts(system) && (!m.links || slices.ContainsFunc(gold.entities, func(entity corpus.Entity) bool {
 		return (m.NIL || entity != nilEntity) && slices.Contains(system.entities, entity)
 	}))
 }
@@ -230,7 +230,7 @@ func (l *label) find(s corpus.Span) *label {
 }
 
 // means reports whether l, or an alternative below it, is one of these entities.
-func (l *label) means(entities []string) bool {
+func (l *label) means(entities []corpus.Entity) bool {
 	return l.kind == corpus.Linked && share(l.entities, entities) ||
 		slices.ContainsFunc(l.children, func(child *label) bool { return child.means(entities) })
 }

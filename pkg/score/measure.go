@@ -20,9 +20,9 @@ type Measure struct {
 	fits func(gold, system corpus.Span) bool
 	// links is set where the entities must agree too.
 	links bool
-	// keeps and key are neleval's filter and key, beside the span.
+	// keeps is neleval's filter, and equal compares its keys, beside the span.
 	keeps func(corpus.Kind) bool
-	key   func(*label) []string
+	equal func(a, b *label) bool
 }
 
 // The names of the measures that other packages ask for.
@@ -45,8 +45,11 @@ func Measures() []Measure {
 	anyKind := func(corpus.Kind) bool { return true }
 	linked := func(k corpus.Kind) bool { return k == corpus.Linked }
 	isNIL := func(k corpus.Kind) bool { return k == corpus.NIL }
-	nothing, entities := func(*label) []string { return nil }, func(l *label) []string { return l.entities }
-	typeName := func(l *label) []string { return []string{strings.Join(l.types, "|")} }
+	always := func(_, _ *label) bool { return true }
+	entities := func(a, b *label) bool { return slices.Equal(a.entities, b.entities) }
+	types := func(a, b *label) bool {
+		return slices.Equal(a.types, b.types) || strings.Join(a.types, "|") == strings.Join(b.types, "|")
+	}
 	return []Measure{
 		{Name: Perfect, Summary: "the same entity and the same span", group: "rules", fits: same, links: true},
 		{Name: "contained", Summary: "the same entity, and the system's span lies within the gold one", group: "rules", fits: corpus.Span.Contains, links: true},
@@ -56,13 +59,13 @@ func Measures() []Measure {
 		{Name: NERRelaxed, Summary: "spans that overlap", NIL: true, group: "andrade", fits: corpus.Span.Overlaps},
 		{Name: EDStrict, Summary: "the right entity for a mention that was detected, even in part", group: "andrade", fits: corpus.Span.Overlaps, links: true},
 		{Name: MatchTypes, Summary: "exact, exceeding, partial, invalid and missing matches, with linking accuracy", NIL: true, group: "andrade", fits: same},
-		{Name: "strong_mention_match", Summary: "span", NIL: true, group: "neleval", keeps: anyKind, key: nothing},
-		{Name: "strong_linked_mention_match", Summary: "span, of linked mentions", group: "neleval", keeps: linked, key: nothing},
-		{Name: "strong_link_match", Summary: "span and entity, of linked mentions", group: "neleval", keeps: linked, key: entities, links: true},
-		{Name: "strong_nil_match", Summary: "span, of NIL mentions", NIL: true, group: "neleval", keeps: isNIL, key: nothing},
-		{Name: "strong_all_match", Summary: "span and entity, with all NILs equal", NIL: true, group: "neleval", keeps: anyKind, key: entities, links: true},
-		{Name: typedMatch, Summary: "span and type", NIL: true, group: "neleval", keeps: anyKind, key: typeName},
-		{Name: entityMatch, Summary: "the set of entities in each document", group: "neleval", keeps: linked, key: entities, links: true},
+		{Name: "strong_mention_match", Summary: "span", NIL: true, group: "neleval", keeps: anyKind, equal: always},
+		{Name: "strong_linked_mention_match", Summary: "span, of linked mentions", group: "neleval", keeps: linked, equal: always},
+		{Name: "strong_link_match", Summary: "span and entity, of linked mentions", group: "neleval", keeps: linked, equal: entities, links: true},
+		{Name: "strong_nil_match", Summary: "span, of NIL mentions", NIL: true, group: "neleval", keeps: isNIL, equal: always},
+		{Name: "strong_all_match", Summary: "span and entity, with all NILs equal", NIL: true, group: "neleval", keeps: anyKind, equal: entities, links: true},
+		{Name: typedMatch, Summary: "span and type", NIL: true, group: "neleval", keeps: anyKind, equal: types},
+		{Name: entityMatch, Summary: "the set of entities in each document", group: "neleval", keeps: linked, equal: entities, links: true},
 	}
 }
 

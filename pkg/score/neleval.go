@@ -1,50 +1,81 @@
 package score
 
-import "slices"
+import (
+	"slices"
 
-// judgeAnnotations reduces each side to a set of spans with keys, as neleval does, and intersects them.
-func (m Measure) judgeAnnotations(p *page, verdicts []verdict) []verdict {
-	var golds, systems []*label
+	"github.com/gild-corpus/gild/pkg/corpus"
+)
+
+// place is the annotations that the two sides have on one span.
+type place struct{ gold, system []label }
+
+// places lists each scored span of either side.
+func (p *page) places() []place {
+	if len(p.byPlace) > 0 {
+		return p.byPlace
+	}
+	cut := func(labels *[]label, span corpus.Span) (here []label) {
+		n := 0
+		for n < len(*labels) && (*labels)[n].Span == span {
+			n++
+		}
+		here, *labels = (*labels)[:n], (*labels)[n:]
+		return here
+	}
 	for gold, system := p.gold, p.system; len(gold)+len(system) > 0; {
 		first := gold
 		if len(gold) == 0 || len(system) > 0 && system[0].Compare(gold[0].Span) < 0 {
 			first = system
 		}
 		span := first[0].Span
-		for golds = golds[:0]; len(gold) > 0 && gold[0].Span == span; gold = gold[1:] {
-			golds = m.addDistinct(golds, &gold[0])
+		if here := (place{cut(&gold, span), cut(&system, span)}); p.isScored(span) {
+			p.byPlace = append(p.byPlace, here)
 		}
-		for systems = systems[:0]; len(system) > 0 && system[0].Span == span; system = system[1:] {
-			systems = m.addDistinct(systems, &system[0])
+	}
+	return p.byPlace
+}
+
+// judgeAnnotations reduces each side to a set of spans with keys, as neleval does, and intersects them.
+func (m *Measure) judgeAnnotations(p *page, verdicts []verdict) []verdict {
+	golds, systems := make([]*label, 0, 4), make([]*label, 0, 4)
+	for _, here := range p.places() {
+		if len(here.gold) == 1 && len(here.system) == 1 { // most are, and agree
+			g, s := &here.gold[0], &here.system[0]
+			if !m.keeps(g.kind) && !m.keeps(s.kind) {
+				continue
+			} else if g.kind == s.kind && m.equal(g, s) {
+				verdicts = append(verdicts, verdict{truePositive, g, s})
+				continue
+			}
 		}
-		if p.isScored(span) {
-			verdicts = m.intersect(golds, systems, verdicts)
-		}
+		golds, systems = m.distinct(golds[:0], here.gold), m.distinct(systems[:0], here.system)
+		verdicts = m.intersect(golds, systems, verdicts)
 	}
 	return verdicts
 }
 
-func (m Measure) addDistinct(set []*label, l *label) []*label {
-	if !m.keeps(l.kind) || slices.ContainsFunc(set, func(seen *label) bool { return slices.Equal(m.key(seen), m.key(l)) }) {
-		return set
+func (m *Measure) distinct(set []*label, labels []label) []*label {
+	for i := range labels {
+		if l := &labels[i]; m.keeps(l.kind) && !slices.ContainsFunc(set, func(seen *label) bool { return m.equal(seen, l) }) {
+			set = append(set, l)
+		}
 	}
-	return append(set, l)
+	return set
 }
 
 // intersect judges the annotations of one span. One with several links, as owl:sameAs gives them, matches on any.
-func (m Measure) intersect(golds, systems []*label, verdicts []verdict) []verdict {
+func (m *Measure) intersect(golds, systems []*label, verdicts []verdict) []verdict {
 	for _, g := range golds {
-		key := m.key(g)
-		i := slices.IndexFunc(systems, func(s *label) bool { return slices.Equal(key, m.key(s)) })
-		if i < 0 {
-			i = slices.IndexFunc(systems, func(s *label) bool { return share(key, m.key(s)) })
+		i := slices.IndexFunc(systems, func(s *label) bool { return m.equal(g, s) })
+		if i < 0 && m.links {
+			i = slices.IndexFunc(systems, func(s *label) bool { return share(g.entities, s.entities) })
 		}
 		if i < 0 {
 			verdicts = append(verdicts, verdict{falseNegative, g, nil})
 			continue
 		}
 		verdicts = append(verdicts, verdict{truePositive, g, systems[i]})
-		systems = slices.Delete(systems, i, i+1)
+		systems = append(systems[:i], systems[i+1:]...)
 	}
 	for _, s := range systems {
 		verdicts = append(verdicts, verdict{falsePositive, nil, s})
@@ -53,47 +84,59 @@ func (m Measure) intersect(golds, systems []*label, verdicts []verdict) []verdic
 }
 
 // judgeEntities compares the sets of entities in a document. The first mention of each stands for it.
-func (m Measure) judgeEntities(p *page, verdicts []verdict) []verdict {
-	golds, inGold := m.entitiesOf(p, p.gold)
-	systems, inSystem := m.entitiesOf(p, p.system)
-	find := func(l *label, in map[string]*label) *label {
-		for _, entity := range l.entities {
-			if found := in[entity]; found != nil {
-				return found
-			}
-		}
-		return nil
-	}
-	for _, g := range golds {
-		if s := find(g, inSystem); s != nil {
+func (m *Measure) judgeEntities(p *page, verdicts []verdict) []verdict {
+	golds, systems := p.room[0].set.fill(m, p, p.gold), p.room[1].set.fill(m, p, p.system)
+	for _, g := range golds.first {
+		if s := systems.find(g); s != nil {
 			verdicts = append(verdicts, verdict{truePositive, g, s})
 		} else {
 			verdicts = append(verdicts, verdict{falseNegative, g, nil})
 		}
 	}
-	for _, s := range systems {
-		if find(s, inGold) == nil {
+	for _, s := range systems.first {
+		if golds.find(s) == nil {
 			verdicts = append(verdicts, verdict{falsePositive, nil, s})
 		}
 	}
 	return verdicts
 }
 
-func (m Measure) entitiesOf(p *page, labels []label) (first []*label, byEntity map[string]*label) {
-	byEntity = make(map[string]*label, len(labels))
+// entitySet holds the first mention of each entity on one side.
+type entitySet struct {
+	first    []*label
+	byEntity map[corpus.Entity]*label
+}
+
+func (s *entitySet) find(l *label) *label {
+	for _, entity := range l.entities {
+		if found := s.byEntity[entity]; found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func (s *entitySet) fill(m *Measure, p *page, labels []label) *entitySet {
+	if s.first = s.first[:0]; s.byEntity == nil {
+		s.byEntity = map[corpus.Entity]*label{}
+	}
+	clear(s.byEntity)
 	for i := range labels {
 		l := &labels[i]
 		if !m.keeps(l.kind) || !p.isScored(l.Span) {
 			continue
 		}
-		if !slices.ContainsFunc(l.entities, func(entity string) bool { return byEntity[entity] != nil }) {
-			first = append(first, l)
-		}
+		known := false
 		for _, entity := range l.entities {
-			if byEntity[entity] == nil {
-				byEntity[entity] = l
+			if found := s.byEntity[entity]; found == nil {
+				s.byEntity[entity] = l
+			} else {
+				known = known || found != l
 			}
 		}
+		if !known {
+			s.first = append(s.first, l)
+		}
 	}
-	return first, byEntity
+	return s
 }

@@ -2,20 +2,22 @@ package score
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format/jsonl"
 )
 
 // nilEntity stands among a label's entities for any NIL.
-const nilEntity = "\x00NIL"
+var nilEntity = corpus.Entity{KB: "NIL"}
 
 // label is an annotation, or all those of one span, as scoring needs it.
 type label struct {
 	corpus.Span
 	kind corpus.Kind
-	// entities are keys that are equal for all spellings, and links the spellings.
-	entities, links, types []string
+	// entities are equal for all spellings, and links are the spellings.
+	entities     []corpus.Entity
+	links, types []string
 	// optional is set where a miss costs nothing.
 	optional bool
 	// alternative is set for a label that has a parent or children, which id and parentID tie it to.
@@ -38,46 +40,63 @@ type page struct {
 	hasScored bool
 
 	goldMentions, systemMentions []label
+	byPlace                      []place
+	room                         [2]room
 }
 
-func newPage(gold, system *corpus.Document) *page {
-	p := &page{goldDoc: gold, systemDoc: system, gold: labelsOf(gold), system: labelsOf(system)}
+func newPage(gold, system *corpus.Document) *page { return new(page).reuse(gold, system) }
+
+// reuse makes p the page of other documents, in the memory of the last.
+func (p *page) reuse(gold, system *corpus.Document) *page {
+	*p = page{goldDoc: gold, systemDoc: system, byPlace: p.byPlace[:0], room: p.room}
+	p.gold, p.system = p.room[0].labelsOf(gold), p.room[1].labelsOf(system)
 	if gold != nil {
 		p.scored, p.hasScored = jsonl.EvaluationSpan(gold)
 	}
 	return p
 }
 
+// room is the memory of one side's labels.
+type room struct {
+	labels   []label
+	entities []corpus.Entity
+	links    []string
+	set      entitySet
+}
+
 func (p *page) isScored(s corpus.Span) bool { return !p.hasScored || p.scored.Contains(s) }
 
-func labelsOf(d *corpus.Document) []label {
+func (r *room) labelsOf(d *corpus.Document) []label {
 	if d == nil {
 		return nil
 	}
-	labels := make([]label, 0, len(d.Mentions))
+	labels, entities, links := r.labels[:0], r.entities[:0], r.links[:0]
 	for i, stated := range jsonl.EachLabel(d) {
-		a := stated.Annotation
-		l := label{Span: stated.Span, links: d.Links(a), types: d.Types(a), id: i, parentID: stated.Parent, alternative: stated.Parent >= 0 || len(stated.Children) > 0}
+		a, known := &stated.Annotation, len(links)
+		links = d.AppendLinks(links, *a)
+		l := label{Span: stated.Span, links: slices.Clip(links[known:]), types: d.Types(*a), id: i, parentID: stated.Parent, alternative: stated.Parent >= 0 || len(stated.Children) > 0}
 		if len(l.links) == 0 {
-			l.kind = d.Kind(a)
+			l.kind = d.Kind(*a)
 		}
+		first := len(entities)
 		switch l.kind {
 		case corpus.NonEntity:
 			continue
 		case corpus.NIL:
-			l.entities = []string{nilEntity}
+			entities = append(entities, nilEntity)
 		case corpus.Unlinked:
 			l.optional = stated.Entity == "DATETIME" || stated.Entity == "QUANTITY"
 		}
 		for _, link := range l.links {
-			l.entities = append(l.entities, corpus.EntityKey(link))
+			entities = append(entities, corpus.ParseEntity(link))
 		}
 		if !slices.IsSorted(l.types) {
 			l.types = slices.Sorted(slices.Values(l.types))
 		}
-		l.optional = l.optional || stated.Optional || stated.Descriptive
+		l.entities, l.optional = slices.Clip(entities[first:]), l.optional || stated.Optional || stated.Descriptive
 		labels = append(labels, l)
 	}
+	r.labels, r.entities, r.links = labels, entities, links
 	return labels
 }
 
@@ -102,7 +121,7 @@ func joined(labels []label, apart func(*label) bool) []label {
 		} else {
 			m := &mentions[open]
 			m.kind, m.optional = min(m.kind, l.kind), m.optional && l.optional
-			m.entities, m.links, m.types = union(m.entities, l.entities), union(m.links, l.links), union(m.types, l.types)
+			m.entities, m.links, m.types = slices.Concat(m.entities, l.entities), union(m.links, l.links), union(m.types, l.types)
 		}
 	}
 	return mentions
@@ -135,13 +154,13 @@ func union(a, b []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
 
-func share(a, b []string) bool {
-	return slices.ContainsFunc(a, func(s string) bool { return slices.Contains(b, s) })
+func share(a, b []corpus.Entity) bool {
+	return slices.ContainsFunc(a, func(e corpus.Entity) bool { return slices.Contains(b, e) })
 }
 
 // at returns the labels with a span, from a list in span order.
 func at(labels []label, s corpus.Span) []label {
-	i, _ := slices.BinarySearchFunc(labels, s, func(l label, s corpus.Span) int { return l.Compare(s) })
+	i := sort.Search(len(labels), func(i int) bool { return labels[i].Compare(s) >= 0 })
 	j := i
 	for j < len(labels) && labels[j].Span == s {
 		j++

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format/nif"
@@ -157,6 +158,14 @@ type marked struct {
 	digest *corpus.Digest
 }
 
+// scratch is what marking one document leaves for the next to overwrite.
+type scratch struct {
+	page     page
+	verdicts []verdict
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
 func mark(pair [2]*corpus.Entry, hashing bool, opts Options) (marked, error) {
 	gold, err := load(pair[0])
 	if err != nil {
@@ -166,14 +175,16 @@ func mark(pair [2]*corpus.Entry, hashing bool, opts Options) (marked, error) {
 	if err != nil {
 		return marked{}, err
 	}
-	p := newPage(gold, system)
+	spare, _ := scratches.Get().(*scratch)
+	defer scratches.Put(spare)
+	p := spare.page.reuse(gold, system)
 	result := marked{tallies: make([]tally, len(opts.Measures)), clues: cluesOf(p, p.align())}
 	if hashing && gold != nil {
 		result.digest = new(tree.Digest(gold))
 	}
-	verdicts := make([]verdict, 0, len(p.gold)+len(p.system))
 	for i, m := range opts.Measures {
-		result.tallies[i] = m.tally(p, m.judge(p, verdicts), opts)
+		spare.verdicts = m.judge(p, spare.verdicts[:0])
+		result.tallies[i] = m.tally(p, spare.verdicts, opts)
 	}
 	return result, nil
 }

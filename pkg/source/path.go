@@ -128,7 +128,7 @@ func (s *Source) readFiles(ctx context.Context, files []format.File) (*corpus.Co
 		var origin *Origin
 		part, err := g.format.Read(ctx, g.files, format.ReadOptions{
 			Split: g.split, Strict: s.opts.Strict, Offsets: unit, TagColumn: s.opts.TagColumn, Warnings: s.opts.Warnings,
-			Saved: func(style format.Style) { origin = &Origin{g.format.Name, style} },
+			MentionsOnly: s.opts.MentionsOnly, Saved: func(style format.Style) { origin = &Origin{g.format.Name, style} },
 		})
 		if err != nil {
 			return nil, err

@@ -33,6 +33,8 @@ type Options struct {
 	Strict bool
 	// AllowEmpty accepts a file that has triples but no documents.
 	AllowEmpty bool
+	// MentionsOnly is format.ReadOptions.MentionsOnly.
+	MentionsOnly bool
 	// Stdin is read for the source "-".
 	Stdin    io.Reader
 	Warnings *problem.Warnings

@@ -6,8 +6,10 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
@@ -57,7 +59,7 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 		separator, _ := lines.Sniff(lines.Sample(head), fits)
 		r.Use(separator)
 		defer func() { r.Style.Gap = 0 }()
-		return r.Scan(ctx, func(c lines.Chunk) (*corpus.Document, error) { return parse(c, separator) }, func(line lines.Line) error {
+		return r.Scan(ctx, func(c lines.Chunk) (*corpus.Document, error) { return parse(c, separator, opts.MentionsOnly) }, func(line lines.Line) error {
 			id, _, cut := strings.Cut(line.Text, "\t")
 			if !cut || separator != lines.Tab || !r.Started() {
 				cells := separator.Cut(line.Text)
@@ -79,11 +81,18 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 	})
 }
 
-func parse(c lines.Chunk, separator lines.Separator) (*corpus.Document, error) {
-	marks := make([]lines.Mark, 0, len(c.Lines))
+var spareMarks = sync.Pool{New: func() any { return new([]lines.Mark) }}
+
+func parse(c lines.Chunk, separator lines.Separator, mentionsOnly bool) (*corpus.Document, error) {
+	spare, _ := spareMarks.Get().(*[]lines.Mark)
+	marks := (*spare)[:0]
+	defer func() {
+		*spare = marks
+		spareMarks.Put(spare)
+	}()
+	cells, values := make([]string, 0, 6), make([]string, 0, 5*len(c.Lines)/2)
 	for _, line := range c.Lines {
-		cells := separator.Cut(line.Text)
-		if len(cells) == 0 {
+		if cells = separator.CutInto(cells, line.Text); len(cells) == 0 {
 			continue
 		}
 		if !fits(cells) {
@@ -100,19 +109,26 @@ func parse(c lines.Chunk, separator lines.Separator) (*corpus.Document, error) {
 		if !ok {
 			return nil, problem.At(c.Place(line.N), "a score in %.80q is not a number", line.Text).Hint("after the offsets come entity, score and type, once for each candidate")
 		}
-		m.Refs, m.Classes = meaning(rest[top:])
-		if len(rest) > 0 && (len(rest) != 3 || rest[1] != usualScore || len(m.Classes) != 1 || len(m.Refs) == 0) {
+		m.Refs, m.Classes = meaning(rest[top:], &values)
+		if !mentionsOnly && len(rest) > 0 && (len(rest) != 3 || rest[1] != usualScore || len(m.Classes) != 1 || len(m.Refs) == 0) {
 			m.SetNote(note, strings.Join(rest, "\t"))
 		}
 		marks = append(marks, m)
 	}
 	d := corpus.NewWithoutText(c.Name)
-	c.Attach(d, marks)
+	if mentionsOnly {
+		c.AddUnsettled(d, marks)
+	} else {
+		c.Attach(d, marks)
+	}
 	return d, nil
 }
 
 // best returns where the candidate with the top score starts. The first wins a tie.
 func best(cells []string) (top int, ok bool) {
+	if len(cells) <= 3 && lines.At(cells, 1) == usualScore {
+		return 0, true
+	}
 	most := 0.0
 	for i := 0; i+1 < len(cells); i += 3 {
 		score, err := strconv.ParseFloat(strings.Replace(cmp.Or(cells[i+1], "0"), ",", ".", 1), 64)
@@ -126,17 +142,24 @@ func best(cells []string) (top int, ok bool) {
 	return top, true
 }
 
-func meaning(candidate []string) (refs, types []string) {
-	entity, label := lines.At(candidate, 0), lines.At(candidate, 2)
+// meaning returns a candidate's refs and types, as parts of values, to which it adds them.
+func meaning(candidate []string, values *[]string) (refs, types []string) {
+	all, entity, label := *values, lines.At(candidate, 0), lines.At(candidate, 2)
 	if name, isNIL := strings.CutPrefix(entity, "NIL"); isNIL {
-		refs = []string{corpus.NILRef(name)}
-	} else if entity != "" {
-		refs = []string{entity}
+		entity = corpus.NILRef(name)
 	}
+	if entity != "" {
+		all = append(all, entity)
+		refs = slices.Clip(all[len(all)-1:])
+	}
+	start := len(all)
 	if strings.HasPrefix(label, "{") { // a JSON object of attributes
-		return refs, []string{label}
+		all = append(all, label)
+	} else {
+		all = lines.AppendList(all, label)
 	}
-	return refs, lines.List(label)
+	*values = all
+	return refs, slices.Clip(all[start:])
 }
 
 func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {
@@ -165,7 +188,7 @@ func candidates(item lines.Item, losses lines.Losses) []string {
 		return nil
 	}
 	top, _ := best(cells)
-	refs, types := meaning(cells[top:])
+	refs, types := meaning(cells[top:], new([]string))
 	if !lines.SameSet(types, item.Types) {
 		for len(cells) < top+3 {
 			cells = append(cells, usualScore)

@@ -19,7 +19,16 @@ func Encode(d *corpus.Document) []byte {
 
 // AppendDocument appends what Encode returns to out.
 func AppendDocument(out []byte, d *corpus.Document) []byte {
-	return rdf.Append(append(out, rdf.Header...), canonicalGraph(d), "")
+	out = append(out, rdf.Header...)
+	start := len(out)
+	for n := range d.EachNode() {
+		alone := []rdf.Node{n}
+		if rdf.HasBlanks(alone) { // these depend on each other, and cannot be written one by one
+			return rdf.Append(out[:start], canonicalGraph(d), "")
+		}
+		out = rdf.Append(out, alone, "")
+	}
+	return out
 }
 
 // canonicalGraph labels blank nodes anew, since an edit may have changed what they are named after.

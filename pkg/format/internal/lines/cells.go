@@ -8,7 +8,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/format"
 )
 
-// Separator cuts lines into cells. A space stands for any run of spaces and tabs.
+// Separator cuts lines into cells, at a Mark of one byte. A space stands for any run of spaces and tabs.
 type Separator struct {
 	Mark   string
 	Quoted bool
@@ -52,22 +52,35 @@ func Sniff(sample []string, fits func(cells []string) bool) (best Separator, mos
 
 // Cut returns a line's cells, with no spaces around them and no empty ones at the end.
 func (s Separator) Cut(line string) []string {
-	var cells []string
+	return s.CutInto(make([]string, 0, strings.Count(line, s.Mark)+1), line)
+}
+
+// CutInto is Cut, and overwrites the cells of an earlier line.
+func (s Separator) CutInto(cells []string, line string) []string {
+	cells = cells[:0]
 	switch {
 	case s.Mark == " ":
-		return strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '\t' })
+		return append(cells, strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '\t' })...)
 	case s.Quoted && strings.Contains(line, `"`):
 		r := csv.NewReader(strings.NewReader(line))
 		r.Comma = rune(s.Mark[0])
 		if read, err := r.Read(); err == nil { // else the quotes do not pair up, and are characters
-			cells = read
+			cells = append(cells, read...)
 		}
 	}
-	if cells == nil {
-		cells = strings.Split(line, s.Mark)
+	if len(cells) == 0 {
+		start, mark := 0, s.Mark[0]
+		for i := range len(line) {
+			if line[i] == mark {
+				cells, start = append(cells, line[start:i]), i+1
+			}
+		}
+		cells = append(cells, line[start:])
 	}
 	for i, cell := range cells {
-		cells[i] = strings.Trim(cell, " ")
+		if cell != "" && (cell[0] == ' ' || cell[len(cell)-1] == ' ') {
+			cells[i] = strings.Trim(cell, " ")
+		}
 	}
 	for len(cells) > 0 && cells[len(cells)-1] == "" {
 		cells = cells[:len(cells)-1]
@@ -119,12 +132,18 @@ func Number(cell string) (int, bool) {
 }
 
 // List returns the values in a cell that has bars between them.
-func List(cell string) []string {
-	values := strings.Split(cell, "|")
-	for i := range values {
-		values[i] = strings.TrimSpace(values[i])
+func List(cell string) []string { return AppendList([]string{}, cell) }
+
+// AppendList appends what List returns.
+func AppendList(values []string, cell string) []string {
+	for more := true; more; {
+		var value string
+		value, cell, more = strings.Cut(cell, "|")
+		if value = strings.TrimSpace(value); value != "" {
+			values = append(values, value)
+		}
 	}
-	return slices.DeleteFunc(values, func(value string) bool { return value == "" })
+	return values
 }
 
 // SameSet reports whether two lists have the same values, in any order.

@@ -21,22 +21,31 @@ type Mark struct {
 const orderNote = "order"
 
 // Attach adds marks to a document, remembers their order if it is not that of
-// their spans, and warns of those that are not on their words.
+// their spans, and warns of those that are not on their words. It may change the marks.
 func (c Chunk) Attach(d *corpus.Document, marks []Mark) {
-	if !slices.IsSortedFunc(marks, func(a, b Mark) int { return a.Compare(b.Span) }) {
-		for i := range marks {
-			marks[i].SetNote(orderNote, strconv.Itoa(i))
-		}
+	sorted := true
+	for i := 1; i < len(marks) && sorted; i++ {
+		sorted = marks[i-1].Compare(marks[i].Span) <= 0
+	}
+	for i := 0; i < len(marks) && !sorted; i++ {
+		marks[i].SetNote(orderNote, strconv.Itoa(i))
 	}
 	c.Add(d, marks)
 }
 
 // Add is Attach for a format in which marks have no order of their own.
 func (c Chunk) Add(d *corpus.Document, marks []Mark) {
+	c.AddUnsettled(d, marks)
+	d.Settle()
+}
+
+// AddUnsettled is Add for format.ReadOptions.MentionsOnly.
+func (c Chunk) AddUnsettled(d *corpus.Document, marks []Mark) {
 	convert := c.Offsets.Converter(d.Text)
 	annotations := make([]corpus.Annotation, len(marks))
 	d.Mentions = slices.Grow(d.Mentions, len(marks))
-	for i, m := range marks {
+	for i := range marks {
+		m := &marks[i]
 		if m.Anchor == "" || d.Words(m.Span) != m.Anchor {
 			m.Span = convert(m.Span)
 		}
@@ -55,7 +64,7 @@ func (c Chunk) Add(d *corpus.Document, marks []Mark) {
 		annotations[i] = m.Annotation
 		d.Mentions = append(d.Mentions, corpus.Mention{Span: m.Span, Annotations: annotations[i : i+1 : i+1]})
 	}
-	d.Settle()
+	d.SortMentions()
 }
 
 // Ordered puts items in the order that Attach remembered. A new one follows the one before it in the text.

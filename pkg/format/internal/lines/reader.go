@@ -149,7 +149,9 @@ func (r *Reader) Keep(line Line) {
 		if len(r.buffer) == 0 {
 			r.first = line.N
 		} else {
-			r.buffer = append(r.buffer, strings.Repeat("\n", r.blanks+1)...)
+			for range r.blanks + 1 {
+				r.buffer = append(r.buffer, '\n')
+			}
 		}
 		r.buffer, r.blanks = append(r.buffer, line.Text...), 0
 	}

@@ -29,26 +29,31 @@ func Scan(ctx context.Context, f format.File, warnings *problem.Warnings, use fu
 	err = f.ReadText(warnings, func(r io.Reader) error {
 		scanner := bufio.NewScanner(r)
 		scanner.Buffer(make([]byte, 1<<13), MaxLine)
-		scanner.Split(splitLines)
+		scanner.Split(splitBlocks)
 		for scanner.Scan() {
-			raw := bytes.TrimRight(scanner.Bytes(), "\r\n")
-			line, ended := strings.TrimPrefix(string(raw), "\uFEFF"), len(raw) < len(scanner.Bytes()) // files that were joined have several marks
-			if n == 0 {
-				style.CRLF = bytes.HasSuffix(scanner.Bytes(), []byte("\r\n"))
+			block := scanner.Text()
+			valid, hasCR := utf8.ValidString(block), strings.Contains(block, "\r")
+			for block != "" {
+				whole := firstLine(block, hasCR)
+				raw := withoutEnd(whole)
+				line := strings.TrimPrefix(raw, "\uFEFF") // files that were joined have several marks
+				if block = block[len(whole):]; n == 0 {
+					style.CRLF = strings.HasSuffix(whole, "\r\n")
+				}
+				if n++; !IsBlank(line) {
+					style.Ending = 0
+				}
+				if len(raw) < len(whole) {
+					style.Ending = min(style.Ending+1, 2)
+				}
+				if !valid && !utf8.ValidString(line) {
+					return problem.At(problem.Place{File: f.Name, Line: n}, "this line is not UTF-8, though earlier ones are").Hint("save the whole file as UTF-8")
+				}
+				if err := use(Line{n, line}); err != nil {
+					return err
+				}
 			}
-			if n++; !IsBlank(line) {
-				style.Ending = 0
-			}
-			if ended {
-				style.Ending = min(style.Ending+1, 2)
-			}
-			if !utf8.ValidString(line) {
-				return problem.At(problem.Place{File: f.Name, Line: n}, "this line is not UTF-8, though earlier ones are").Hint("save the whole file as UTF-8")
-			}
-			if err := use(Line{n, line}); err != nil {
-				return err
-			}
-			if n%4096 == 0 && ctx.Err() != nil {
+			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 		}
@@ -60,16 +65,15 @@ func Scan(ctx context.Context, f format.File, warnings *problem.Warnings, use fu
 	return style, err
 }
 
-// splitLines cuts after LF, CR or CRLF, and after the CRCRLF of a file that was converted twice.
-func splitLines(data []byte, atEOF bool) (int, []byte, error) {
-	end := bytes.IndexByte(data, '\n') + 1
-	line := data
-	if end > 0 {
-		line = data[:end]
+// splitBlocks cuts after the last LF that has been read, or if there is none, after a line that ends in CR.
+func splitBlocks(data []byte, atEOF bool) (int, []byte, error) {
+	var end int
+	if bytes.IndexByte(data, '\n') >= 0 { // the search forwards is many times faster
+		end = bytes.LastIndexByte(data, '\n') + 1
+	} else {
+		end = bytes.IndexByte(withoutEnd(data), '\r') + 1
 	}
-	if i := bytes.IndexByte(bytes.TrimRight(line, "\r\n"), '\r'); i >= 0 {
-		end = i + 1
-	} else if end == 0 && atEOF {
+	if end == 0 && atEOF {
 		end = len(data)
 	}
 	if end == 0 {
@@ -78,8 +82,35 @@ func splitLines(data []byte, atEOF bool) (int, []byte, error) {
 	return end, data[:end], nil
 }
 
+// firstLine ends with LF, CR or CRLF, or with the CRCRLF of a file that was converted twice.
+func firstLine(block string, hasCR bool) string {
+	if i := strings.IndexByte(block, '\n'); i >= 0 {
+		block = block[:i+1]
+	}
+	if hasCR {
+		if i := strings.IndexByte(withoutEnd(block), '\r'); i >= 0 {
+			return block[:i+1]
+		}
+	}
+	return block
+}
+
+func withoutEnd[S string | []byte](line S) S {
+	for len(line) > 0 && (line[len(line)-1] == '\n' || line[len(line)-1] == '\r') {
+		line = line[:len(line)-1]
+	}
+	return line
+}
+
 // IsBlank reports whether a line has only spaces and tabs.
-func IsBlank(line string) bool { return strings.TrimLeft(line, " \t") == "" }
+func IsBlank(line string) bool {
+	for i := range len(line) {
+		if line[i] != ' ' && line[i] != '\t' {
+			return false
+		}
+	}
+	return true
+}
 
 // sampleSize is how many lines tell a file's format and separator.
 const sampleSize = 400
