@@ -52,24 +52,17 @@ func (b *bench) state() string {
 		return err
 	}))
 	_, changes, _ := strings.Cut(status, "\n") // the first line has a commit id, which depends on the time
-	return changes + b.output("victim", "git", "log", "--branches", "--tags", "--format=%s%d") + b.output("victim", "git", "status", "--porcelain")
+	return changes + b.output("victim", "git", "log", "--branches", "--tags", "--remotes", "--format=%s%d") + b.output("victim", "git", "status", "--porcelain")
 }
 
 // kills kills commands at random moments. The next command must find the old state or the new.
-// A pull is two operations, so it may also have fetched and not merged; that is counted apart.
 func (b *bench) kills() {
-	commands, random, killed, finished, fetched := b.victims(), rand.New(rand.NewPCG(4, 4)), 0, 0, 0
+	commands, random, killed, finished := b.victims(), rand.New(rand.NewPCG(4, 4)), 0, 0
 	for i, args := range commands {
 		args = slices.Concat([]string{"gild"}, args)
 		b.restart(args[1:])
 		before := b.state()
 		took, after := b.run("victim", args...).time, b.state()
-		between := before
-		if args[1] == "pull" {
-			b.restart(args[1:])
-			b.run("victim", "gild", "fetch")
-			between = b.state()
-		}
 		for goal := *kills * (i + 1) / len(commands); killed < goal; {
 			b.restart(args[1:])
 			cmd := b.command("victim", args...)
@@ -83,13 +76,10 @@ func (b *bench) kills() {
 			case before:
 			case after:
 				finished++
-			case between:
-				fetched++
 			default:
 				check(fmt.Errorf("after a kill, %v left\n%s\nand neither\n%s\nnor\n%s", args, now, before, after))
 			}
 		}
 	}
-	fmt.Printf("| %d kills at random moments: %d left the old state, %d the new, and %d a pull that had only fetched | | | | | | | holds |\n",
-		killed, killed-finished-fetched, finished, fetched)
+	fmt.Printf("| %d kills at random moments: %d left the old state, and %d the new | | | | | | | holds |\n", killed, killed-finished, finished)
 }

@@ -48,8 +48,6 @@ func second[T any](_ T, err error) error { return err }
 // crashOperations run on the repository that crashStart makes, after their prepare.
 var crashOperations = map[string]struct {
 	prepare, run func(context.Context, *repo.Repo) error
-	// first is the first of two operations that run consists of. It may be all that happens.
-	first func(context.Context, *repo.Repo) error
 }{
 	"import": {run: func(ctx context.Context, r *repo.Repo) error { return importText(ctx, r, "1", "Bonn is new") }},
 	"commit": {
@@ -85,7 +83,6 @@ var crashOperations = map[string]struct {
 		run: func(ctx context.Context, r *repo.Repo) error {
 			return second(r.Pull(ctx, "origin", "main", repo.MergeOptions{Author: crashAuthor.Name}))
 		},
-		first: func(ctx context.Context, r *repo.Repo) error { return second(r.Fetch(ctx, "origin", 0)) },
 	},
 	"undo": {
 		prepare: func(ctx context.Context, r *repo.Repo) error { return second(r.Checkout(ctx, "side")) },
@@ -152,6 +149,8 @@ func observe(t *testing.T, dir string) string {
 		t.Fatal(err)
 	}
 	names, _, namesErr := source.Names(r.Store)
+	remotes, remotesErr := r.Store.Refs(store.RemotePrefix)
+	ops, opsErr := r.Store.Operations(2)
 	head, headErr := r.Store.Head()
 	work, workErr := r.Store.Snapshot()
 	health, fsckErr := r.Fsck(t.Context())
@@ -161,10 +160,10 @@ func observe(t *testing.T, dir string) string {
 		}
 		return err
 	})
-	if err := errors.Join(namesErr, headErr, workErr, fsckErr, lockErr, r.Close()); err != nil || !health.Sound {
+	if err := errors.Join(namesErr, remotesErr, opsErr, headErr, workErr, fsckErr, lockErr, r.Close()); err != nil || !health.Sound {
 		t.Fatalf("%v %+v", err, health)
 	}
-	return fmt.Sprint(names, head, work)
+	return fmt.Sprint(names, remotes, head, work, ops[0].Number, ops[0].Description, ops[1].Number, ops[1].Description)
 }
 
 func runGit(t *testing.T, dir string, args ...string) string {
@@ -203,14 +202,11 @@ func TestNothingIsLostAtAnyWrite(t *testing.T) {
 				return observe(t, dir)
 			}
 			before := change(base, op.prepare)
-			between, after := change(copyOf(t, base), op.first), change(copyOf(t, base), op.run)
+			after := change(copyOf(t, base), op.run)
 			for _, mode := range []string{"kill", "full", "once"} {
 				step := 1
 				for dir := copyOf(t, base); crash(t, name, mode, step, dir); dir, step = copyOf(t, base), step+1 {
 					now := observe(t, dir)
-					if now == between {
-						now = before
-					}
 					if mode == "kill" {
 						runGit(t, dir, "fsck", "--strict")
 					}

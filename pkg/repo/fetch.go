@@ -212,45 +212,6 @@ func hasTagAbove(tags map[string]store.ID, name string) bool {
 	return dir != "." && (!tags[dir].IsZero() || hasTagAbove(tags, dir))
 }
 
-// Pulled is a fetch with the merge that followed it.
-type Pulled struct {
-	Fetched Fetched `json:"fetched"`
-	Merged
-}
-
-// Pull fetches, and merges a branch of the remote: the one named, else the one
-// that ours follows or shares its name with. These are two operations, so undo takes back the merge alone.
-func (r *Repo) Pull(ctx context.Context, remoteName, branch string, opts MergeOptions) (result Pulled, err error) {
-	head, err := r.Store.Head()
-	if err = errors.Join(err, r.refuseUnfinished()); err != nil {
-		return result, err
-	}
-	if head.Branch == "" && branch == "" {
-		return result, problem.New("the working tree is on no branch").Hint("check one out, as in `gild checkout main`, or name the remote and its branch")
-	}
-	if result.Fetched, err = r.Fetch(ctx, remoteName, 0); err != nil {
-		return result, err
-	}
-	remote, listing, ours := result.Fetched.Remote.Name, result.Fetched.listing, strings.TrimPrefix(head.Branch, store.BranchPrefix)
-	ownLine := remote == r.ownRemote()
-	if followed := r.Store.Config("branch." + ours + ".merge"); branch == "" && ownLine {
-		branch = strings.TrimPrefix(followed, store.BranchPrefix)
-	}
-	if branch == "" && listing.Refs[head.Branch].IsZero() && (!ownLine || head.Commit.IsZero()) {
-		branch = firstBranch(listing)
-	}
-	branch = cmp.Or(branch, ours)
-	tip := listing.Refs[store.BranchPrefix+branch]
-	if tip.IsZero() {
-		return result, problem.New("%s has no branch %s", remote, branch).Hint("`gild branch` lists its branches; name one, as in `gild pull %s main`", remote)
-	}
-	theirs, err := source.OfCommit(r.Store, remote+"/"+branch, tip, r.Options())
-	if err == nil {
-		result.Merged, err = r.merge(ctx, "pull "+remote+" "+branch, theirs, opts, ownLine)
-	}
-	return result, err
-}
-
 // firstBranch returns the branch that a clone checks out, or "" if there is none.
 func firstBranch(listing store.Listing) string {
 	branches := under(listing.Refs, store.BranchPrefix)

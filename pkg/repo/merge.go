@@ -68,37 +68,45 @@ type mergePlan struct {
 	author *store.Signature
 }
 
-// startMerge runs plan and carries out what it returns, unless that is nil, as one operation.
-func (r *Repo) startMerge(ctx context.Context, description string, plan func(tx *store.Tx, ours *source.Source, result *Merged) (*mergePlan, error)) (Merged, error) {
-	result := Merged{Outcome: UpToDate, Conflicts: []Conflict{}}
-	err := r.Store.Update(ctx, description, func(tx *store.Tx) error {
-		if err := r.refuseUnfinished(); err != nil {
-			return err
-		}
-		ours, err := r.Version(tx.Head().Commit)
-		if err != nil {
-			return err
-		}
-		p, err := plan(tx, ours, &result)
-		if err == nil && p != nil {
-			p.Description, p.Head, p.ours = description, ours.Commit, ours
-			err = r.carryOutMerge(ctx, tx, p, &result)
-		}
-		result.Commit = tx.Head().Commit
+// mergePlanner returns what is to be merged, or nil if it has done all there is to do.
+type mergePlanner func(tx *store.Tx, ours *source.Source, result *Merged) (*mergePlan, error)
+
+// startMerge runs plan and carries out what it returns, as one operation.
+func (r *Repo) startMerge(ctx context.Context, description string, plan mergePlanner) (result Merged, err error) {
+	err = r.Store.Update(ctx, description, func(tx *store.Tx) error {
+		result, err = r.mergeIn(ctx, tx, description, plan)
 		return err
 	})
+	return result, err
+}
+
+func (r *Repo) mergeIn(ctx context.Context, tx *store.Tx, description string, plan mergePlanner) (Merged, error) {
+	result := Merged{Outcome: UpToDate, Conflicts: []Conflict{}}
+	if err := r.refuseUnfinished(); err != nil {
+		return result, err
+	}
+	ours, err := r.Version(tx.Head().Commit)
+	if err != nil {
+		return result, err
+	}
+	p, err := plan(tx, ours, &result)
+	if err == nil && p != nil {
+		p.Description, p.Head, p.ours = description, ours.Commit, ours
+		err = r.carryOutMerge(ctx, tx, p, &result)
+	}
+	result.Commit = tx.Head().Commit
 	return result, err
 }
 
 // Merge takes another version's changes into the current one. It may be a file,
 // folder or archive too, which is then recorded as a child of the base.
 func (r *Repo) Merge(ctx context.Context, theirs *source.Source, opts MergeOptions) (Merged, error) {
-	return r.merge(ctx, "merge "+theirs.Name, theirs, opts, false)
+	return r.startMerge(ctx, "merge "+theirs.Name, r.planMerge(ctx, theirs, opts, false))
 }
 
-// merge is Merge. A version that is ownLine is no fork, whatever it is called.
-func (r *Repo) merge(ctx context.Context, description string, theirs *source.Source, opts MergeOptions, ownLine bool) (Merged, error) {
-	return r.startMerge(ctx, description, func(tx *store.Tx, ours *source.Source, result *Merged) (*mergePlan, error) {
+// planMerge plans a Merge. A version that is ownLine is no fork, whatever it is called.
+func (r *Repo) planMerge(ctx context.Context, theirs *source.Source, opts MergeOptions, ownLine bool) mergePlanner {
+	return func(tx *store.Tx, ours *source.Source, result *Merged) (*mergePlan, error) {
 		p := &mergePlan{opts: opts, ours: ours, theirs: theirs}
 		p.Message = cmp.Or(opts.Message, "Merge "+theirs.Name)
 		if theirs.Commit.IsZero() {
@@ -126,7 +134,7 @@ func (r *Repo) merge(ctx context.Context, description string, theirs *source.Sou
 			return nil, r.fastForward(ctx, tx, ours, theirs, result)
 		}
 		return p, err
-	})
+	}
 }
 
 func (r *Repo) fastForward(ctx context.Context, tx *store.Tx, ours, theirs *source.Source, result *Merged) error {

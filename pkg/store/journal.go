@@ -35,6 +35,23 @@ type Operation struct {
 	Irreversible bool `json:"irreversible,omitempty"`
 	// Undoes is the number of the operation that this one took back.
 	Undoes int `json:"undoes,omitempty"`
+	// First is the entry of an operation that happens together with this one, and just before it.
+	// It is the folder first/ of this entry.
+	First ID `json:"first,omitzero"`
+
+	first *Operation
+}
+
+func (op *Operation) dropUnchanged() {
+	op.Refs = slices.DeleteFunc(op.Refs, func(r RefChange) bool { return r.Old == r.New })
+}
+
+// allRefs includes those of the operation that happens together with op.
+func (op *Operation) allRefs() []RefChange {
+	if op.first == nil {
+		return op.Refs
+	}
+	return slices.Concat(op.first.Refs, op.Refs)
 }
 
 // RefChange is a ref's content before and after: an id, "ref: <name>", or "" for no ref.
@@ -58,11 +75,10 @@ func (s *Store) PrivateRef(name string) string {
 // finish journals the operation, and carries it out.
 func (tx *Tx) finish(ctx context.Context) error {
 	w, op := tx.w, &tx.op
-	op.Refs = slices.DeleteFunc(op.Refs, func(r RefChange) bool { return r.Old == r.New })
-	if len(op.Refs) == 0 && len(tx.changes) == 0 {
+	if op.dropUnchanged(); len(op.Refs) == 0 && len(tx.changes) == 0 {
 		return nil
 	}
-	record, err := tx.record()
+	record, err := tx.record(op, tx.changes)
 	if err == nil {
 		err = tx.batch.flush()
 	}
@@ -86,18 +102,20 @@ func (tx *Tx) finish(ctx context.Context) error {
 	return w.carryOut(op, record, tx.index, tx.changes, false)
 }
 
-// record stores the operation with the files that it changes.
-func (tx *Tx) record() (ID, error) {
-	w, op := tx.w, &tx.op
-	before, after := make([]Entry, len(tx.changes)), make([]Entry, len(tx.changes))
-	for i, c := range tx.changes {
+// record stores an operation with the files that it changes.
+func (tx *Tx) record(op *Operation, changes []Change) (ID, error) {
+	w, before, after := tx.w, make([]Entry, len(changes)), make([]Entry, len(changes))
+	for i, c := range changes {
 		before[i], after[i] = c.Old, c.New
 	}
 	numbers, err := w.operationNumbers()
+	if op.Number = slices.Max(append(numbers, 0)) + 1; err == nil && op.first != nil {
+		op.First, err = tx.record(op.first, nil)
+		op.Number++
+	}
 	if err != nil {
 		return ID{}, err
 	}
-	op.Number = slices.Max(append(numbers, 0)) + 1
 	if op.Before, err = w.Edit(ID{}, before); err != nil {
 		return ID{}, err
 	}
@@ -112,12 +130,12 @@ func (tx *Tx) record() (ID, error) {
 	if err != nil {
 		return ID{}, err
 	}
-	record, err := w.Edit(ID{}, []Entry{{"after", Folder, op.After}, {"before", Folder, op.Before}, {"operation.json", Regular, blob}})
+	record, err := w.Edit(ID{}, []Entry{{"after", Folder, op.After}, {"before", Folder, op.Before}, {"first", Folder, op.First}, {"operation.json", Regular, blob}})
 	return record, errors.Join(err, tx.keep(record))
 }
 
 func (w *writer) lockRefs(ctx context.Context, op *Operation) error {
-	for _, r := range op.Refs {
+	for _, r := range op.allRefs() {
 		if err := w.lockRef(ctx, r.Name, r.New); err != nil {
 			return err
 		}
@@ -126,7 +144,7 @@ func (w *writer) lockRefs(ctx context.Context, op *Operation) error {
 }
 
 func (w *writer) checkUnmoved(op *Operation) error {
-	for _, r := range op.Refs {
+	for _, r := range op.allRefs() {
 		if now, err := w.rawRef(r.Name); err != nil {
 			return err
 		} else if now != r.Old {
@@ -146,8 +164,11 @@ func (w *writer) carryOut(op *Operation, record ID, index []indexEntry, changes 
 	if len(changes) > 0 || !op.Index.IsZero() {
 		steps.Go(func() error { return w.updateWork(op, index, changes, resume) })
 	}
-	for _, r := range op.Refs {
+	for _, r := range op.allRefs() {
 		steps.Go(func() error { return w.moveRef(r) })
+	}
+	if op.first != nil {
+		steps.Go(func() error { return w.writeRef(w.operationRef(op.first.Number), op.First.String()) })
 	}
 	if err := steps.Wait(); err != nil {
 		return unfinished(op, err)
@@ -240,6 +261,9 @@ func (w *writer) finishPending(ctx context.Context) error {
 		return err
 	}
 	op, err := w.readOperation(record)
+	if err == nil && !op.First.IsZero() {
+		op.first, err = w.readOperation(op.First)
+	}
 	if err != nil {
 		return err
 	}

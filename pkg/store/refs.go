@@ -53,6 +53,9 @@ func (s *Store) packedRefsPath() string { return filepath.Join(s.commonDir, "pac
 
 // rawRef returns a ref's content: forty digits, "ref: <name>", or "" if there is no such ref.
 func (s *Store) rawRef(name string) (string, error) {
+	if content, staged := s.stagedRef(name); staged {
+		return content, nil
+	}
 	if info, err := os.Stat(s.refPath(name)); err == nil && !info.IsDir() {
 		if data, err := os.ReadFile(s.refPath(name)); !errors.Is(err, fs.ErrNotExist) {
 			return strings.TrimSpace(string(data)), err
@@ -119,6 +122,11 @@ func (s *Store) refNames(prefix string) ([]string, map[string]ID, error) {
 		digits, name, _ := strings.Cut(strings.TrimSpace(line), " ")
 		if _, loose := values[name]; !loose && strings.HasPrefix(name, prefix) {
 			values[name], _ = ParseID(digits)
+		}
+	}
+	for _, r := range s.stagedRefs() {
+		if delete(values, r.Name); r.New != "" && strings.HasPrefix(r.Name, prefix) {
+			values[r.Name], _ = ParseID(r.New)
 		}
 	}
 	return slices.Sorted(maps.Keys(values)), values, errors.Join(err, packedErr)

@@ -37,6 +37,8 @@ type Store struct {
 	history history
 	// sighting is what the last Snapshot found.
 	sighting atomic.Pointer[sighting]
+	// staged holds the refs that are read as if they had been written: see Tx.Then.
+	staged atomic.Pointer[[]RefChange]
 }
 
 // Init makes an empty repository in dir, which may hold files already.

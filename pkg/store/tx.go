@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -26,6 +27,8 @@ type Tx struct {
 	index   []indexEntry
 	// meanwhile runs beside the last steps.
 	meanwhile []func()
+	// refusal is why the second of two operations does not happen.
+	refusal error
 }
 
 // Update runs change as the only writer, and then makes all that it asked for
@@ -58,7 +61,7 @@ func (s *Store) Update(ctx context.Context, description string, change func(*Tx)
 	if err := change(tx); err != nil {
 		return err
 	}
-	return tx.finish(ctx)
+	return cmp.Or(tx.finish(ctx), tx.refusal)
 }
 
 func (o *objects) setBatch(b *batch) {
