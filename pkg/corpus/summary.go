@@ -54,24 +54,41 @@ type Summary struct {
 
 // Summarize sums up the digests of each split's files.
 func Summarize(splits map[string][]Digest) Summary {
-	total, whole := Summary{Splits: map[string]Summary{}}, blake3.New()
-	for _, split := range slices.Sorted(maps.Keys(splits)) {
-		var part Summary
-		hashes := make([][32]byte, len(splits[split]))
-		for i, d := range splits[split] {
-			hashes[i] = d.Hash
+	sums := make(map[string]Sums, len(splits))
+	for split, digests := range splits {
+		part := Sums{Hashes: make([][32]byte, len(digests))}
+		for i, d := range digests {
+			part.Hashes[i] = d.Hash
 			part.Add(d.Counts)
 		}
+		sums[split] = part
+	}
+	return SummarizeSums(sums)
+}
+
+// Sums is the digests of one split's files, with their counts added up.
+type Sums struct {
+	Counts
+	Hashes [][32]byte
+}
+
+// SummarizeSums is Summarize for Sums. It sorts their hashes in place.
+func SummarizeSums(splits map[string]Sums) Summary {
+	total, whole := Summary{Splits: map[string]Summary{}}, blake3.New()
+	lines := make([]byte, 0, 1<<16)
+	for _, split := range slices.Sorted(maps.Keys(splits)) {
+		hashes, own := splits[split].Hashes, blake3.New()
 		slices.SortFunc(hashes, func(a, b [32]byte) int { return bytes.Compare(a[:], b[:]) })
-		lines := make([]byte, 0, len(hashes)*(len(split)+66))
-		for _, h := range hashes {
-			lines = append(hex.AppendEncode(append(append(lines, split...), '\t'), h[:]), '\n')
+		for some := range slices.Chunk(hashes, 512) {
+			lines = lines[:0]
+			for _, h := range some {
+				lines = append(hex.AppendEncode(append(append(lines, split...), '\t'), h[:]), '\n')
+			}
+			_, _ = whole.Write(lines) // a hash takes all that it is given
+			_, _ = own.Write(lines)
 		}
-		_, _ = whole.Write(lines) // a hash takes all that it is given
-		sum := blake3.Sum256(lines)
-		part.Fingerprint = hex.EncodeToString(sum[:])
-		total.Add(part.Counts)
-		total.Splits[split] = part
+		total.Add(splits[split].Counts)
+		total.Splits[split] = Summary{Counts: splits[split].Counts, Fingerprint: hex.EncodeToString(own.Sum(nil))}
 	}
 	total.Fingerprint = hex.EncodeToString(whole.Sum(nil))
 	return total

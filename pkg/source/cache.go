@@ -65,9 +65,11 @@ type Digests struct {
 	name    string
 	mu      sync.Mutex
 	records []byte
-	at      map[store.ID]int
-	saved   int
-	torn    bool
+	// at is nil until there have been so many searches that it pays.
+	at       map[store.ID]int
+	searches int
+	saved    int
+	torn     bool
 }
 
 // OpenDigests opens the cache for the versions with this metadata.
@@ -75,18 +77,37 @@ func OpenDigests(st *store.Store, meta *metadata.File) *Digests {
 	c := &Digests{name: st.PrivatePath(cacheFolder + "digests" + nilsSuffix(meta))}
 	c.records, _ = os.ReadFile(c.name)
 	c.saved = len(c.records) - len(c.records)%digestRecordSize
-	c.records, c.torn, c.at = c.records[:c.saved], c.saved != len(c.records), make(map[store.ID]int, c.saved/digestRecordSize)
-	for at := 0; at < c.saved; at += digestRecordSize {
-		c.at[store.ID(c.records[at:])] = at
-	}
+	c.records, c.torn = c.records[:c.saved], c.saved != len(c.records)
 	return c
+}
+
+const searchesWithoutMap = 24
+
+// find returns where the last record of a blob starts. The caller holds c.mu.
+func (c *Digests) find(id store.ID) (at int, known bool) {
+	if c.searches++; c.searches <= searchesWithoutMap {
+		for at = len(c.records) - digestRecordSize; at >= 0; at -= digestRecordSize {
+			if c.records[at] == id[0] && store.ID(c.records[at:]) == id {
+				return at, true
+			}
+		}
+		return 0, false
+	}
+	if c.at == nil {
+		c.at = make(map[store.ID]int, len(c.records)/digestRecordSize)
+		for at := 0; at < len(c.records); at += digestRecordSize {
+			c.at[store.ID(c.records[at:])] = at
+		}
+	}
+	at, known = c.at[id]
+	return at, known
 }
 
 // Get returns the digest of a blob's canonical form, and whether the blob is that form.
 func (c *Digests) Get(id store.ID) (digest corpus.Digest, canonical, known bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	at, known := c.at[id]
+	at, known := c.find(id)
 	if !known {
 		return digest, false, false
 	}
@@ -114,7 +135,10 @@ func (c *Digests) Put(id store.ID, digest corpus.Digest, canonical bool) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.at[id], c.records = len(c.records), append(c.records, sealed(record)...)
+	if c.at != nil {
+		c.at[id] = len(c.records)
+	}
+	c.records = append(c.records, sealed(record)...)
 }
 
 // Save writes what is new.

@@ -25,10 +25,7 @@ func (s *Source) Summary(ctx context.Context) (corpus.Summary, error) {
 	if err != nil {
 		return corpus.Summary{}, err
 	}
-	summary, err := Cached(s.store, key, func() (corpus.Summary, error) {
-		files, err := s.Digests(ctx)
-		return Summarize(files), err
-	})
+	summary, err := Cached(s.store, key, func() (corpus.Summary, error) { return s.summarize(ctx) })
 	if split := s.opts.Split; split != "" {
 		part := summary.Splits[split]
 		part.Splits = map[string]corpus.Summary{split: part}
@@ -90,6 +87,10 @@ func (s *Source) Digests(ctx context.Context) ([]FileDigest, error) {
 	}
 	cache := OpenDigests(s.store, s.Meta)
 	defer cache.Save()
+	return s.digestsOf(ctx, entries, cache)
+}
+
+func (s *Source) digestsOf(ctx context.Context, entries []store.Entry, cache *Digests) ([]FileDigest, error) {
 	files := make([]FileDigest, 0, len(entries))
 	var unknown []*FileDigest
 	for _, e := range entries {

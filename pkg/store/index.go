@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unsafe"
 )
 
 // stamp is what git's index remembers of a file, to tell that it has not changed
@@ -83,6 +84,7 @@ func (s *Store) appendTree(entries []indexEntry, prefix string, tree ID, sparse 
 	return entries, err
 }
 
+// decodeIndex takes data over: the paths are parts of it.
 func (s *Store) decodeIndex(data []byte) ([]indexEntry, error) {
 	if len(data) < 32 || string(data[:7]) != "DIRC\x00\x00\x00" || data[7] < 2 || data[7] > 4 {
 		return nil, errOddIndex
@@ -92,7 +94,7 @@ func (s *Store) decodeIndex(data []byte) ([]indexEntry, error) {
 		return nil, errOddIndex
 	}
 	count := int(binary.BigEndian.Uint32(data[8:]))
-	d := indexDecoder{body: body, text: string(body), at: 12, compressed: data[7] == 4}
+	d := indexDecoder{body: body, text: unsafe.String(&body[0], len(body)), at: 12, compressed: data[7] == 4}
 	entries := make([]indexEntry, 0, min(count, len(body)/entryFixedSize))
 	for range count {
 		e, err := d.next()

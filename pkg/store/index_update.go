@@ -9,11 +9,11 @@ func (s *Store) updateIndex(index, written []indexEntry, tree ID) ([]indexEntry,
 	if seen == nil {
 		seen = &sighting{}
 	}
-	changes := written
+	changes, copied := written, false
 	if !tree.IsZero() {
 		current, err := seen.tree, error(nil)
 		if seen.complete && len(index) > 0 && len(index) == len(seen.index) && &index[0] == &seen.index[0] {
-			index = overlay(index, seen.differing)
+			index, copied = overlay(index, seen.differing), true
 		} else if current, err = s.treeOfIndex(index); err != nil {
 			return nil, err
 		}
@@ -22,7 +22,9 @@ func (s *Store) updateIndex(index, written []indexEntry, tree ID) ([]indexEntry,
 			return nil, err
 		}
 	}
-	index = overlay(index, changes)
+	if len(changes) > 0 || !copied {
+		index = overlay(index, changes)
+	}
 	for _, fresh := range [][]indexEntry{seen.differing, written} {
 		for _, e := range fresh {
 			if i, ok := findEntry(index, e.Path); ok && index[i].ID == e.ID {

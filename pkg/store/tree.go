@@ -70,7 +70,7 @@ func (s *Store) readTree(id ID) ([]Entry, error) {
 // isSafeName refuses the names that leave a folder, or that some file system takes for .git.
 func isSafeName(name string) bool {
 	if name != "" && '0' <= name[0] && name[0] <= 'z' && name[0]|0x20 != 'g' {
-		return !strings.ContainsAny(name, `/\`)
+		return strings.IndexByte(name, '/') < 0 && strings.IndexByte(name, '\\') < 0
 	}
 	folded := strings.Map(func(r rune) rune {
 		if 0x200C <= r && r <= 0x200F || 0x202A <= r && r <= 0x202E || 0x206A <= r && r <= 0x206F || r == 0xFEFF {
