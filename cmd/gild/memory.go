@@ -4,6 +4,7 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"time"
 )
 
 // ballast is never touched, so it takes no memory. The collector counts it all
@@ -11,10 +12,12 @@ import (
 var ballast []byte //nolint:unused // only the collector reads it
 
 const (
-	ballastSize = 16 << 20
-	// importGrowth is how many percent an import's heap may grow between two
-	// collections. Most of it holds no pointers, so collecting often is cheap.
-	importGrowth = 35
+	ballastSize = 48 << 20
+	// slowGrowth and usualGrowth are how many percent the heap may grow between two collections.
+	// A short command loses more by touching new memory than by collecting, so each starts slowly.
+	// An import stays so: most of its heap holds no pointers, which makes collecting cheap.
+	slowGrowth, usualGrowth = 35, 100
+	shortCommand            = 250 * time.Millisecond
 	// importCap leaves room below 2 GiB for what is not the heap.
 	importCap = 1800 << 20
 )
@@ -25,8 +28,9 @@ func tuneMemory(args []string) {
 		return
 	}
 	ballast = make([]byte, ballastSize)
-	if slices.Contains(args, "import") {
-		debug.SetGCPercent(importGrowth)
+	if debug.SetGCPercent(slowGrowth); slices.Contains(args, "import") {
 		debug.SetMemoryLimit(importCap)
+	} else {
+		time.AfterFunc(shortCommand, func() { debug.SetGCPercent(usualGrowth) })
 	}
 }

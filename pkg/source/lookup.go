@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
-	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/tree"
+	"github.com/gild-corpus/gild/pkg/store"
 )
 
 // Lookup finds a document of a tree without listing the others. It returns nil if the
@@ -22,7 +22,7 @@ func (s *Source) Lookup(name corpus.Name) (*corpus.Entry, error) {
 		if file.Path = path; file.ID.IsZero() || !file.Mode.IsFile() {
 			continue
 		}
-		c, err := s.readTree([]format.File{s.StoredFile(file)})
+		c, err := s.readStored([]store.Entry{file})
 		if err != nil || len(c.Entries) != 1 || c.Entries[0].Name != name {
 			return nil, err
 		}

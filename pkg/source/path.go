@@ -111,7 +111,7 @@ func (s *Source) readFiles(ctx context.Context, files []format.File) (*corpus.Co
 	inCorpus := slices.DeleteFunc(slices.Clone(files), func(f format.File) bool { return !strings.HasPrefix(f.Path, tree.Folder+"/") })
 	if len(inCorpus) > 0 {
 		if files = inCorpus; s.opts.Format == "" && isLayout(files) {
-			return s.readTree(files)
+			return s.readTree(len(files), func(i int) format.File { return files[i] })
 		}
 	}
 	groups, err := s.group(files)

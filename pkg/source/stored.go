@@ -44,16 +44,17 @@ func OfTree(st *store.Store, name string, root store.ID, opts Options) (*Source,
 	if s.Meta, err = parseMetadata(s.fileName(metadata.Name), data); err != nil {
 		return nil, err
 	}
+	list := sync.OnceValues(func() ([]store.Entry, error) { return st.List(root) })
 	s.files = sync.OnceValues(func() ([]format.File, error) {
-		entries, err := st.List(root)
+		entries, err := list()
 		return s.filesOf(entries), err
 	})
 	s.corpus = sync.OnceValues(func() (*corpus.Corpus, error) {
-		files, err := s.files()
+		entries, err := list()
 		if err != nil {
 			return nil, err
 		}
-		return s.readTree(files)
+		return s.readStored(entries)
 	})
 	return s, nil
 }
@@ -72,16 +73,23 @@ func parseMetadata(name string, data []byte) (*metadata.File, error) {
 
 // readTree reads files in gild's layout. What is odd in them was reported when
 // they came in, and is lint's business from then on, unless the caller is strict.
-func (s *Source) readTree(files []format.File) (*corpus.Corpus, error) {
+func (s *Source) readTree(count int, file func(int) format.File) (*corpus.Corpus, error) {
 	warnings := s.opts.Warnings
 	if s.store != nil && !s.opts.Strict {
 		warnings = nil
 	}
-	c, err := tree.Read(files, warnings)
+	c, err := tree.ReadEach(count, file, warnings)
 	if err != nil {
 		return nil, err
 	}
 	return s.withNILs(c), nil
+}
+
+func (s *Source) readStored(entries []store.Entry) (*corpus.Corpus, error) {
+	if isNoFile := func(e store.Entry) bool { return !e.Mode.IsFile() }; slices.ContainsFunc(entries, isNoFile) {
+		entries = slices.DeleteFunc(slices.Clone(entries), isNoFile)
+	}
+	return s.readTree(len(entries), func(i int) format.File { return s.StoredFile(entries[i]) })
 }
 
 // fileName is what messages call a file of s: its path, after the version's name as in git.
@@ -127,8 +135,8 @@ func Differing(a, b *Source) (before, after *corpus.Corpus, err error) {
 	for i, c := range changes {
 		olds[i], news[i] = c.Old, c.New
 	}
-	if before, err = a.readTree(a.filesOf(olds)); err == nil {
-		after, err = b.readTree(b.filesOf(news))
+	if before, err = a.readStored(olds); err == nil {
+		after, err = b.readStored(news)
 	}
 	if split := b.opts.Split; split != "" && err == nil {
 		before, after = before.Only(split), after.Only(split)

@@ -13,8 +13,11 @@ import (
 // Encode returns a document's canonical file: fixed prefixes, the context, one
 // line for each annotation in span order, and one for each other subject.
 func Encode(d *corpus.Document) []byte {
-	size := len(rdf.Header) + len(d.Text.String()) + (len(d.Mentions)+len(d.Nodes)+1)*(2*len(d.IRI())+280)
-	return AppendDocument(make([]byte, 0, size), d)
+	return AppendDocument(make([]byte, 0, len(rdf.Header)+likelySize(d)), d)
+}
+
+func likelySize(d *corpus.Document) int {
+	return len(d.Text.String()) + (len(d.Mentions)+len(d.Nodes)+1)*(2*len(d.IRI())+280)
 }
 
 // AppendDocument appends what Encode returns to out.

@@ -29,19 +29,22 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 	}
 	out := bufio.NewWriterSize(w, 1<<16)
 	_, _ = out.WriteString(strings.TrimSuffix(rdf.Header, "\n")) // out keeps an error until Flush
-	contexts, written := map[rdf.Term]corpus.Name{}, map[[32]byte]bool{}
+	// Both maps are of hashes, since the garbage collector would go over strings again and again.
+	contexts, written, next := map[[32]byte]int{}, map[[32]byte]bool{}, 0
 	err := corpus.Map(ctx, c.Entries, func(e corpus.Entry) (part, error) {
 		d, err := e.Load()
 		if err != nil {
 			return part{}, err
 		}
-		return part{d.Name, d.Context.Subject, rdf.Append(nil, apartFromMembership(canonicalGraph(d)), "d"+corpus.ShortHash(d.String()))}, nil
+		lines := rdf.Append(make([]byte, 0, likelySize(d)), apartFromMembership(canonicalGraph(d)), "d"+corpus.ShortHash(d.String()))
+		return part{d.Name, d.Context.Subject, lines}, nil
 	}, func(p part) error {
-		if first, taken := contexts[p.context]; taken && p.context.IsIRI() {
-			return problem.New("documents %s and %s have one IRI, %s, and would fuse in one graph", first, p.name, p.context).
+		context := blake3.Sum256([]byte(p.context.Type + " " + p.context.Value))
+		if first, taken := contexts[context]; taken && p.context.IsIRI() {
+			return problem.New("documents %s and %s have one IRI, %s, and would fuse in one graph", c.Entries[first].Name, p.name, p.context).
 				Hint("export each split to a file of its own, with --split")
 		}
-		contexts[rdf.Term{Value: strings.Clone(p.context.Value), Type: p.context.Type}] = p.name
+		contexts[context], next = next, next+1
 		err := out.WriteByte('\n')
 		for line := range bytes.Lines(p.lines) {
 			if isCopy(line) {

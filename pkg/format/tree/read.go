@@ -15,20 +15,27 @@ import (
 
 // Read returns the corpus in a version's files, which may be any part of them.
 func Read(files []format.File, warnings *problem.Warnings) (*corpus.Corpus, error) {
-	c := &corpus.Corpus{Entries: make([]corpus.Entry, 0, len(files))}
+	return ReadEach(len(files), func(i int) format.File { return files[i] }, warnings)
+}
+
+// ReadEach is Read for a number of files that are made when they are needed, on any goroutine.
+// The corpus holds little for each document, which spares the garbage collector where there are many.
+func ReadEach(count int, file func(i int) format.File, warnings *problem.Warnings) (*corpus.Corpus, error) {
+	c, r := &corpus.Corpus{Entries: make([]corpus.Entry, 0, count)}, &reader{file, warnings, make([]atomic.Bool, count)}
 	var others []format.File
-	ranks, paths := map[corpus.Name]int{}, make(map[corpus.Name]string, len(files))
-	for _, f := range files {
+	ranks, places := map[corpus.Name]int{}, make(map[corpus.Name]int, count)
+	for i := range count {
+		f := file(i)
 		switch role, name := Classify(f.Path); role {
 		case DocumentFile:
-			e, err := Entry(f, warnings)
+			e, err := r.entry(i, f, name)
 			if err != nil {
 				return nil, err
 			}
-			if first, taken := paths[e.Name]; taken {
-				return nil, problem.At(problem.Place{File: f.Name}, "document %s is also in %s", e.Name, first).Hint("delete or rename one of the two files")
+			if first, taken := places[e.Name]; taken {
+				return nil, problem.At(problem.Place{File: f.Name}, "document %s is also in %s", e.Name, file(first).Name).Hint("delete or rename one of the two files")
 			}
-			c.Entries, paths[e.Name] = append(c.Entries, e), f.Name
+			c.Entries, places[e.Name] = append(c.Entries, e), i
 		case OtherFile:
 			others = append(others, f)
 		case OrderFile:
@@ -59,27 +66,56 @@ func Read(files []format.File, warnings *problem.Warnings) (*corpus.Corpus, erro
 // Entry returns the document in a DocumentFile. Only its first load gives warnings.
 func Entry(f format.File, warnings *problem.Warnings) (corpus.Entry, error) {
 	_, name := Classify(f.Path)
-	var warned atomic.Bool
-	load := func() (*corpus.Document, error) {
-		data, err := f.Bytes()
-		if err != nil {
-			return nil, problem.At(problem.Place{File: f.Name}, "%w", err)
-		}
-		if warned.Swap(true) {
-			return nif.Decode(name, f.Name, data, nil)
-		}
-		return nif.Decode(name, f.Name, data, warnings)
-	}
-	if stem := f.Stem(); len(stem) > maxStem/2 && stem[maxStem/2] == '~' {
-		d, err := load()
+	r := &reader{func(int) format.File { return f }, warnings, make([]atomic.Bool, 1)}
+	return r.entry(0, f, name)
+}
+
+// reader loads the documents in numbered files.
+type reader struct {
+	file     func(int) format.File
+	warnings *problem.Warnings
+	warned   []atomic.Bool
+}
+
+// entry takes the name that Classify gives.
+func (r *reader) entry(i int, f format.File, name corpus.Name) (corpus.Entry, error) {
+	e := corpus.Entry{Name: name, Key: f.Key, Load: func() (*corpus.Document, error) { return r.load(i) }}
+	if isShortened(f) {
+		d, err := e.Load()
 		if err != nil {
 			return corpus.Entry{}, err
 		}
-		if name.ID = corpus.IDOf(d.IRI()); corpus.ShortHash(name.ID) != stem[maxStem/2+1:] {
-			name.ID += "-" + corpus.ShortHash(d.IRI())
+		e.Name = d.Name
+	}
+	return e, nil
+}
+
+// isShortened reports whether a file's name holds only the start of its id, and a hash.
+func isShortened(f format.File) bool {
+	if len(f.Path) < maxStem/2 {
+		return false
+	}
+	stem := f.Stem()
+	return len(stem) > maxStem/2 && stem[maxStem/2] == '~'
+}
+
+func (r *reader) load(i int) (*corpus.Document, error) {
+	f, warnings := r.file(i), r.warnings
+	data, err := f.Bytes()
+	if err != nil {
+		return nil, problem.At(problem.Place{File: f.Name}, "%w", err)
+	}
+	if r.warned[i].Swap(true) {
+		warnings = nil
+	}
+	_, name := Classify(f.Path)
+	d, err := nif.Decode(name, f.Name, data, warnings)
+	if err == nil && isShortened(f) {
+		if d.ID = corpus.IDOf(d.IRI()); corpus.ShortHash(d.ID) != f.Stem()[maxStem/2+1:] {
+			d.ID += "-" + corpus.ShortHash(d.IRI())
 		}
 	}
-	return corpus.Entry{Name: name, Key: f.Key, Load: load}, nil
+	return d, err
 }
 
 func readOthers(files []format.File, warnings *problem.Warnings) (map[string][]rdf.Node, error) {
