@@ -163,6 +163,9 @@ func note(n rdf.Node, key string) string {
 	return ""
 }
 
+// isNote reports whether SetNote may have stored a prop. It comes after all that NIF has a word for.
+func isNote(p rdf.Prop) bool { return strings.HasPrefix(p.Predicate, rdf.Gild) && p.Object.IsLiteral() }
+
 func withNote(n rdf.Node, key, value string) rdf.Node {
 	if value == "" {
 		return n.With(rdf.Gild + key)

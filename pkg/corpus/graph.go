@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
@@ -205,46 +204,32 @@ func (a *Annotation) appendProps(buffer []rdf.Prop) []rdf.Prop {
 // Graph returns d's triples in canonical order: the context, the mentions by
 // span, then the other subjects.
 func (d *Document) Graph() []rdf.Node {
-	nodes, size := make([]rdf.Node, 0, 1+len(d.Mentions)+len(d.Nodes)), len(d.Context.Props)+2
+	d = d.whole()
+	nodes, size := append(make([]rdf.Node, 0, 1+len(d.Mentions)+len(d.Nodes)), d.wholeContext()), 0
 	for _, m := range d.Mentions {
 		for i := range m.Annotations {
 			size += len(m.Annotations[i].Node.Props) + len(m.Annotations[i].Refs) + len(m.Annotations[i].Classes)
 		}
 	}
-	for _, n := range d.Nodes {
-		size += len(n.Props)
-	}
 	props := make([]rdf.Prop, 0, size)
-	for n := range d.EachNode() {
-		props = append(props, n.Props...)
-		n.Props = slices.Clip(props[len(props)-len(n.Props):])
-		nodes = append(nodes, n)
+	for _, m := range d.Mentions {
+		for i := range m.Annotations {
+			if a, start := &m.Annotations[i], len(props); a.Node.Subject != d.Context.Subject {
+				props = a.appendProps(props)
+				nodes = append(nodes, rdf.Node{Subject: a.Node.Subject, Props: slices.Clip(props[start:]), Place: a.Node.Place})
+			}
+		}
 	}
-	return nodes
+	return append(nodes, d.Nodes...)
 }
 
-// EachNode yields what Graph returns. A node's props are valid only until the next is yielded.
-func (d *Document) EachNode() iter.Seq[rdf.Node] {
+// whole returns d if it is settled, and else a settled copy.
+func (d *Document) whole() *Document {
 	if !d.settled() {
 		d = d.Clone()
 		d.Settle()
 	}
-	return func(yield func(rdf.Node) bool) {
-		if !yield(d.wholeContext()) {
-			return
-		}
-		props := make([]rdf.Prop, 0, 10)
-		for _, m := range d.Mentions {
-			for i := range m.Annotations {
-				if a := &m.Annotations[i]; a.Node.Subject != d.Context.Subject {
-					if props = a.appendProps(props[:0]); !yield(rdf.Node{Subject: a.Node.Subject, Props: props, Place: a.Node.Place}) {
-						return
-					}
-				}
-			}
-		}
-		slices.Values(d.Nodes)(yield)
-	}
+	return d
 }
 
 // wholeContext returns the context with its text, and with what a mention that has its IRI says.

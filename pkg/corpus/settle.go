@@ -40,7 +40,11 @@ func (d *Document) settleFresh() {
 	if d.NoText {
 		size--
 	}
-	props := make([]rdf.Prop, 0, size*len(d.Mentions))
+	room := 0
+	for _, m := range d.Mentions {
+		room += len(m.Annotations) * (size + min(len(m.Annotations[0].Node.Props), 1))
+	}
+	props := make([]rdf.Prop, 0, room)
 	var iris strings.Builder
 	iris.Grow((len(d.IRI()) + len("#char=1234,1234")) * len(d.Mentions))
 	for _, m := range d.Mentions {
@@ -54,7 +58,7 @@ func (d *Document) settleFresh() {
 				iris.WriteString(";" + strconv.Itoa(i+1))
 			}
 			a, subject := &m.Annotations[i], rdf.IRI(iris.String()[start:])
-			if len(a.Node.Props) > 0 {
+			if own := a.Node.Props; len(own) > 1 || len(own) == 1 && !isNote(own[0]) {
 				d.restate(a, m.Span, subject)
 				continue
 			}
@@ -64,6 +68,7 @@ func (d *Document) settleFresh() {
 			}
 			props = append(props, rdf.Prop{Predicate: beginIndex, Object: begin}, rdf.Prop{Predicate: endIndex, Object: end},
 				rdf.Prop{Predicate: referenceContext, Object: d.Context.Subject})
+			props = append(props, a.Node.Props...)
 			a.Node.Subject, a.Node.Props, a.stated, a.stale = subject, slices.Clip(props[start:]), m.Span, false
 		}
 	}

@@ -80,6 +80,9 @@ func (t Term) Compare(o Term) int {
 // String gives t as canonical Turtle writes it.
 func (t Term) String() string { return string(appendTerm(nil, t)) }
 
+// Append appends what String returns.
+func (t Term) Append(out []byte) []byte { return appendTerm(out, t) }
+
 // Prop is a predicate with one object.
 type Prop struct {
 	Predicate string

@@ -151,6 +151,8 @@ func appendTerm(out []byte, t Term) []byte {
 	switch {
 	case t.Type == plainType:
 		return out
+	case t.Type == XSD+"nonNegativeInteger":
+		return append(out, "^^xsd:nonNegativeInteger"...)
 	case t.Type[0] == '@':
 		return append(out, t.Type...)
 	}
@@ -201,8 +203,6 @@ func commonAbbreviation(iri string) string {
 		return "itsrdf:taIdentRef"
 	case ITSRDF + "taClassRef":
 		return "itsrdf:taClassRef"
-	case XSD + "nonNegativeInteger":
-		return "xsd:nonNegativeInteger"
 	}
 	return ""
 }

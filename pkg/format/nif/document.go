@@ -22,16 +22,11 @@ func likelySize(d *corpus.Document) int {
 
 // AppendDocument appends what Encode returns to out.
 func AppendDocument(out []byte, d *corpus.Document) []byte {
-	out = append(out, rdf.Header...)
-	start := len(out)
-	for n := range d.EachNode() {
-		alone := []rdf.Node{n}
-		if rdf.HasBlanks(alone) { // these depend on each other, and cannot be written one by one
-			return rdf.Append(out[:start], canonicalGraph(d), "")
-		}
-		out = rdf.Append(out, alone, "")
+	out, done := d.AppendGraph(append(out, rdf.Header...))
+	if done {
+		return out
 	}
-	return out
+	return rdf.Append(out, canonicalGraph(d), "")
 }
 
 // canonicalGraph labels blank nodes anew, since an edit may have changed what they are named after.

@@ -33,7 +33,10 @@ func Sniff(sample []string, fits func(cells []string) bool) (best Separator, mos
 	best = Tab
 	for _, s := range []Separator{Tab, {"\t", true}, {";", true}, {",", true}, {"|", true}, {" ", false}} {
 		n := 0
-		for _, line := range sample {
+		for i, line := range sample {
+			if n+len(sample)-i <= most { // it cannot win any more
+				break
+			}
 			if strings.Contains(line, s.Mark) || s.Mark == " " {
 				if cells := s.Cut(line); len(cells) > 0 && fits(cells) {
 					n++
