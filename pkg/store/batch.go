@@ -173,7 +173,7 @@ func (b *batch) read(id ID) (found object, ok bool, err error) {
 	return found, loose || packed, err
 }
 
-// flush puts the objects into the repository, synced.
+// flush puts the objects into the repository, synced. Loose ones can be read meanwhile.
 func (b *batch) flush() error {
 	if b.pack != nil {
 		_, err := b.finishPack()
@@ -189,8 +189,11 @@ func (b *batch) flush() error {
 			return renameSynced(temporary, loosePath(b.objects.dirs[0], id))
 		})
 	}
+	err := group.Wait()
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	b.loose, b.looseSize = nil, 0
-	return group.Wait()
+	return err
 }
 
 // finishPack returns the path of the pack, with no extension.

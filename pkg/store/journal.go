@@ -79,15 +79,22 @@ func (tx *Tx) finish(ctx context.Context) error {
 		return nil
 	}
 	record, err := tx.record(op, tx.changes)
-	if err == nil {
+	if _, packing := tx.batch.holds(record); err == nil && packing {
 		err = tx.batch.flush()
 	}
-	if err == nil {
-		var running sync.WaitGroup
-		defer running.Wait()
-		for _, work := range tx.meanwhile {
-			running.Go(work)
-		}
+	if err != nil {
+		return cannotWrite(err)
+	}
+	var running sync.WaitGroup
+	defer running.Wait()
+	nextIndex := sync.OnceValues(func() (string, error) { return w.updateWork(op, tx.index, tx.changes, false) })
+	if len(tx.changes) == 0 && !op.Index.IsZero() { // no working file changes, so that need not wait for the journal
+		running.Go(func() { _, _ = nextIndex() })
+	}
+	for _, work := range tx.meanwhile {
+		running.Go(work)
+	}
+	if err = tx.batch.flush(); err == nil {
 		err = w.lockRefs(ctx, op)
 	}
 	if err == nil {
@@ -99,7 +106,7 @@ func (tx *Tx) finish(ctx context.Context) error {
 	if err := w.writeRef(w.PrivateRef("pending"), record.String()); err != nil {
 		return unfinished(op, err)
 	}
-	return w.carryOut(op, record, tx.index, tx.changes, false)
+	return w.carryOut(op, record, nextIndex, false)
 }
 
 // record stores an operation with the files that it changes.
@@ -158,12 +165,17 @@ func (w *writer) checkUnmoved(op *Operation) error {
 const syncsAtOnce = 8
 
 // carryOut makes a journalled operation happen. Each step can be repeated, and their order does not matter.
-func (w *writer) carryOut(op *Operation, record ID, index []indexEntry, changes []Change, resume bool) error {
+// updateWork is a call of the method of that name.
+func (w *writer) carryOut(op *Operation, record ID, updateWork func() (string, error), resume bool) error {
 	var steps errgroup.Group
 	steps.SetLimit(syncsAtOnce)
-	if len(changes) > 0 || !op.Index.IsZero() {
-		steps.Go(func() error { return w.updateWork(op, index, changes, resume) })
-	}
+	steps.Go(func() error {
+		index, err := updateWork()
+		if err != nil || index == "" {
+			return err
+		}
+		return renameSynced(index, w.indexPath())
+	})
 	for _, r := range op.allRefs() {
 		steps.Go(func() error { return w.moveRef(r) })
 	}
@@ -222,20 +234,25 @@ func (w *writer) stillReached(old ID, r RefChange, now string) bool {
 	return err == nil && reached
 }
 
-func (w *writer) updateWork(op *Operation, index []indexEntry, changes []Change, resume bool) (err error) {
+// updateWork changes the working files. It returns a temporary file with the index that goes with them, or "" if that stays.
+func (w *writer) updateWork(op *Operation, index []indexEntry, changes []Change, resume bool) (temporary string, err error) {
+	if len(changes) == 0 && op.Index.IsZero() {
+		return "", nil
+	}
 	if index == nil {
 		if index, err = w.readIndex(); err != nil {
-			return err
+			return "", err
 		}
 	}
 	entries, err := w.writeChanges(changes, resume)
 	if err != nil {
-		return err
+		return "", err
 	}
 	if index, err = w.updateIndex(index, entries, op.Index); err != nil {
-		return err
+		return "", err
 	}
-	return w.replace(w.indexPath(), encodeIndex(index))
+	temporary = w.temporary()
+	return temporary, writeSynced(temporary, encodeIndex(index), 0o666)
 }
 
 // recoverIfCutOff finishes an operation whose command died, and waits for one that is being carried out.
@@ -274,7 +291,7 @@ func (w *writer) finishPending(ctx context.Context) error {
 	if err != nil {
 		return unfinished(op, err)
 	}
-	return w.carryOut(op, record, nil, changes, true)
+	return w.carryOut(op, record, func() (string, error) { return w.updateWork(op, nil, changes, true) }, true)
 }
 
 func (s *Store) readOperation(record ID) (*Operation, error) {

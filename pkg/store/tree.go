@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strconv"
@@ -107,12 +106,16 @@ func (s *Store) makeTree(entries []Entry) ID {
 	if len(entries) == 0 {
 		return ID{}
 	}
-	data := make([]byte, 0, 40*len(entries))
+	size := 0
+	for _, e := range entries {
+		size += len("100644 ") + len(e.Path) + 1 + len(e.ID)
+	}
+	data := make([]byte, 0, size)
 	for _, e := range entries {
 		data = append(strconv.AppendUint(data, uint64(e.Mode), 8), ' ')
 		data = append(append(append(data, e.Path...), 0), e.ID[:]...)
 	}
-	tree := object{treeKind, bytes.Clone(data)}
+	tree := object{treeKind, data}
 	id := tree.id()
 	s.objects.remember(id, func() (object, error) { return tree, nil })
 	return id

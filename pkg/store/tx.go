@@ -237,8 +237,8 @@ func (tx *Tx) UpdateWork(from, to ID) error {
 	return err
 }
 
-// Meanwhile has work run while the operation waits for the disk, once its objects
-// are stored. The work may read objects, and is done when Update returns.
+// Meanwhile has work run while the operation waits for the disk.
+// The work may read objects, and is done when Update returns.
 func (tx *Tx) Meanwhile(work func()) { tx.meanwhile = append(tx.meanwhile, work) }
 
 // Irreversible marks an operation that changed the world outside, so that undo leaves it alone.
