@@ -37,7 +37,7 @@ func applyCommand(e *env) *cli.Command {
 // inputFile returns the file that an argument names; - is standard input.
 func (e *env) inputFile(name string) format.File {
 	if name == "-" {
-		return format.File{Name: "standard input", Open: func() (io.ReadCloser, error) { return io.NopCloser(e.stdin), nil }}
+		return format.File{Name: "standard input", Open: func() (io.ReadCloser, error) { return io.NopCloser(e.input()), nil }}
 	}
 	return format.OnDisk(name, filepath.ToSlash(name))
 }

@@ -68,7 +68,7 @@ func (e *env) sourceOptions() source.Options {
 		},
 		Format: e.cli.String("input-format"), Split: e.cli.String("split"), Strict: e.cli.Bool("strict"),
 		Offsets: e.cli.String("offsets"), TagColumn: e.cli.String("tag-column"), CoNLL: e.cli.StringSlice("conll"),
-		Stdin: e.stdin, Warnings: e.warnings, FoundLens: e.sayOrigin,
+		Stdin: e.input(), Warnings: e.warnings, FoundLens: e.sayOrigin,
 	}
 }
 

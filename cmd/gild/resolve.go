@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -89,7 +90,7 @@ func (e *env) listConflicts(open []repo.Conflict) error {
 
 // askAbout settles conflicts one by one, so that each answer is kept whenever the user stops.
 func (e *env) askAbout(c *cli.Context, r *repo.Repo, conflicts []repo.Conflict) (err error) {
-	answers := bufio.NewScanner(e.stdin)
+	answers := bufio.NewScanner(e.input())
 	open, err := r.Conflicts()
 	for _, conflict := range conflicts {
 		if err != nil || !slices.ContainsFunc(open, func(o repo.Conflict) bool { return o.Number == conflict.Number }) {
@@ -103,7 +104,7 @@ func (e *env) askAbout(c *cli.Context, r *repo.Repo, conflicts []repo.Conflict) 
 			open, err = r.Resolve(c.Context, side, conflict.Number)
 		}
 	}
-	if err == nil {
+	if err = cmp.Or(err, c.Err()); err == nil {
 		e.printConflicts(open, 0)
 	}
 	return err
