@@ -96,7 +96,7 @@ func (f *File) parseYAML(content string) (*yaml.Node, error) {
 	var document yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(content))
 	err := decoder.Decode(&document)
-	if errors.Is(err, io.EOF) || err == nil && document.Content[0].Tag == "!!null" {
+	if errors.Is(err, io.EOF) {
 		return &yaml.Node{Kind: yaml.MappingNode}, nil
 	}
 	if err != nil {
@@ -111,7 +111,9 @@ func (f *File) parseYAML(content string) (*yaml.Node, error) {
 	if decoder.Decode(&second) == nil && second.Content[0].Tag != "!!null" {
 		return nil, problem.At(problem.Place{File: f.name, Line: second.Line}, "a second YAML document starts here").Hint("remove the `---` line")
 	}
-	if root := document.Content[0]; root.Kind != yaml.MappingNode {
+	if root := document.Content[0]; root.Kind == yaml.ScalarNode && root.Tag == "!!null" {
+		return &yaml.Node{Kind: yaml.MappingNode}, nil
+	} else if root.Kind != yaml.MappingNode {
 		return nil, problem.At(problem.Place{File: f.name, Line: root.Line}, "expected keys with values").Hint("start with a line such as `corpus_name: My corpus`, with a plain space after the colon")
 	}
 	return document.Content[0], nil
@@ -152,6 +154,18 @@ func (f *File) split(content string, root *yaml.Node) error {
 			e.source, e.after, end = strings.Join(lines[key.Line-1:own], ""), strings.Join(lines[own:end], ""), key.Line-1
 		}
 		f.entries[i] = e
+	}
+	if len(f.entries) == 0 { // no key could follow what stands for nothing: null, ~ or a document's end
+		started := false
+		lines = slices.DeleteFunc(lines, func(line string) bool {
+			if line == "---\n" && !started {
+				started = true
+				return false
+			}
+			rest := strings.TrimLeft(line, " ")
+			return rest != "\n" && rest[0] != '#'
+		})
+		end = len(lines)
 	}
 	if !rewrite {
 		f.head = strings.Join(lines[:end], "")

@@ -108,6 +108,9 @@ func FuzzSet(f *testing.F) {
 	f.Add("# head\ncorpus_name: x # why\n\nmine:\n  - 1\n# tail\n", "description", "a: b\n\"c\" #d")
 	f.Add("{a: 1, b: &x [2], c: *x}", "b", "no")
 	f.Add("---\ndescription: |\n  one\n\n  # two\n...\n", "version", "1.0")
+	for _, empty := range []string{"null\n...\n", "# none\n~", "&c}", "---\n---\n"} {
+		f.Add(empty, "corpus_name", "a")
+	}
 	f.Fuzz(func(t *testing.T, content, key, value string) {
 		file, err := metadata.Parse("M", []byte(content))
 		if err != nil || len(key) > 100 || strings.ToValidUTF8(key+" "+value, "") != key+" "+value {
