@@ -23,7 +23,7 @@ func completionCommand(e *env) *cli.Command {
 	}
 }
 
-// Both scripts ask gild itself, and fall back on file names. A tag may hold
+// The scripts ask gild itself, and fall back on file names. A tag may hold
 // what a shell would expand, so answers are only ever compared, never evaluated.
 const (
 	bashCompletion = `_gild() {
@@ -46,6 +46,14 @@ _gild() {
 }
 if [[ $funcstack[1] == _gild ]]; then _gild "$@"; else compdef _gild gild; fi
 `
+	fishCompletion = `function __gild_answers
+  set -l asked (commandline -opc)
+  contains -- -- $asked; and return
+  string match -q -- '-*' (commandline -ct); and set -a asked -
+  SHELL=sh $asked --generate-bash-completion 2>/dev/null
+end
+complete -c gild -a '(__gild_answers)'
+`
 )
 
 func completionScript(c *cli.Context, shell string) (string, error) {
@@ -55,7 +63,7 @@ func completionScript(c *cli.Context, shell string) (string, error) {
 	case "zsh":
 		return zshCompletion, nil
 	case "fish":
-		return c.App.ToFishCompletion()
+		return fishCompletion, nil
 	}
 	return "", wrongUsage(c, "there is completion for bash, zsh and fish, and not for %q", shell)
 }

@@ -1,0 +1,2 @@
+need_debian zsh zsh
+need_debian fish fish
