@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"syscall"
+	"time"
 
 	"github.com/gild-corpus/gild/pkg/internal/fault"
 )
@@ -14,6 +16,31 @@ import (
 const stagePrefix = ".gild-"
 
 func beforeWrite(name string) error { return fault.BeforeWrite(name) }
+
+// patiently repeats a step that Windows refuses while a file is open elsewhere: in a reader, in git or in a virus scanner.
+func patiently(step func() error) error {
+	const accessDenied, sharingViolation = 5, 32
+	for pause := time.Millisecond; ; pause += pause / 4 {
+		err := step()
+		code, _ := errors.AsType[syscall.Errno](err)
+		if runtime.GOOS != "windows" || code != accessDenied && code != sharingViolation || pause > longestPause {
+			return err
+		}
+		time.Sleep(pause)
+	}
+}
+
+// longestPause has patiently give up after about two seconds.
+const longestPause = 400 * time.Millisecond
+
+// readShared reads a file that a writer may be replacing.
+func readShared(name string) (data []byte, err error) {
+	err = patiently(func() error {
+		data, err = os.ReadFile(name)
+		return err
+	})
+	return data, err
+}
 
 // writeSynced makes a file whose content has reached the disk.
 func writeSynced(name string, data []byte, perm fs.FileMode) error {
@@ -47,7 +74,8 @@ func renameSynced(from, to string) error {
 	if err := beforeWrite(to); err != nil {
 		return err
 	}
-	if err := inFolder(to, func() error { return os.Rename(from, to) }); err != nil {
+	rename := func() error { return os.Rename(from, to) }
+	if err := inFolder(to, func() error { return patiently(rename) }); err != nil {
 		return err
 	}
 	return syncDir(filepath.Dir(to))
@@ -72,7 +100,7 @@ func remove(name string) error {
 	if err := beforeWrite(name); err != nil {
 		return err
 	}
-	if err := os.Remove(name); !errors.Is(err, fs.ErrNotExist) {
+	if err := patiently(func() error { return os.Remove(name) }); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil

@@ -57,7 +57,7 @@ func (s *Store) rawRef(name string) (string, error) {
 		return content, nil
 	}
 	if info, err := os.Stat(s.refPath(name)); err == nil && !info.IsDir() {
-		if data, err := os.ReadFile(s.refPath(name)); !errors.Is(err, fs.ErrNotExist) {
+		if data, err := readShared(s.refPath(name)); !errors.Is(err, fs.ErrNotExist) {
 			return strings.TrimSpace(string(data)), err
 		}
 	}

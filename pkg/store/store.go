@@ -127,7 +127,7 @@ func within(dir, path string) string {
 
 // readOptional reads a file; one that does not exist is empty.
 func readOptional(name string) ([]byte, error) {
-	data, err := os.ReadFile(name)
+	data, err := readShared(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
