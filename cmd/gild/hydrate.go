@@ -83,7 +83,7 @@ func addPlainTexts(texts *release.Texts, name string) (n int, err error) {
 		if strings.EqualFold(path.Ext(f.PlainPath()), ".txt") && err == nil {
 			n++
 			err = f.ReadText(nil, func(r io.Reader) error {
-				content, err := io.ReadAll(io.LimitReader(r, format.MaxFileInMemory))
+				content, err := f.ReadWhole(r)
 				return cmp.Or(err, texts.Add(f.Stem(), string(content)))
 			})
 		}

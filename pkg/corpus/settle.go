@@ -86,12 +86,12 @@ func (d *Document) settleEdited() {
 	}
 	var kept []rdf.Term
 	taken[d.Context.Subject] = true
-	home, renamed := ParseFragment(d.IRI()), map[rdf.Term]rdf.Term{}
+	home, renamed, tried := ParseFragment(d.IRI()), map[rdf.Term]rdf.Term{}, map[rdf.Term]int{}
 	for _, m := range d.Mentions {
 		for i := range m.Annotations {
 			if a := &m.Annotations[i]; a.stale {
 				old := a.Node.Subject
-				d.restate(a, m.Span, d.subjectFor(old, m.Span, home, taken))
+				d.restate(a, m.Span, d.subjectFor(old, m.Span, home, taken, tried))
 				if taken[a.Node.Subject] = true; old != (rdf.Term{}) && old != a.Node.Subject {
 					renamed[old] = a.Node.Subject
 				}
@@ -145,22 +145,23 @@ func (d *Document) SortMentions() {
 	joined := d.Mentions[:0]
 	for _, m := range d.Mentions {
 		if last := len(joined) - 1; last >= 0 && joined[last].Span == m.Span {
-			joined[last].Annotations = slices.Concat(joined[last].Annotations, m.Annotations)
+			joined[last].Annotations = append(joined[last].Annotations, m.Annotations...)
 		} else if len(m.Annotations) > 0 {
-			joined = append(joined, m)
+			joined = append(joined, Mention{m.Span, slices.Clip(m.Annotations)})
 		}
 	}
 	d.Mentions = joined
-	for _, m := range joined {
+	for i, m := range joined {
 		if len(m.Annotations) > 1 {
+			joined[i].Annotations = slices.Clip(m.Annotations)
 			slices.SortStableFunc(m.Annotations, compareSubjects)
 		}
 	}
 }
 
 // subjectFor chooses a free IRI for an annotation at a span. An IRI that states
-// no offsets stays, and one that does keeps its scheme.
-func (d *Document) subjectFor(old rdf.Term, s Span, home Fragment, taken map[rdf.Term]bool) rdf.Term {
+// no offsets stays, and one that does keeps its scheme. tried counts the suffixes that are gone.
+func (d *Document) subjectFor(old rdf.Term, s Span, home Fragment, taken map[rdf.Term]bool, tried map[rdf.Term]int) rdf.Term {
 	free := func(t rdf.Term) bool {
 		_, described := d.Node(t)
 		return !described && !taken[t]
@@ -176,8 +177,9 @@ func (d *Document) subjectFor(old rdf.Term, s Span, home Fragment, taken map[rdf
 		}
 	}
 	subject := rdf.IRI(f.At(s))
-	for n := 2; !free(subject); n++ {
-		subject = rdf.IRI(f.At(s) + ";" + strconv.Itoa(n))
+	for plain := subject; !free(subject); {
+		tried[plain]++
+		subject = rdf.IRI(plain.Value + ";" + strconv.Itoa(tried[plain]+1))
 	}
 	return subject
 }

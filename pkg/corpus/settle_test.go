@@ -7,6 +7,24 @@ import (
 	"testing"
 )
 
+func TestManyAnnotationsOfOneSpanGetTheirOwnIRIs(t *testing.T) {
+	for _, iri := range []string{mintedDocuments + "1", "http://example.org/1#char=0,4"} {
+		d := New(Name{DefaultSplit, "1"}, "Rome")
+		d.Context.Subject.Value = iri
+		for range 30_000 {
+			d.Add(Span{End: 4}, Annotation{Refs: []string{"Q220"}})
+		}
+		d.Settle()
+		subjects := map[string]bool{iri: true}
+		for _, a := range d.Mentions[0].Annotations {
+			subjects[a.Node.Subject.Value] = true
+		}
+		if len(d.Mentions) != 1 || len(subjects) != 30_001 {
+			t.Errorf("%s: %d mentions, %d IRIs", iri, len(d.Mentions), len(subjects))
+		}
+	}
+}
+
 // A document's stored bytes may not depend on which way Settle takes.
 func TestFreshDocumentsSettleAsEditedOnesDo(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))

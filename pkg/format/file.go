@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -18,6 +19,9 @@ import (
 
 // MaxFileInMemory is the size in bytes of the largest file that is read whole.
 const MaxFileInMemory = 1 << 30
+
+// MaxDocumentParts is the most lines, or RDF statements, that one document may be read from.
+const MaxDocumentParts = 10_000_000
 
 // File is a file on a disk, in an archive or in a version.
 type File struct {
@@ -68,10 +72,26 @@ func (f File) Bytes() (data []byte, err error) {
 	if w, ok := r.(whole); ok {
 		return w.data, nil
 	}
-	if data, err = io.ReadAll(io.LimitReader(r, MaxFileInMemory+1)); len(data) > MaxFileInMemory {
-		return nil, problem.At(problem.Place{File: f.Name}, "the file is larger than %d MiB", MaxFileInMemory>>20).Hint("split it, or keep it outside the corpus")
+	return f.ReadWhole(r)
+}
+
+// ReadWhole reads what was opened of f, and refuses more than MaxFileInMemory without holding more than that.
+func (f File) ReadWhole(r io.Reader) ([]byte, error) {
+	const partSize = 16 << 20
+	first, err := io.ReadAll(io.LimitReader(r, partSize))
+	if len(first) < partSize || err != nil {
+		return first, err
 	}
-	return data, err
+	for parts, size := [][]byte{first}, partSize; size <= MaxFileInMemory; {
+		part := bytes.NewBuffer(make([]byte, 0, partSize+bytes.MinRead))
+		n, err := part.ReadFrom(io.LimitReader(r, partSize))
+		if parts, size = append(parts, part.Bytes()), size+int(n); err != nil {
+			return nil, err
+		} else if n < partSize && size <= MaxFileInMemory {
+			return slices.Concat(parts...), nil
+		}
+	}
+	return nil, problem.At(problem.Place{File: f.Name}, "the file is larger than %d MiB", MaxFileInMemory>>20).Hint("split it, or keep it outside the corpus")
 }
 
 // Stem returns the file's name with no folder, compression or extension.

@@ -3,6 +3,7 @@ package rdf
 import (
 	"encoding/hex"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,6 +36,33 @@ func Canonical(nodes []Node) []Node {
 	if !HasBlanks(nodes) {
 		return nodes
 	}
+	names, _ := labels(nodes, math.MaxInt)
+	return Rename(nodes, names)
+}
+
+// spareSteps is a second or two of work, or a list of 1,400 equal items.
+const spareSteps = 3_000_000
+
+// CanLabel reports whether Canonical takes time in proportion to the nodes. It does not
+// where thousands of blank nodes hang together and look alike.
+func CanLabel(nodes []Node) bool {
+	ends := 0
+	for i := range nodes {
+		for j := range nodes[i].Props {
+			if nodes[i].Subject.IsBlank() || nodes[i].Props[j].Object.IsBlank() {
+				ends += 2
+			}
+		}
+	}
+	if 2*int64(ends)*int64(ends) <= spareSteps { // even with two rounds for each node
+		return true
+	}
+	_, done := labels(nodes, spareSteps+16*ends)
+	return done
+}
+
+// labels gives up when it has looked at more edges than it has steps.
+func labels(nodes []Node, steps int) (names map[Term]Term, done bool) {
 	edges := map[Term][]edge{}
 	for _, n := range nodes {
 		for _, p := range n.Props {
@@ -51,14 +79,17 @@ func Canonical(nodes []Node) []Node {
 		if _, done := names[start]; done {
 			continue
 		}
-		colours := colour(component(start, edges), edges)
+		colours := colour(component(start, edges), edges, &steps)
+		if colours == nil {
+			return nil, false
+		}
 		whole := digest(slices.Collect(maps.Values(colours)))
 		copies[whole]++
 		for node, c := range colours {
 			names[node] = Blank("b" + digest([]string{"1" + whole, "2" + c, "3" + strconv.Itoa(copies[whole])})[:16])
 		}
 	}
-	return Rename(nodes, names)
+	return names, true
 }
 
 // edge is a triple as one of its ends sees it.
@@ -81,12 +112,15 @@ func component(start Term, edges map[Term][]edge) []Term {
 	return members
 }
 
-// colour gives each member a colour of its own.
-func colour(members []Term, edges map[Term][]edge) map[Term]string {
+// colour gives each member a colour of its own, or returns nil when the steps are used up.
+func colour(members []Term, edges map[Term][]edge, steps *int) map[Term]string {
 	colours, classes := map[Term]string{}, 0
 	for {
 		next, count := make(map[Term]string, len(members)), map[string]int{}
 		for _, m := range members {
+			if *steps -= len(edges[m]); *steps < 0 {
+				return nil
+			}
 			parts := []string{"=" + colours[m]}
 			for _, e := range edges[m] {
 				if e.other.IsBlank() {

@@ -101,7 +101,11 @@ func (p *parser) refill(r io.Reader, partial []byte) ([]byte, error) {
 			return nil, problem.At(problem.Place{File: p.File, Line: p.line}, "a statement or line is longer than %d MiB", MaxStatement>>20).
 				Hint("look for a string or bracket that is never closed")
 		}
-		_, err := io.CopyN(buffer, r, int64(max(chunkSize, len(left), buffer.Len())))
+		size := max(chunkSize, min(max(len(left), buffer.Len()), MaxStatement-len(left)-buffer.Len()))
+		if buffer.Available() < size+bytes.MinRead { // by itself it would double, even at the limit
+			buffer = bytes.NewBuffer(append(make([]byte, 0, buffer.Len()+size+chunkSize), buffer.Bytes()...))
+		}
+		_, err := io.CopyN(buffer, r, int64(size))
 		end := bytes.LastIndexAny(buffer.Bytes(), "\n\r") + 1
 		if errors.Is(err, io.EOF) {
 			p.more, end = false, buffer.Len()

@@ -151,11 +151,15 @@ const (
 // survey reads the whole file for its scheme and its document marks.
 func (x *dialect) survey(ctx context.Context, f format.File) (marking, error) {
 	var tags tokens.Survey
-	marks, first, last := unmarked, blank, blank
+	marks, first, last, length := unmarked, blank, blank, 0
 	_, err := lines.Scan(ctx, f, nil, func(line lines.Line) error {
 		kind, cells, tag := x.classify(line.Text)
 		if _, named := documentID(line.Text); kind == documentMark || kind == comment && named {
-			marks = markedBefore
+			marks, length = markedBefore, 0
+		} else if kind == blank && marks == unmarked {
+			length = 0
+		} else if length += min(len(cells), 1); length > format.MaxDocumentParts {
+			return lines.TooLarge(f, line)
 		}
 		if kind == token || kind == documentMark {
 			if last = kind; first == blank {

@@ -1,15 +1,22 @@
 package nif
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/rdf"
 )
 
 // load assembles a document: its own nodes, its share of each collection, and a
 // copy of each local node that it links to.
 func (g *graph) load(s *share) (*corpus.Document, error) {
+	if len(s.members) > format.MaxDocumentParts {
+		first, err := g.node(s.members[:1])
+		return nil, cmp.Or(err, tooManyStatements(first.Place, "document "+s.name.String()))
+	}
 	b := batch{make([]rdf.Node, 0, len(s.members)+2), make([]rdf.Prop, 0, 7*len(s.members)+4)}
 	if err := g.unpack(&b, s.members); err != nil {
 		return nil, err
@@ -19,7 +26,11 @@ func (g *graph) load(s *share) (*corpus.Document, error) {
 			return nil, err
 		}
 	}
-	d := corpus.FromGraph(s.name, s.context, rdf.Merge(b.nodes))
+	nodes := rdf.Merge(b.nodes)
+	if err := checkBlanks(nodes); err != nil {
+		return nil, err
+	}
+	d := corpus.FromGraph(s.name, s.context, nodes)
 	g.offsets.Convert(d)
 	if !s.loaded.Swap(true) {
 		check(d, g.warnings)
@@ -89,10 +100,29 @@ func (g *graph) other() ([]rdf.Node, error) {
 	}
 	for _, n := range g.loose {
 		if !n.copied.Load() {
+			if len(b.nodes)+len(n.refs) > format.MaxDocumentParts {
+				first, err := g.node(n.refs[:1])
+				return nil, cmp.Or(err, tooManyStatements(first.Place, "what belongs to no document"))
+			}
 			if err := g.unpack(&b, n.refs); err != nil {
 				return nil, err
 			}
 		}
 	}
+	if err := checkBlanks(b.nodes); err != nil {
+		return nil, err
+	}
 	return canonicalOther(b.nodes), nil
+}
+
+func tooManyStatements(place problem.Place, what string) error {
+	return problem.At(place, "%s has more than %d million statements", what, format.MaxDocumentParts/1_000_000).Hint("cut it into several documents, or leave some out")
+}
+
+func checkBlanks(nodes []rdf.Node) error {
+	if rdf.CanLabel(nodes) {
+		return nil
+	}
+	first := slices.IndexFunc(nodes, func(n rdf.Node) bool { return n.Subject.IsBlank() })
+	return problem.At(nodes[max(first, 0)].Place, "too many blank nodes hang together and look alike, as in a long list of equal items").Hint("give these nodes IRIs")
 }

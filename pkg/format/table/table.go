@@ -154,12 +154,12 @@ func gridsOf(f format.File, warnings *problem.Warnings) ([]grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(r, format.MaxFileInMemory+1))
+	data, err := f.ReadWhole(r)
 	switch err = errors.Join(err, r.Close()); {
+	case problem.HintOf(err) != "":
+		return nil, err
 	case err != nil:
 		return nil, problem.At(place, "cannot read the table: %w", err)
-	case len(data) > format.MaxFileInMemory:
-		return nil, problem.At(place, "the table is larger than %d MiB", format.MaxFileInMemory>>20).Hint("split it")
 	case bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")):
 		return nil, problem.At(place, "this is an old or encrypted Excel workbook").Hint("save it as xlsx with no password, or as CSV")
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):

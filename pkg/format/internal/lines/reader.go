@@ -56,6 +56,7 @@ type pending struct {
 	name         corpus.Name
 	stated, file string
 	parts        []part
+	lines, size  int
 	parse        Parse
 	loaded       atomic.Bool
 }
@@ -88,10 +89,24 @@ func Read(files []format.File, opts format.ReadOptions, read func(*Reader, forma
 // Scan calls use with each line of the file, which calls Start and Keep. Each document will go through parse.
 func (r *Reader) Scan(ctx context.Context, parse Parse, use func(Line) error) error {
 	r.parse = parse
-	style, err := Scan(ctx, r.file, r.opts.Warnings, use)
+	style, err := Scan(ctx, r.file, r.opts.Warnings, func(line Line) error {
+		if err := use(line); err != nil {
+			return err
+		}
+		if p := r.current; p != nil && (p.lines > format.MaxDocumentParts || p.size > MaxLine) || len(r.Style.Head) > format.MaxDocumentParts {
+			return TooLarge(r.file, line)
+		}
+		return r.err
+	})
 	r.flush()
 	r.Style.CRLF, r.Style.Ending = style.CRLF, style.Ending
 	return cmp.Or(err, r.err)
+}
+
+// TooLarge refuses the document that a line takes past the limits.
+func TooLarge(f format.File, line Line) error {
+	return problem.At(problem.Place{File: f.Name, Line: line.N}, "one document has more than %d million lines or %d MiB", format.MaxDocumentParts/1_000_000, MaxLine>>20).
+		Hint("mark where each document starts, or cut it into several")
 }
 
 // Started reports whether the file has had a document.
@@ -147,12 +162,13 @@ func (r *Reader) Keep(line Line) {
 		r.blanks++
 	default:
 		if len(r.buffer) == 0 {
-			r.first = line.N
+			r.first, r.current.lines = line.N, r.current.lines+1
 		} else {
-			for range r.blanks + 1 {
-				r.buffer = append(r.buffer, '\n')
+			for range min(r.blanks, format.MaxDocumentParts) + 1 {
+				r.buffer, r.current.lines = append(r.buffer, '\n'), r.current.lines+1
 			}
 		}
+		r.current.size += len(line.Text)
 		r.buffer, r.blanks = append(r.buffer, line.Text...), 0
 	}
 }

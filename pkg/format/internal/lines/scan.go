@@ -29,7 +29,7 @@ func Scan(ctx context.Context, f format.File, warnings *problem.Warnings, use fu
 	err = f.ReadText(warnings, func(r io.Reader) error {
 		scanner := bufio.NewScanner(r)
 		scanner.Buffer(make([]byte, 1<<13), MaxLine)
-		scanner.Split(splitBlocks)
+		scanner.Split(new(blocks).split)
 		for scanner.Scan() {
 			block := scanner.Text()
 			valid, hasCR := utf8.ValidString(block), strings.Contains(block, "\r")
@@ -65,20 +65,28 @@ func Scan(ctx context.Context, f format.File, warnings *problem.Warnings, use fu
 	return style, err
 }
 
-// splitBlocks cuts after the last LF that has been read, or if there is none, after a line that ends in CR.
-func splitBlocks(data []byte, atEOF bool) (int, []byte, error) {
+// blocks cuts a file into runs of whole lines.
+type blocks struct {
+	// searched is how much of a long line is known to have no end, so that it is gone over once.
+	searched int
+}
+
+// split cuts after the last LF that has been read, or if there is none, after a line that ends in CR.
+func (b *blocks) split(data []byte, atEOF bool) (int, []byte, error) {
 	var end int
-	if bytes.IndexByte(data, '\n') >= 0 { // the search forwards is many times faster
+	if rest := data[b.searched:]; bytes.IndexByte(rest, '\n') >= 0 { // the search forwards is many times faster
 		end = bytes.LastIndexByte(data, '\n') + 1
-	} else {
-		end = bytes.IndexByte(withoutEnd(data), '\r') + 1
+	} else if i := bytes.IndexByte(withoutEnd(rest), '\r'); i >= 0 {
+		end = b.searched + i + 1
 	}
 	if end == 0 && atEOF {
 		end = len(data)
 	}
 	if end == 0 {
+		b.searched += len(withoutEnd(data[b.searched:]))
 		return 0, nil, nil
 	}
+	b.searched = 0
 	return end, data[:end], nil
 }
 
