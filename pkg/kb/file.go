@@ -9,6 +9,8 @@ import (
 	"path"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/rdf"
@@ -53,9 +55,21 @@ func (f *File) Each(ctx context.Context, use func(Row) error) error {
 	return err
 }
 
-func (f *File) lookUp(ctx context.Context, _ *question, use func(Row)) (bool, error) {
+func (f *File) lookUp(ctx context.Context, q *question, use func(Row)) (bool, error) {
+	accented := map[string]string{}
+	for key, entities := range q.byKey {
+		if composed := norm.NFC.String(key); composed != norm.NFD.String(key) {
+			accented[composed] = entities[0]
+		}
+	}
 	err := f.Each(ctx, func(row Row) error {
-		use(row)
+		if use(row); len(accented) == 0 {
+			return nil
+		}
+		if key := Key(row.From); q.byKey[key] == nil && accented[norm.NFC.String(key)] != "" {
+			f.Warnings.Add("row passed over, since its accents are encoded otherwise than the corpus's", f.place(0),
+				"%+q is not %+q; save the file in the corpus's Unicode form, which is usually NFC", row.From, accented[norm.NFC.String(key)])
+		}
 		return nil
 	})
 	head, _ := f.Head() // Each has reported the error
