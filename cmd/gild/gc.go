@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"math"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/gild-corpus/gild/pkg/repo"
@@ -24,9 +27,16 @@ func gcCommand(e *env) *cli.Command {
 					e.printf("The repository is packed already.")
 					return
 				}
-				e.printf("Packed %s and %s into one pack: %.1f MB, from %.1f MB.",
-					count(packed.Loose, "loose object"), count(packed.Packs, "pack"), float64(packed.BytesAfter)/1e6, float64(packed.BytesBefore)/1e6)
+				e.printf("Packed %s and %s into one pack: %s, from %s.",
+					count(packed.Loose, "loose object"), count(packed.Packs, "pack"), describeSize(packed.BytesAfter), describeSize(packed.BytesBefore))
 			})
 		}),
 	}
+}
+
+func describeSize(bytes int64) string {
+	if bytes < 1e6 {
+		return fmt.Sprintf("%.0f kB", math.Ceil(float64(bytes)/1e3))
+	}
+	return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
 }

@@ -58,7 +58,7 @@ func (e *env) init(c *cli.Context) (err error) {
 	}
 	return e.report(result, func() {
 		if !exists {
-			e.printf("Made a repository in %s. Bring a corpus in with `gild import FILE`.", dir)
+			e.printf("Made a repository in %s. Bring a corpus in with `gild import FILE`.", result["path"])
 		}
 		if c.IsSet("ci") {
 			e.printf("Wrote %s. It builds gild from the git URL in the CI variable GILD_SOURCE: set that on the host.", result["workflow"])

@@ -99,7 +99,14 @@ func (e *env) addLens(c *cli.Context, r *repo.Repo) error {
 	return e.report(added, func() {
 		e.printf("Wrote %s.", strings.Join(added.Files, " and "))
 		if len(added.Entities) > 0 {
-			e.printf("  %s", describeLensCounts(added.Entities))
+			outcomes := map[string]int{}
+			for what, n := range added.Entities {
+				if n == 1 {
+					what = strings.Replace(what, "entities", "entity", 1)
+				}
+				outcomes[what] = n
+			}
+			e.printf("  %s", describeLensCounts(outcomes))
 		}
 		e.printf("`gild lens report +%s` shows what it does; commit it to share it.", name)
 	})
