@@ -97,6 +97,7 @@ func (e *env) play(c *cli.Context, args []string) error {
 	if err := e.out.Flush(); err != nil {
 		return err
 	}
+	defer e.line.pause()() // the step has a status line of its own
 	if run(c.Context, args, e.stdin, e.out.target, e.err.target) != exitDone {
 		return problem.New("the demo stopped at `%s`", typed).Hint("the message above says why")
 	}

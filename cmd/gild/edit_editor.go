@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/edit"
@@ -130,7 +129,7 @@ func (e *env) draftFile(r *repo.Repo, d *corpus.Document, markup string) (string
 // from the environment alone, since nothing in a repository may start a program.
 func (e *env) runEditor(file string) (string, error) {
 	editor := cmp.Or(os.Getenv("GILD_EDITOR"), os.Getenv("VISUAL"), os.Getenv("EDITOR"))
-	if editor == "" && !term.IsTerminal(int(os.Stdin.Fd())) {
+	if editor == "" && !isTerminal(e.stdin) {
 		return "", problem.New("no editor is set, and there is no terminal").Hint("set EDITOR, or use a subcommand of `gild edit`")
 	}
 	args := []string{"sh", "-c", cmp.Or(editor, "vi") + ` "$@"`, "editor", file}
@@ -145,6 +144,7 @@ func (e *env) runEditor(file string) (string, error) {
 	}
 	command := exec.Command(args[0], args[1:]...) // with no context, since Ctrl-C is the editor's to handle
 	command.Stdin, command.Stdout, command.Stderr = e.stdin, e.out.target, e.err.target
+	defer e.line.pause()()
 	if err := command.Run(); err != nil {
 		return "", problem.New("the editor %q failed, and nothing was changed: %w", cmp.Or(editor, args[0]), err).Hint("EDITOR names the editor")
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"io"
+	"os"
 	"sync"
 
 	"github.com/urfave/cli/v2"
@@ -22,13 +23,19 @@ type env struct {
 	// warnings are printed, by kind, when the command ends.
 	warnings *problem.Warnings
 	// repo opens the repository around the current folder, once.
-	repo   func() (*repo.Repo, error)
-	opened *repo.Repo
-	bar    progressBar
+	repo      func() (*repo.Repo, error)
+	opened    *repo.Repo
+	line      statusLine
+	stopClock func()
 }
 
 func newEnv(stdin io.Reader, stdout, stderr io.Writer) *env {
-	e := &env{stdin: stdin, out: newScreen(stdout), err: newScreen(stderr), warnings: new(problem.Warnings)}
+	e := &env{stdin: stdin, warnings: new(problem.Warnings), stopClock: func() {}}
+	if e.out, e.err = newScreen(stdout, &e.line), newScreen(stderr, &e.line); e.err.terminal {
+		if e.line.target = stderr; !isPipe(stdout) { // behind which a pager may have the terminal
+			e.stopClock = e.line.startClock()
+		}
+	}
 	e.repo = sync.OnceValues(func() (*repo.Repo, error) {
 		r, err := repo.Open(".")
 		if err != nil {
@@ -37,6 +44,15 @@ func newEnv(stdin io.Reader, stdout, stderr io.Writer) *env {
 		return e.adopt(r), nil
 	})
 	return e
+}
+
+func isPipe(w io.Writer) bool {
+	f, ok := w.(*os.File)
+	if !ok {
+		return false
+	}
+	info, err := f.Stat()
+	return err == nil && info.Mode()&os.ModeNamedPipe != 0
 }
 
 // adopt connects a repository to the terminal, and closes it when the command ends.
@@ -106,7 +122,8 @@ func (e *env) printWarnings() {
 }
 
 func (e *env) close() error {
-	e.bar.clear()
+	e.stopClock()
+	e.line.pause()
 	err := e.out.Flush()
 	e.printWarnings()
 	if e.opened != nil {

@@ -7,8 +7,9 @@ import (
 
 // interruptible is a reader that Ctrl-C ends, though a terminal or a pipe keeps it waiting.
 type interruptible struct {
-	ctx context.Context
-	r   io.Reader
+	ctx  context.Context
+	r    io.Reader
+	line *statusLine
 }
 
 // input returns standard input, for gild itself to read.
@@ -16,12 +17,15 @@ func (e *env) input() io.Reader {
 	if e.stdin == nil {
 		return nil
 	}
-	return interruptible{e.cli.Context, e.stdin}
+	return interruptible{e.cli.Context, e.stdin, &e.line}
 }
 
 func (in interruptible) Read(p []byte) (n int, err error) {
 	if err := in.ctx.Err(); err != nil {
 		return 0, err
+	}
+	if isTerminal(in.r) {
+		defer in.line.pause()()
 	}
 	type result struct {
 		n   int

@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/store"
 )
 
 // version is set when a release is built.
@@ -109,7 +110,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	args, dirs := arrange(app, args)
 	err := changeFolder(dirs)
 	if err == nil {
-		err = app.RunContext(ctx, slices.Insert(args, 0, app.Name))
+		err = app.RunContext(store.OnPrompt(ctx, e.line.pause), slices.Insert(args, 0, app.Name))
 	}
 	err = errors.Join(err, e.close())
 	switch {

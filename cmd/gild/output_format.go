@@ -26,7 +26,7 @@ func onScreen[T any](show func(*env, T) error) func(*env, io.Writer, T) error {
 		}
 		terminal := e.out
 		defer func() { e.out = terminal }()
-		e.out = newScreen(w)
+		e.out = newScreen(w, &e.line)
 		e.out.colour = false
 		return cmp.Or(show(e, result), e.out.Flush())
 	}

@@ -13,13 +13,11 @@ import (
 
 // printf prints one line of a result.
 func (e *env) printf(format string, args ...any) {
-	e.bar.clear()
 	_, _ = fmt.Fprintf(e.out, format+"\n", args...) // close reports a failed write
 }
 
 // notef prints one line to standard error.
 func (e *env) notef(format string, args ...any) {
-	e.bar.clear()
 	_ = e.out.Flush() // close reports a failed write
 	_, _ = fmt.Fprintf(e.err, format+"\n", args...)
 	_ = e.err.Flush()

@@ -1,43 +1,132 @@
 package main
 
 import (
-	"os"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 )
 
-// quietTime is how long work may take before it gets a bar.
-const quietTime = 300 * time.Millisecond
+const (
+	// quietTime is how long a task may take before it gets a bar.
+	quietTime = 300 * time.Millisecond
+	// idleTime is how long the terminal may stand still before it says that gild is at work.
+	idleTime = time.Second
+)
 
-type progressBar struct {
+// statusLine is the terminal's last line while gild works. It has a bar for
+// a task whose size is known, and else the time so far. The zero one shows nothing.
+type statusLine struct {
+	mu     sync.Mutex
+	target io.Writer
+
 	task    string
 	started time.Time
 	bar     *progressbar.ProgressBar
+
+	// changed is when the terminal last did, and clock is the text that tick has put there.
+	changed time.Time
+	clock   string
+	midLine bool
+	pauses  int
 }
 
-// progress shows how far a task has come, on a terminal only. One goroutine calls it at a time.
+// progress shows how far a task has come.
 func (e *env) progress(task string, done, total int) {
-	p := &e.bar
-	if !e.err.terminal {
+	s := &e.line
+	if s.target == nil {
 		return
 	}
-	if task != p.task {
-		p.clear()
-		p.task, p.started = task, time.Now()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if task != s.task {
+		s.task, s.started = task, time.Now()
+		s.clearBar()
 	}
-	if p.bar == nil && time.Since(p.started) > quietTime {
-		p.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(task),
+	if s.bar == nil && done < total && time.Since(s.started) > quietTime {
+		s.clearClock()
+		s.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(s.target), progressbar.OptionSetDescription(task),
 			progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 	}
-	if p.bar != nil {
-		_ = p.bar.Set(done) // a bar that cannot be drawn stops nothing
+	if s.bar != nil {
+		if _ = s.bar.Set(done); done >= total { // a bar that cannot be drawn stops nothing
+			s.clearBar()
+		}
 	}
 }
 
-func (p *progressBar) clear() {
-	if p.bar != nil {
-		_ = p.bar.Clear()
-		p.bar = nil
+// startClock has the line show the time whenever nothing else happens, until stop is called.
+func (s *statusLine) startClock() (stop func()) {
+	began, ticker, stopped := time.Now(), time.NewTicker(idleTime/4), make(chan struct{})
+	s.changed = began
+	go func() {
+		for {
+			select {
+			case <-ticker.C:
+				s.tick(time.Since(began))
+			case <-stopped:
+				return
+			}
+		}
+	}()
+	return func() {
+		ticker.Stop()
+		close(stopped)
 	}
+}
+
+func (s *statusLine) tick(elapsed time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if clock := "working, " + elapsed.Truncate(time.Second).String(); clock != s.clock && s.bar == nil && s.pauses == 0 && !s.midLine && time.Since(s.changed) >= idleTime {
+		s.clock = fmt.Sprintf("%-*s", len(s.clock), clock)
+		_, _ = io.WriteString(s.target, "\r"+s.clock)
+	}
+}
+
+// pause clears the line, and keeps the clock off it while gild waits for the user.
+func (s *statusLine) pause() (resume func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.clearBar()
+	s.clearClock()
+	s.pauses++
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.pauses, s.changed = s.pauses-1, time.Now()
+	}
+}
+
+func (s *statusLine) clearBar() {
+	if s.bar != nil {
+		_ = s.bar.Clear()
+		s.bar = nil
+	}
+}
+
+func (s *statusLine) clearClock() {
+	if s.clock != "" {
+		_, _ = io.WriteString(s.target, "\r"+strings.Repeat(" ", len(s.clock))+"\r")
+		s.clock = ""
+	}
+}
+
+// aboveStatus writes to a terminal, after clearing its status line.
+type aboveStatus struct {
+	terminal io.Writer
+	line     *statusLine
+}
+
+func (w aboveStatus) Write(p []byte) (int, error) {
+	defer w.line.pause()()
+	if len(p) > 0 {
+		w.line.mu.Lock()
+		w.line.midLine = p[len(p)-1] != '\n'
+		w.line.mu.Unlock()
+	}
+	return w.terminal.Write(p)
 }

@@ -13,18 +13,27 @@ import (
 
 // screen is a stream for people. It shows control characters as escapes, since
 // corpus text must not steer a terminal, and turns style marks into colour
-// where that is wanted. Data for programs goes to raw.
+// where that is wanted. Data for programs goes to raw, which changes it only on a terminal.
 type screen struct {
-	target           io.Writer
-	raw              *bufio.Writer
+	target io.Writer
+	raw    *bufio.Writer
+	// direct is the way to a terminal past raw.
+	direct           io.Writer
 	terminal, colour bool
 }
 
-func newScreen(w io.Writer) *screen {
-	s := &screen{target: w, raw: bufio.NewWriterSize(w, 1<<16)}
-	if f, ok := w.(*os.File); ok {
-		s.terminal = term.IsTerminal(int(f.Fd()))
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+func newScreen(w io.Writer, line *statusLine) *screen {
+	s := &screen{target: w, terminal: isTerminal(w)}
+	if s.terminal {
+		s.direct = aboveStatus{w, line}
+		w = &harmless{to: s.direct}
 	}
+	s.raw = bufio.NewWriterSize(w, 1<<16)
 	forced := os.Getenv("CLICOLOR_FORCE") != "" && os.Getenv("CLICOLOR_FORCE") != "0"
 	s.colour = os.Getenv("NO_COLOR") == "" && (forced || s.terminal && os.Getenv("TERM") != "dumb")
 	return s
@@ -69,10 +78,35 @@ func (s *screen) Write(p []byte) (int, error) {
 			shown.WriteRune(r)
 		}
 	}
-	_, err := s.raw.WriteString(shown.String())
-	if s.terminal && err == nil {
-		err = s.raw.Flush()
+	if !s.terminal {
+		_, err := s.raw.WriteString(shown.String())
+		return len(p), err
 	}
+	err := s.raw.Flush()
+	if err == nil {
+		_, err = io.WriteString(s.direct, shown.String())
+	}
+	return len(p), err
+}
+
+// harmless shows control characters as escapes, in text that may be cut anywhere.
+type harmless struct {
+	to io.Writer
+	// cut is the start of a character whose end has not come yet.
+	cut []byte
+}
+
+func (h *harmless) Write(p []byte) (int, error) {
+	var shown []byte
+	for h.cut = append(h.cut, p...); utf8.FullRune(h.cut); {
+		r, size := utf8.DecodeRune(h.cut)
+		if h.cut = h.cut[size:]; isControl(r) {
+			shown = fmt.Appendf(shown, `\u%04X`, r)
+		} else {
+			shown = utf8.AppendRune(shown, r)
+		}
+	}
+	_, err := h.to.Write(shown)
 	return len(p), err
 }
 

@@ -94,6 +94,7 @@ func (e *env) serve(c *cli.Context, r *repo.Repo) error {
 	if err := e.out.Flush(); err != nil {
 		return err
 	}
+	defer e.line.pause()()
 	return web.Serve(c.Context, listener, r, opts)
 }
 

@@ -104,9 +104,18 @@ func (p *hostPeer) credential(ctx context.Context, action string, auth *githttp.
 	cmd.Dir, cmd.Stdin = p.store.gitDir, strings.NewReader(request.String())
 	if !prompt {
 		cmd.Env = append(os.Environ(), "GIT_TERMINAL_PROMPT=0")
+	} else if before, ok := ctx.Value(promptKey{}).(func() func()); ok {
+		defer before()()
 	}
 	answer, _ := cmd.Output() // a failure is no answer
 	return string(answer)
+}
+
+type promptKey struct{}
+
+// OnPrompt returns a context in which before is called when git may ask the user for a password, and what it returns, after that.
+func OnPrompt(ctx context.Context, before func() (after func())) context.Context {
+	return context.WithValue(ctx, promptKey{}, before)
 }
 
 // sshAuth offers the agent's keys, and then the user's key files that have no passphrase.
