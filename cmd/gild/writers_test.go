@@ -14,6 +14,7 @@ import (
 )
 
 // TestTwentyWritersLoseNoCommit has gild and plain git commit to one branch at once.
+// A commit is known by its author, since gits that run side by side share one file for their messages.
 func TestTwentyWritersLoseNoCommit(t *testing.T) {
 	testenv.Program(t, "git")
 	dir := t.TempDir()
@@ -39,9 +40,9 @@ func TestTwentyWritersLoseNoCommit(t *testing.T) {
 		writers.Go(func() {
 			for round := range 2 {
 				name := fmt.Sprintf("writer-%d-%d.txt", writer, round)
-				commit := []string{"gild", "commit", "-m", name}
+				commit := []string{"gild", "commit", "-m", "Write", "--author", name + " <t@example.org>"}
 				if writer%4 == 0 {
-					commit = []string{"git", "commit", "--allow-empty", "-m", name}
+					commit = append([]string{"git", "commit", "--allow-empty", "--allow-empty-message"}, commit[2:]...)
 				} else if err := os.WriteFile(filepath.Join(dir, name), []byte(name), 0o666); err != nil {
 					t.Error(err)
 				}
@@ -59,7 +60,7 @@ func TestTwentyWritersLoseNoCommit(t *testing.T) {
 		})
 	}
 	writers.Wait()
-	log := must("git", "log", "--format=%s")
+	log := must("git", "log", "--format=%an")
 	for name := range acknowledged.Range {
 		if !strings.Contains(log, fmt.Sprint(name)) {
 			t.Errorf("the commit %s is lost", name)

@@ -164,18 +164,20 @@ func (w *writer) checkUnmoved(op *Operation) error {
 // syncsAtOnce is how many refs are written side by side, since each mostly waits for the disk.
 const syncsAtOnce = 8
 
-// carryOut makes a journalled operation happen. Each step can be repeated, and their order does not matter.
-// updateWork is a call of the method of that name.
+// carryOut makes a journalled operation happen. Each step can be repeated. updateWork is a call of the method of that name.
+//
+// The index goes before the refs. git reads HEAD and then the index before it takes its
+// lock, and with a new HEAD and an old index its commit would take this one's changes back.
 func (w *writer) carryOut(op *Operation, record ID, updateWork func() (string, error), resume bool) error {
+	index, err := updateWork()
+	if err == nil && index != "" {
+		err = renameSynced(index, w.indexPath())
+	}
+	if err != nil {
+		return unfinished(op, err)
+	}
 	var steps errgroup.Group
 	steps.SetLimit(syncsAtOnce)
-	steps.Go(func() error {
-		index, err := updateWork()
-		if err != nil || index == "" {
-			return err
-		}
-		return renameSynced(index, w.indexPath())
-	})
 	for _, r := range op.allRefs() {
 		steps.Go(func() error { return w.moveRef(r) })
 	}
@@ -186,7 +188,6 @@ func (w *writer) carryOut(op *Operation, record ID, updateWork func() (string, e
 		return unfinished(op, err)
 	}
 	pending, done := w.PrivateRef("pending"), w.operationRef(op.Number)
-	var err error
 	if resume { // git may have packed the ref meanwhile
 		if err = w.writeRef(done, record.String()); err == nil {
 			err = w.writeRef(pending, "")
