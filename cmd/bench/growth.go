@@ -12,13 +12,14 @@ const linear = 12
 const memoryCap = 2 << 30
 
 func (b *bench) growth() {
-	var imports, statuses, exports [2]cost
-	for i, documents := range []int{b.documents, 10 * b.documents} {
-		imports[i] = b.importInto("scratch", documents)
-		settle()
-		statuses[i] = medians(b.runs, b.timed("scratch", "gild", "status"))[0]
-		exports[i] = medians(b.runs, b.timed("scratch", "gild", "export", "v1", "-o", "-"))[0]
+	small, large := func() cost { return b.importInto("small", b.documents) }, func() cost { return b.importInto("scratch", 10*b.documents) }
+	imports := medians(b.runs, small, large)
+	settle()
+	inBoth := func(runs int, args ...string) []cost {
+		return medians(runs, b.timed("small", args...), b.timed("scratch", args...))
 	}
+	statuses, exports := inBoth(b.quickRuns(), "gild", "status"), inBoth(b.runs, "gild", "export", "v1", "-o", "-")
+	b.fresh("small")
 	row("`import` and `commit`, ten times large", "large", imports[1], imports[0], linear)
 	share("their peak memory", "the cap", imports[1].peak, memoryCap, 1)
 	row("`status`, ten times large", "large", statuses[1], statuses[0], linear)
