@@ -15,9 +15,11 @@ const (
 	ballastSize = 48 << 20
 	// slowGrowth and usualGrowth are how many percent the heap may grow between two collections.
 	// A short command loses more by touching new memory than by collecting, so each starts slowly.
-	// An import stays so: most of its heap holds no pointers, which makes collecting cheap.
+	// An import stays so, to need little more memory than its input has bytes.
 	slowGrowth, usualGrowth = 35, 100
 	shortCommand            = 250 * time.Millisecond
+	// largeInput is so far past what is held in memory that an import stays below it anyway.
+	largeInput = 512 << 20
 	// importCap leaves room below 2 GiB for what is not the heap.
 	importCap = 1800 << 20
 )
@@ -28,9 +30,19 @@ func tuneMemory(args []string) {
 		return
 	}
 	ballast = make([]byte, ballastSize)
-	if debug.SetGCPercent(slowGrowth); slices.Contains(args, "import") {
+	debug.SetGCPercent(slowGrowth)
+	importing := slices.Contains(args, "import")
+	if importing {
 		debug.SetMemoryLimit(importCap)
-	} else {
-		time.AfterFunc(shortCommand, func() { debug.SetGCPercent(usualGrowth) })
 	}
+	time.AfterFunc(shortCommand, func() {
+		if !importing || slices.ContainsFunc(args, isLarge) {
+			debug.SetGCPercent(usualGrowth)
+		}
+	})
+}
+
+func isLarge(file string) bool {
+	info, err := os.Stat(file)
+	return err == nil && info.Size() > largeInput
 }

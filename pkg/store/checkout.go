@@ -95,6 +95,9 @@ func (s *Store) willBeEmpty(folder string, removed map[string]bool) bool {
 	}) == nil
 }
 
+// filesAtATime is enough that writers are mostly in different folders.
+const filesAtATime = 512
+
 // writeChanges changes the working files, and returns their new index entries.
 // With resume, some may be changed or half written already; one that holds
 // anything else has been edited since, and is left alone.
@@ -118,7 +121,8 @@ func (s *Store) writeChanges(changes []Change, resume bool) ([]indexEntry, error
 		}
 	}
 	var group errgroup.Group
-	for part := range slices.Chunk(files, len(files)/runtime.GOMAXPROCS(0)+1) {
+	group.SetLimit(2 * runtime.GOMAXPROCS(0)) // some wait for the disk
+	for part := range slices.Chunk(files, filesAtATime) {
 		group.Go(func() (err error) {
 			for i := 0; i < len(part) && err == nil; i++ {
 				err = s.createWorkFile(&entries[part[i]])

@@ -2,6 +2,7 @@ package nif
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
@@ -11,7 +12,7 @@ import (
 )
 
 // partition gives each subject to the document that it is or names as its context.
-func (g *graph) partition() error {
+func (g *graph) partition(ctx context.Context) error {
 	owners := map[key]*share{} // of blank nodes and their users only
 	for blank, users := range g.users {
 		owners[blank] = nil
@@ -31,15 +32,22 @@ func (g *graph) partition() error {
 		}
 	}
 	var strays [][]record
-	for run := range g.drain {
-		context, doubtful := contextOf(run)
-		if s := g.byKey[run[0].subject]; s != nil {
-			give(s, run)
-		} else if s := g.byKey[context]; !doubtful && (s != nil || context == noContext) {
-			give(s, run)
-		} else {
-			strays = append(strays, slices.Clone(run))
+	buckets := make([]*[]record, len(g.buckets))
+	for i := range buckets {
+		buckets[i] = &g.buckets[i]
+	}
+	err := corpus.Map(ctx, buckets, g.place, func(subjects []placed) error {
+		for _, p := range subjects {
+			if p.stray {
+				strays = append(strays, slices.Clone(p.run))
+			} else {
+				give(p.share, p.run)
+			}
 		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 	homes := stems{graph: g}
 	for _, run := range strays {
@@ -51,6 +59,29 @@ func (g *graph) partition() error {
 	}
 	g.findSharedBlanks(owners)
 	return nil
+}
+
+// placed is a subject's records with their document, which is nil for a loose node. For a stray that takes a closer look.
+type placed struct {
+	run   []record
+	share *share
+	stray bool
+}
+
+// place finds the document of each subject in a bucket, and empties that.
+func (g *graph) place(bucket *[]record) ([]placed, error) {
+	subjects := make([]placed, 0, len(*bucket))
+	for run := range runs(*bucket) {
+		p := placed{run: run, share: g.byKey[run[0].subject]}
+		if p.share == nil {
+			context, doubtful := contextOf(run)
+			p.share = g.byKey[context]
+			p.stray = doubtful || p.share == nil && context != noContext
+		}
+		subjects = append(subjects, p)
+	}
+	*bucket = nil
+	return subjects, nil
 }
 
 // contextOf returns the context that a subject's records name, and whether it takes a closer look to be sure.

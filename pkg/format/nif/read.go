@@ -69,7 +69,7 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 			return nil, err
 		}
 	}
-	if err := g.partition(); err != nil {
+	if err := g.partition(ctx); err != nil {
 		return nil, err
 	}
 	g.byKey = nil

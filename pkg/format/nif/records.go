@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"hash/maphash"
+	"iter"
 	"slices"
 	"strings"
 
@@ -94,17 +95,15 @@ func (r *records) put(under key, triples []rdf.Triple) error {
 	return err
 }
 
-// drain yields the records of each subject, and lets go of them.
-func (r *records) drain(yield func([]record) bool) {
-	for i := range r.buckets {
-		list := r.buckets[i]
-		r.buckets[i] = nil
-		slices.SortFunc(list, func(a, b record) int {
-			if a.subject != b.subject {
-				return cmp.Compare(a.subject, b.subject)
-			}
-			return cmp.Compare(a.data, b.data)
-		})
+// runs yields the records of each subject in a bucket, which it sorts first.
+func runs(list []record) iter.Seq[[]record] {
+	slices.SortFunc(list, func(a, b record) int {
+		if a.subject != b.subject {
+			return cmp.Compare(a.subject, b.subject)
+		}
+		return cmp.Compare(a.data, b.data)
+	})
+	return func(yield func([]record) bool) {
 		for len(list) > 0 {
 			n := 1
 			for n < len(list) && list[n].subject == list[0].subject {
