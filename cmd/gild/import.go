@@ -36,6 +36,7 @@ func (e *env) importPaths(c *cli.Context, r *repo.Repo) error {
 		}
 		inputs = append(inputs, in)
 	}
+	first := inputs[0].Name // so that the inputs, and their temporary files, can go before the working files are written
 	result, err := r.Import(c.Context, inputs, c.Bool("replace"))
 	if err != nil {
 		return err
@@ -47,7 +48,7 @@ func (e *env) importPaths(c *cli.Context, r *repo.Repo) error {
 				number(result.Added), number(result.Updated), number(result.Removed), number(result.Documents-result.Added-result.Updated))
 		}
 		if result.TookMetadata {
-			e.printf("METADATA.yaml is now that of %s.", inputs[0].Name)
+			e.printf("METADATA.yaml is now that of %s.", first)
 		}
 	})
 }

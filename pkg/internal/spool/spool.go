@@ -2,12 +2,15 @@
 package spool
 
 import (
-	"bufio"
+	"cmp"
 	"fmt"
 	"os"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"unsafe"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -49,10 +52,13 @@ type Spool struct {
 	held   int
 	sizes  map[Ref]int
 
-	file    *os.File
-	writer  *bufio.Writer
-	written int64
-	flush   sync.Mutex
+	file *os.File
+	// written counts the bytes for the file. The last of them are in filling, and those before may be on their way in spare.
+	written        int64
+	filling, spare []byte
+	writing        errgroup.Group
+	flush          sync.Mutex
+	flushed        atomic.Bool
 }
 
 // Put stores a copy of data.
@@ -81,14 +87,44 @@ func (s *Spool) spill(data []byte) (Ref, error) {
 		if os.Remove(file.Name()) != nil { // Windows removes no open file
 			runtime.AddCleanup(s, func(f *os.File) { _, _ = f.Close(), os.Remove(f.Name()) }, file)
 		}
-		s.file, s.writer = file, bufio.NewWriterSize(file, blockSize)
+		s.file = file
 	}
 	ref := s.newRef(onDisk, s.written, len(data))
 	s.written += int64(len(data))
-	if _, err := s.writer.Write(data); err != nil {
-		return 0, fmt.Errorf("writing a temporary file (set TMPDIR to a disk with room): %w", err)
+	if s.filling = append(s.filling, data...); s.flushed.Load() {
+		s.flushed.Store(false)
 	}
-	return ref, nil
+	if len(s.filling) < blockSize {
+		return ref, nil
+	}
+	return ref, s.startWriting()
+}
+
+// startWriting hands what has come together to another goroutine, once that has written the last block.
+func (s *Spool) startWriting() error {
+	if err := s.writing.Wait(); err != nil {
+		return err
+	}
+	block := s.filling
+	s.filling, s.spare = s.spare[:0], block
+	s.writing.Go(func() error {
+		if _, err := s.file.Write(block); err != nil {
+			return fmt.Errorf("writing a temporary file (set TMPDIR to a disk with room): %w", err)
+		}
+		return nil
+	})
+	return nil
+}
+
+func (s *Spool) finishWriting() error {
+	if s.flushed.Load() {
+		return nil
+	}
+	s.flush.Lock()
+	defer s.flush.Unlock()
+	err := cmp.Or(s.startWriting(), s.writing.Wait())
+	s.flushed.Store(err == nil)
+	return err
 }
 
 // Get returns what ref stands for.
@@ -101,13 +137,11 @@ func (s *Spool) Get(ref Ref) (string, error) {
 	if size > 0 && ref&onDisk == 0 {
 		data = s.blocks[place/blockSize][place%blockSize:][:size]
 	} else if size > 0 {
-		s.flush.Lock()
-		err := s.writer.Flush()
-		s.flush.Unlock()
-		if data = make([]byte, size); err == nil {
-			_, err = s.file.ReadAt(data, place)
+		if err := s.finishWriting(); err != nil {
+			return "", err
 		}
-		if err != nil {
+		data = make([]byte, size)
+		if _, err := s.file.ReadAt(data, place); err != nil {
 			return "", fmt.Errorf("reading a temporary file back: %w", err)
 		}
 	}
