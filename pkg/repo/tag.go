@@ -24,12 +24,12 @@ func (r *Repo) CheckNewName(name string) error {
 		return problem.New("names under %s record publications", source.PublishedPrefix).Hint("choose another name")
 	}
 	for prefix, what := range map[string]string{store.TagPrefix: "tag", store.BranchPrefix: "branch"} {
-		refs, err := r.Store.Refs(prefix)
+		refs, err := r.Store.RefNames(prefix)
 		if err != nil {
 			return err
 		}
-		if i := slices.IndexFunc(refs, func(ref store.Ref) bool { return strings.EqualFold(ref.Name, prefix+name) }); i >= 0 {
-			return problem.New("there is a %s %s already", what, refs[i].Name[len(prefix):]).Hint("choose another name: tags never move, and names may not differ by case alone")
+		if i := slices.IndexFunc(refs, func(ref string) bool { return strings.EqualFold(ref[len(prefix):], name) }); i >= 0 {
+			return problem.New("there is a %s %s already", what, refs[i][len(prefix):]).Hint("choose another name: tags never move, and names may not differ by case alone")
 		}
 	}
 	return nil

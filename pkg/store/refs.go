@@ -132,6 +132,12 @@ func (s *Store) refNames(prefix string) ([]string, map[string]ID, error) {
 	return slices.Sorted(maps.Keys(values)), values, errors.Join(err, packedErr)
 }
 
+// RefNames is Refs without the values, which take a read each.
+func (s *Store) RefNames(prefix string) ([]string, error) {
+	names, _, err := s.refNames(prefix)
+	return names, err
+}
+
 // Refs returns the refs under a prefix, which ends in a slash, in order.
 func (s *Store) Refs(prefix string) ([]Ref, error) {
 	names, values, err := s.refNames(prefix)
