@@ -2,6 +2,7 @@ package source
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
@@ -44,13 +45,12 @@ func OfTree(st *store.Store, name string, root store.ID, opts Options) (*Source,
 	if s.Meta, err = parseMetadata(s.fileName(metadata.Name), data); err != nil {
 		return nil, err
 	}
-	list := sync.OnceValues(func() ([]store.Entry, error) { return st.List(root) })
 	s.files = sync.OnceValues(func() ([]format.File, error) {
-		entries, err := list()
+		entries, err := st.List(root)
 		return s.filesOf(entries), err
 	})
 	s.corpus = sync.OnceValues(func() (*corpus.Corpus, error) {
-		entries, err := list()
+		entries, err := st.List(root)
 		if err != nil {
 			return nil, err
 		}
@@ -85,11 +85,25 @@ func (s *Source) readTree(count int, file func(int) format.File) (*corpus.Corpus
 	return s.withNILs(c), nil
 }
 
+// readStored packs the entries into one string, since the garbage collector would go over all of their own again and again.
 func (s *Source) readStored(entries []store.Entry) (*corpus.Corpus, error) {
-	if isNoFile := func(e store.Entry) bool { return !e.Mode.IsFile() }; slices.ContainsFunc(entries, isNoFile) {
-		entries = slices.DeleteFunc(slices.Clone(entries), isNoFile)
+	const idSize = len(store.ID{})
+	var packed strings.Builder
+	starts := make([]int, 1, len(entries)+1)
+	for i := range entries {
+		if e := &entries[i]; e.Mode.IsFile() {
+			packed.Write(e.ID[:])
+			packed.WriteString(e.Path)
+			starts = append(starts, packed.Len())
+		}
 	}
-	return s.readTree(len(entries), func(i int) format.File { return s.StoredFile(entries[i]) })
+	all := packed.String()
+	return s.readTree(len(starts)-1, func(i int) format.File {
+		key, path := all[starts[i]:][:idSize], all[starts[i]+idSize:starts[i+1]]
+		f := s.StoredFile(store.Entry{Path: path, ID: store.ID([]byte(key))})
+		f.Key = key
+		return f
+	})
 }
 
 // fileName is what messages call a file of s: its path, after the version's name as in git.
