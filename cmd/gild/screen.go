@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/term"
@@ -64,27 +63,33 @@ func isControl(r rune) bool {
 	return r < ' ' && r != '\n' && r != '\t' || 0x7F <= r && r <= 0x9F || 0x202A <= r && r <= 0x202E || 0x2066 <= r && r <= 0x2069
 }
 
+// appendShown appends a character, or its escape if it could steer a terminal.
+func appendShown(shown []byte, r rune) []byte {
+	if isControl(r) {
+		return fmt.Appendf(shown, `\u%04X`, r)
+	}
+	return utf8.AppendRune(shown, r)
+}
+
 // Write takes whole characters.
 func (s *screen) Write(p []byte) (int, error) {
-	var shown strings.Builder
+	var shown []byte
 	for _, r := range string(p) {
 		switch style, isMark := styleOf(r); {
 		case isMark && s.colour:
-			shown.WriteString("\x1b[" + style + "m")
+			shown = append(shown, "\x1b["+style+"m"...)
 		case isMark:
-		case isControl(r):
-			fmt.Fprintf(&shown, `\u%04X`, r)
 		default:
-			shown.WriteRune(r)
+			shown = appendShown(shown, r)
 		}
 	}
 	if !s.terminal {
-		_, err := s.raw.WriteString(shown.String())
+		_, err := s.raw.Write(shown)
 		return len(p), err
 	}
 	err := s.raw.Flush()
 	if err == nil {
-		_, err = io.WriteString(s.direct, shown.String())
+		_, err = s.direct.Write(shown)
 	}
 	return len(p), err
 }
@@ -100,11 +105,7 @@ func (h *harmless) Write(p []byte) (int, error) {
 	var shown []byte
 	for h.cut = append(h.cut, p...); utf8.FullRune(h.cut); {
 		r, size := utf8.DecodeRune(h.cut)
-		if h.cut = h.cut[size:]; isControl(r) {
-			shown = fmt.Appendf(shown, `\u%04X`, r)
-		} else {
-			shown = utf8.AppendRune(shown, r)
-		}
+		shown, h.cut = appendShown(shown, r), h.cut[size:]
 	}
 	_, err := h.to.Write(shown)
 	return len(p), err

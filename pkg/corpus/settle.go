@@ -33,10 +33,12 @@ func (d *Document) isFresh() bool {
 	return len(d.Nodes) == 0 && strings.HasPrefix(d.IRI(), mintedDocuments) && !strings.Contains(d.IRI(), "#")
 }
 
+// newTypes are the types of an annotation that states none.
+var newTypes = []rdf.Prop{{Predicate: rdf.Type, Object: rdf.IRI(rdf.NIF + "OffsetBasedString")}, {Predicate: rdf.Type, Object: rdf.IRI(rdf.NIF + "Phrase")}}
+
 // settleFresh does what settleEdited would, with one allocation for all IRIs and one for all props.
 func (d *Document) settleFresh() {
-	head := []rdf.Prop{{Predicate: rdf.Type, Object: rdf.IRI(rdf.NIF + "OffsetBasedString")}, {Predicate: rdf.Type, Object: rdf.IRI(rdf.NIF + "Phrase")}}
-	size := len(head) + 4
+	size := len(newTypes) + 4
 	if d.NoText {
 		size--
 	}
@@ -63,7 +65,7 @@ func (d *Document) settleFresh() {
 				continue
 			}
 			start = len(props)
-			if props = append(props, head...); !d.NoText {
+			if props = append(props, newTypes...); !d.NoText {
 				props = append(props, rdf.Prop{Predicate: anchorOf, Object: rdf.String(d.Words(m.Span))})
 			}
 			props = append(props, rdf.Prop{Predicate: beginIndex, Object: begin}, rdf.Prop{Predicate: endIndex, Object: end},
@@ -195,7 +197,7 @@ func (d *Document) restate(a *Annotation, s Span, subject rdf.Term) {
 	}
 	props := make([]rdf.Prop, 0, size)
 	if _, typed := a.Node.First(rdf.Type); !typed && (isNew || a.Node.Subject == d.Context.Subject) {
-		props = append(props, rdf.Prop{Predicate: rdf.Type, Object: rdf.IRI(rdf.NIF + "OffsetBasedString")}, rdf.Prop{Predicate: rdf.Type, Object: rdf.IRI(rdf.NIF + "Phrase")})
+		props = append(props, newTypes...)
 	}
 	if !isNew && a.lostItsMark() {
 		props = append(props, rdf.Prop{Predicate: rdf.Type, Object: rdf.IRI(entityOccurrence)})

@@ -17,15 +17,20 @@ import (
 // ledger is what the summary of one tree is made of. The cache keeps that of the last version
 // that was summed up, so that the next needs a look only at the files in which it differs.
 type ledger struct {
-	Tree   store.ID
-	Splits map[string]*ledgerSplit
+	Tree store.ID
+	// Splits have their hashes in order, but for those that add has just appended.
+	Splits map[string]corpus.Sums
 }
 
-type ledgerSplit struct {
+// ledgerHead is the JSON that a ledger starts with in the cache. The hashes follow, split by split.
+type ledgerHead struct {
+	Tree   store.ID
+	Splits map[string]splitHead
+}
+
+type splitHead struct {
 	corpus.Counts
 	Files int
-	// hashes are in order. In the cache they follow the JSON, split by split.
-	hashes [][32]byte
 }
 
 // summarize sums up a source that is a tree.
@@ -40,14 +45,11 @@ func (s *Source) summarize(ctx context.Context) (corpus.Summary, error) {
 	if err != nil {
 		return corpus.Summary{}, err
 	}
-	if !s.Commit.IsZero() { // no later command could read a working tree
+	summary := corpus.SummarizeSums(l.Splits) // which sorts the hashes
+	if !s.Commit.IsZero() {                   // no later command could read a working tree
 		writeCache(name, os.O_TRUNC, l.encode())
 	}
-	splits := map[string]corpus.Sums{}
-	for split, part := range l.Splits {
-		splits[split] = corpus.Sums{Counts: part.Counts, Hashes: part.hashes}
-	}
-	return corpus.SummarizeSums(splits), nil
+	return summary, nil
 }
 
 // bringUp makes l the ledger of s.
@@ -78,32 +80,31 @@ func (s *Source) bringUp(ctx context.Context, l *ledger) error {
 	return nil
 }
 
-func compareHashes(a, b [32]byte) int { return bytes.Compare(a[:], b[:]) }
-
 // remove reports whether l had all of the files.
 func (l *ledger) remove(files []FileDigest) bool {
 	gone := map[string][][32]byte{}
 	for _, f := range files {
 		gone[f.Split] = append(gone[f.Split], f.Digest.Hash)
 		part, c := l.Splits[f.Split], f.Digest.Counts
-		if part == nil {
+		if len(part.Hashes) == 0 {
 			return false
 		}
 		part.Add(corpus.Counts{Documents: -c.Documents, Mentions: -c.Mentions, Linked: -c.Linked, NIL: -c.NIL, Unlinked: -c.Unlinked, NonEntity: -c.NonEntity})
+		l.Splits[f.Split] = part
 	}
 	for split, hashes := range gone {
-		slices.SortFunc(hashes, compareHashes)
+		slices.SortFunc(hashes, func(a, b [32]byte) int { return bytes.Compare(a[:], b[:]) })
 		part := l.Splits[split]
-		part.hashes = slices.DeleteFunc(part.hashes, func(h [32]byte) bool {
+		part.Hashes = slices.DeleteFunc(part.Hashes, func(h [32]byte) bool {
 			found := len(hashes) > 0 && hashes[0] == h
 			if found {
 				hashes = hashes[1:]
 			}
 			return found
 		})
-		if len(hashes) > 0 {
+		if l.Splits[split] = part; len(hashes) > 0 {
 			return false
-		} else if len(part.hashes) == 0 {
+		} else if len(part.Hashes) == 0 {
 			delete(l.Splits, split)
 		}
 	}
@@ -112,29 +113,26 @@ func (l *ledger) remove(files []FileDigest) bool {
 
 func (l *ledger) add(files []FileDigest) {
 	if l.Splits == nil {
-		l.Splits = map[string]*ledgerSplit{}
+		l.Splits = map[string]corpus.Sums{}
 	}
 	for _, f := range files {
 		part := l.Splits[f.Split]
-		if part == nil {
-			part = new(ledgerSplit)
-			l.Splits[f.Split] = part
-		}
 		part.Add(f.Digest.Counts)
-		part.hashes = append(part.hashes, f.Digest.Hash)
-	}
-	for _, part := range l.Splits {
-		slices.SortFunc(part.hashes, compareHashes)
-		part.Files = len(part.hashes)
+		part.Hashes = append(part.Hashes, f.Digest.Hash)
+		l.Splits[f.Split] = part
 	}
 }
 
 func (l *ledger) encode() []byte {
-	head, _ := json.Marshal(l) // which has only numbers and strings
+	splits := map[string]splitHead{}
+	for split, part := range l.Splits {
+		splits[split] = splitHead{part.Counts, len(part.Hashes)}
+	}
+	head, _ := json.Marshal(ledgerHead{l.Tree, splits}) // which has only numbers and strings
 	out := append(binary.BigEndian.AppendUint32(nil, uint32(len(head))), head...)
 	for _, split := range slices.Sorted(maps.Keys(l.Splits)) {
-		out = slices.Grow(out, 32*l.Splits[split].Files+4)
-		for _, h := range l.Splits[split].hashes {
+		out = slices.Grow(out, 32*splits[split].Files+4)
+		for _, h := range l.Splits[split].Hashes {
 			out = append(out, h[:]...)
 		}
 	}
@@ -142,26 +140,28 @@ func (l *ledger) encode() []byte {
 }
 
 // readLedger returns the ledger of the empty tree if the cache has no sound one.
-func readLedger(name string) (l ledger) {
+func readLedger(name string) ledger {
 	stored, _ := os.ReadFile(name)
 	data, ok := unsealed(stored)
 	if !ok || len(data) < 4 {
 		return ledger{}
 	}
 	size, data := int64(binary.BigEndian.Uint32(data)), data[4:]
-	if size > int64(len(data)) || json.Unmarshal(data[:size], &l) != nil {
+	var head ledgerHead
+	if size > int64(len(data)) || json.Unmarshal(data[:size], &head) != nil {
 		return ledger{}
 	}
-	data = data[size:]
-	for _, split := range slices.Sorted(maps.Keys(l.Splits)) {
-		part := l.Splits[split]
-		if part == nil || part.Files < 0 || part.Files > len(data)/32 {
+	l, data := ledger{head.Tree, map[string]corpus.Sums{}}, data[size:]
+	for _, split := range slices.Sorted(maps.Keys(head.Splits)) {
+		part := head.Splits[split]
+		if part.Files < 0 || part.Files > len(data)/32 {
 			return ledger{}
 		}
-		part.hashes = make([][32]byte, part.Files, part.Files+16)
-		for i := range part.hashes {
-			part.hashes[i], data = [32]byte(data), data[32:]
+		hashes := make([][32]byte, part.Files, part.Files+16)
+		for i := range hashes {
+			hashes[i], data = [32]byte(data), data[32:]
 		}
+		l.Splits[split] = corpus.Sums{Counts: part.Counts, Hashes: hashes}
 	}
 	return l
 }
