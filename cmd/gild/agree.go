@@ -35,6 +35,7 @@ func agreeCommand(e *env) *cli.Command {
 			&cli.BoolFlag{Name: "skip-empty", Usage: "take a document with no mentions for one that its annotator has not read"},
 			&cli.BoolFlag{Name: "write", Usage: "store annotator_agreement and annotators_per_document in the working tree's METADATA.yaml"},
 			&cli.BoolFlag{Name: "adjudicate", Usage: "write the majority into the working tree, and leave ties for gild resolve"},
+			allowTextFlag(),
 		),
 		Action: arguments(2, many, e.agree),
 	}
@@ -127,7 +128,7 @@ func (e *env) printAgreement(r *agree.Result) {
 	d := r.Documents
 	e.printf("%s, %s, %s; compared on %s, with %s.", count(r.Annotators, "annotator"), count(d.Compared, "document"), count(r.Items, string(r.Unit)), r.On, count(len(r.Disagreements), "disagreement"))
 	if d.Partial+d.Single+d.Incomparable > 0 {
-		e.printf("Documents that only some annotated: %s. Left out: %s with one annotator, %s whose texts differ or are absent.", number(d.Partial), number(d.Single), number(d.Incomparable))
+		e.printf("Documents that only some annotated: %s. Left out: %s with one annotator, %s with no text to cut into tokens.", number(d.Partial), number(d.Single), number(d.Incomparable))
 	}
 	if r.Fleiss == nil {
 		e.printf("%s is undefined: %s.", bold("Fleiss' kappa"), r.Undefined)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/repo"
@@ -20,9 +21,10 @@ func blameCommand(e *env) *cli.Command {
 		Name: "blame", Category: lookCategory, ArgsUsage: "[VERSION] DOC",
 		Usage: "show who last changed each mention of a document",
 		Description: examples("Gives each mention's last change, with its author and the first tagged version that has it.\n"+
-			"Moved spans and renamed documents are followed, and a mention that only shifts with the text has not changed.",
+			"Moved spans and renamed documents are followed, and a mention that only shifts with the text has not changed.\n"+
+			"Columns, comments, attributes and relations that were changed come last.",
 			"gild blame 14", "gild blame v1.1 test/14 --history"),
-		Flags: []cli.Flag{&cli.BoolFlag{Name: "history", Usage: "show the earlier changes too"}, jsonFlag()},
+		Flags: []cli.Flag{&cli.BoolFlag{Name: "history", Usage: "show the earlier changes too"}, jsonFlag(), allowTextFlag()},
 		Action: e.inRepo(1, 2, func(c *cli.Context, r *repo.Repo) error {
 			args := append([]string{""}, c.Args().Slice()...)[c.NArg()-1:]
 			version, err := e.open(args[0])
@@ -39,7 +41,7 @@ func blameCommand(e *env) *cli.Command {
 }
 
 func (e *env) printBlame(blame *repo.Blame, history bool) {
-	if len(blame.Mentions) == 0 {
+	if len(blame.Mentions)+len(blame.Fields) == 0 {
 		e.printf("Document %s has no mentions.", blame.ID)
 		return
 	}
@@ -48,6 +50,19 @@ func (e *env) printBlame(blame *repo.Blame, history bool) {
 		rows = append(rows, append([]string{m.String(), text.OneLine(m.Text), cyan(m.Target())}, blameCells(m.MentionChange)...))
 		for i := 0; history && i < len(m.Earlier); i++ {
 			rows = append(rows, append([]string{"", "", ""}, blameCells(m.Earlier[i])...))
+		}
+	}
+	type place struct {
+		corpus.Span
+		field string
+	}
+	seen := map[place]bool{}
+	for _, c := range blame.Fields {
+		words := cmp.Or(c.New, c.Old, &corpus.View{})
+		if at := (place{words.Span, c.Field.About}); history || !seen[at] {
+			seen[at] = true
+			span := map[bool]string{true: words.String(), false: "-"}[words.Len() > 0]
+			rows = append(rows, append([]string{span, text.OneLine(words.Text), "-"}, blameCells(c)...))
 		}
 	}
 	e.printTable("", rows)
@@ -59,6 +74,8 @@ func blameCells(c repo.MentionChange) []string {
 		switch kind {
 		case diff.Added:
 			parts = append(parts, kindName(kind))
+		case diff.FieldChanged:
+			parts = append(parts, text.OneLine(c.Field.String()))
 		case diff.Moved:
 			parts = append(parts, kindName(kind)+", "+describeChange(kind, c.Old, c.New))
 		default:

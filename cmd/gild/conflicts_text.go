@@ -28,7 +28,7 @@ func (e *env) printConflicts(conflicts []repo.Conflict, limit int) {
 }
 
 func (e *env) printConflict(c repo.Conflict) {
-	e.printf("\n%s in %s: %s", red("conflict "+strconv.Itoa(c.Number)), bold(c.Place()), describeConflict(c.Conflict))
+	e.printf("\n%s in %s: %s", red("conflict "+strconv.Itoa(c.Number)), bold(c.Place()), describeConflict(c.Conflict)+dim(" ("+string(c.Kind)+")"))
 	e.printSides(c.Conflict)
 }
 
@@ -76,6 +76,9 @@ func describeState(kind merge.Kind, s *merge.State, style func(string) string) [
 		lines := strings.Split(strings.TrimRight(strings.ReplaceAll(s.Value, "\r\n", "\n"), "\n"), "\n")
 		if len(lines) > shownLines {
 			lines = append(lines[:shownLines], dim("and "+count(len(lines)-shownLines, "more line")))
+		}
+		if s.Sentence != nil {
+			lines = append(lines, s.Sentence.Before+style("["+s.Sentence.Words+"]")+s.Sentence.After)
 		}
 		return lines
 	}

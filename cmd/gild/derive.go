@@ -16,7 +16,7 @@ func deriveCommand(e *env) *cli.Command {
 		Description: examples("Makes one child commit for each lens, tagged with its name. Every clone gets the same commit.\n"+
 			"Other commands compute such an expression on the fly, without recording it.",
 			"gild derive v1.1+no-nil", "gild derive v1.1+nomin --list", "gild derive v1.0+no-nil+noise-l40-i3"),
-		Flags: []cli.Flag{listFlag(), jsonFlag()},
+		Flags: []cli.Flag{listFlag(), jsonFlag(), allowTextFlag()},
 		Action: e.inRepo(1, many, func(c *cli.Context, r *repo.Repo) error {
 			results, err := r.Derive(c.Context, c.Args().Slice(), false)
 			if err != nil {
@@ -33,7 +33,7 @@ func rederiveCommand(e *env) *cli.Command {
 		Usage: "repeat on a new version all that was derived from an old one",
 		Description: examples("A link that a stored mapping does not cover stays as it is, and is listed. The old versions stay.",
 			"gild rederive v1.0 v1.1"),
-		Flags: []cli.Flag{listFlag(), jsonFlag()},
+		Flags: []cli.Flag{listFlag(), jsonFlag(), allowTextFlag()},
 		Action: e.inRepo(2, 2, func(c *cli.Context, r *repo.Repo) error {
 			results, err := r.Rederive(c.Context, c.Args().First(), c.Args().Get(1))
 			if err != nil {

@@ -41,7 +41,7 @@ func diffCommand(e *env) *cli.Command {
 			&cli.BoolFlag{Name: "triples", Usage: "list every other triple that differs"},
 			&cli.StringFlag{Name: "doc", Usage: "compare only the document `ID`"},
 			formatFlag(diffFormats()), outputFlag("write to `FILE`, whose extension chooses the format"),
-			&cli.BoolFlag{Name: "allow-text", Usage: "quote the text even under text_redistributable: false"},
+			allowTextFlag(),
 		),
 		Action: arguments(0, 2, e.diff),
 	}
@@ -62,14 +62,23 @@ type comparison struct {
 // each calls use with each document that differs.
 func (c *comparison) each(use func(*diff.Document) error) (source.Comparison, error) {
 	all := c.only == corpus.Name{}
-	c.tally = diff.Tally{NoText: c.noText}
+	c.tally = diff.Tally{}
 	result, err := source.Compare(c.ctx, c.before, c.after, func(d *diff.Document) error {
 		if !all && d.Name() != c.only && (d.Old == nil || d.Old.Name != c.only) {
 			return nil
 		}
+		if c.noText {
+			d.DropText()
+		}
 		c.tally.Add(d)
 		return use(d)
 	})
+	for split, triples := range result.Other {
+		if c.noText {
+			triples.DropText()
+			result.Other[split] = triples
+		}
+	}
 	if !all {
 		result.Summary, result.Other, result.Metadata = c.tally.Summary, map[string]diff.Triples{}, []diff.KeyChange{}
 	}
@@ -90,16 +99,9 @@ func (e *env) diff(c *cli.Context) error {
 			return err
 		}
 	}
+	compared.noText = (c.Bool("json") || !format.isPrinted(c)) && e.withholds()
 	if c.Bool("json") {
 		return e.diffJSON(compared)
-	}
-	if format.name != "text" && !c.Bool("allow-text") {
-		if compared.noText, err = e.withholdsText(compared.before, compared.after); err != nil {
-			return err
-		}
-	}
-	if compared.noText {
-		e.notef("The text is left out, since text_redistributable is false.")
 	}
 	return format.output(e, compared)
 }
@@ -172,23 +174,6 @@ func findIn(document string, sources ...*source.Source) (corpus.Name, error) {
 	return corpus.Name{}, missing
 }
 
-// withholdsText reports whether one of the sources forbids passing its text on.
-// For a version the working tree counts too, since the key may be newer than the version.
-func (e *env) withholdsText(sources ...*source.Source) (bool, error) {
-	versions := false
-	for _, s := range sources {
-		if !s.Meta.MayPassOnText() {
-			return true, nil
-		}
-		versions = versions || !s.Base().Commit.IsZero()
-	}
-	if !versions {
-		return false, nil
-	}
-	work, err := e.opened.Work()
-	return err == nil && !work.Meta.MayPassOnText(), err
-}
-
 func (e *env) diffJSON(c *comparison) error {
 	records := []diff.Record{}
 	result, err := c.each(func(d *diff.Document) error {
@@ -210,13 +195,16 @@ func (e *env) diffJSON(c *comparison) error {
 // writeFixes writes the table that `gild apply` reads.
 func (e *env) writeFixes(w io.Writer, c *comparison) error {
 	table := edit.NewFixWriter(w)
-	table.NoText, table.Warnings = c.noText, e.warnings
+	table.Warnings = e.warnings
 	result, err := c.each(func(d *diff.Document) error {
 		table.Document(d)
 		return nil
 	})
 	if n := result.Summary.TriplesChanged; n > 0 {
 		e.warnings.Add(edit.LeftOut, problem.Place{}, "%s, beside texts and mentions", count(n, "other triple"))
+	}
+	if n := result.Summary.FieldsChanged; n > 0 {
+		e.warnings.Add(edit.LeftOut, problem.Place{}, "%s, such as columns and relations", count(n, "changed field"))
 	}
 	for _, key := range result.Metadata {
 		e.warnings.Add(edit.LeftOut, problem.Place{}, "the metadata key %s", key.Key)

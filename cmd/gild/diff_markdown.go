@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
@@ -18,7 +19,7 @@ func (e *env) printMarkdown(c *comparison) error {
 	var rows []string
 	size, more := 0, 0
 	result, err := c.each(func(d *diff.Document) error {
-		for _, row := range markdownChanges(d, c.noText) {
+		for _, row := range markdownChanges(d) {
 			if size += len(row); size > markdownRows {
 				more++
 			} else {
@@ -30,12 +31,12 @@ func (e *env) printMarkdown(c *comparison) error {
 	if err != nil {
 		return err
 	}
-	e.printf("### Changes from %s to %s\n\n%s.", markdown(c.before.Name), markdown(c.after.Name), result.Summary)
+	e.printf("### Changes from %s to %s\n\n%s.", text.Markdown(c.before.Name), text.Markdown(c.after.Name), result.Summary)
 	for _, groups := range c.tally.ByKind() {
 		e.printf("\n**%s**\n", kindName(groups[0].Kind))
 		shown, more := firstGroups(groups)
 		for _, g := range shown {
-			e.printf("- %s", markdown(g.String()))
+			e.printf("- %s", text.Markdown(g.String()))
 		}
 		if more > 0 {
 			e.printf("- and %s more", number(more))
@@ -45,10 +46,11 @@ func (e *env) printMarkdown(c *comparison) error {
 		e.printf("\n**%s**\n", metadata.Name)
 	}
 	for _, key := range result.Metadata {
-		e.printf("- %s", markdown(key.Key+": "+valueText(key.Old)+" → "+valueText(key.New)))
+		e.printf("- %s", text.Markdown(key.Key+": "+valueText(key.Old)+" → "+valueText(key.New)))
 	}
 	if len(rows) > 0 && !e.cli.Bool("stat") {
-		e.printf("\n<details><summary>Each change</summary>\n\n| Document | Span | Change | Text |\n|---|---|---|---|\n%s", strings.Join(rows, "\n"))
+		table := text.MarkdownHead("", "Document", "Span", "Change", "Text") + strings.Join(rows, "")
+		e.printf("\n<details><summary>Each change</summary>\n\n%s", strings.TrimSuffix(table, "\n"))
 		if more > 0 {
 			e.printf("\nAnd %s more; `gild diff` shows them all.", number(more))
 		}
@@ -60,17 +62,17 @@ func (e *env) printMarkdown(c *comparison) error {
 	return nil
 }
 
-func markdownChanges(d *diff.Document, noText bool) []string {
+func markdownChanges(d *diff.Document) []string {
 	var rows []string
 	add := func(span, change, context string) {
-		rows = append(rows, "| "+strings.Join([]string{markdown(d.Name().String()), span, markdown(change), context}, " | ")+" |")
+		rows = append(rows, text.MarkdownRow(text.Markdown(d.Name().String()), span, text.Markdown(change), context))
 	}
 	sentence := func(doc *corpus.Document, s corpus.Span) string {
-		if noText || doc.NoText {
+		if doc.NoText {
 			return ""
 		}
 		excerpt := doc.Text.Excerpt(s, excerptWidth)
-		return markdown(excerpt.Before) + `<b>\[` + markdown(excerpt.Words) + `\]</b>` + markdown(excerpt.After)
+		return text.Markdown(excerpt.Before) + `<b>\[` + text.Markdown(excerpt.Words) + `\]</b>` + text.Markdown(excerpt.After)
 	}
 	if d.Old == nil || d.New == nil {
 		add("", map[bool]string{true: "added", false: "removed"}[d.Old == nil]+", with "+count(len(d.Mentions), "mention"), "")
@@ -86,11 +88,7 @@ func markdownChanges(d *diff.Document, noText bool) []string {
 		before, after := d.Views(c)
 		var parts []string
 		for _, kind := range c.Kinds {
-			if kind == diff.Moved && noText {
-				parts = append(parts, "moved: was "+before.String())
-			} else {
-				parts = append(parts, kindName(kind)+": "+describeChange(kind, before, after))
-			}
+			parts = append(parts, kindName(kind)+": "+describeChange(kind, before, after))
 		}
 		if after != nil {
 			add(after.String(), strings.Join(parts, "; "), sentence(d.New, after.Span))
@@ -98,22 +96,12 @@ func markdownChanges(d *diff.Document, noText bool) []string {
 			add(before.String(), strings.Join(parts, "; "), sentence(d.Old, before.Span))
 		}
 	}
-	return rows
-}
-
-// markdown keeps a corpus's words from being taken for markup, on one line. An
-// underscore within a word is none. A word joiner keeps @name and #12 from notifying anyone.
-func markdown(s string) string {
-	var b strings.Builder
-	runes := []rune(text.OneLine(s))
-	wordy := func(i int) bool { return i >= 0 && i < len(runes) && text.IsWordCharacter(runes[i]) }
-	for i, r := range runes {
-		if strings.ContainsRune("\\`*[]<>|~$", r) || r == '_' && (!wordy(i-1) || !wordy(i+1)) || r == '&' && (wordy(i+1) || i+1 < len(runes) && runes[i+1] == '#') {
-			b.WriteByte('\\')
+	for _, c := range d.Fields {
+		r, span := d.FieldRecord(c), ""
+		if words := cmp.Or(r.New, r.Old); words != nil {
+			span = words.String()
 		}
-		if b.WriteRune(r); (r == '@' || r == '#') && !wordy(i-1) && wordy(i+1) {
-			b.WriteString("&#8288;")
-		}
+		add(span, r.Field.String(), "")
 	}
-	return b.String()
+	return rows
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // diffPrinter prints a comparison for people. Texts and mentions come first:
@@ -74,20 +74,34 @@ func (p *diffPrinter) document(d *diff.Document) {
 	case d.Renamed:
 		p.namespaces.Add(&diff.Document{Old: d.Old, New: d.New, Renamed: true})
 	}
-	if len(d.Text)+len(d.Mentions) == 0 && (!d.Renamed || d.OnlyIRIRenamed()) {
+	if len(d.Text)+len(d.Mentions)+len(d.Fields) == 0 && (!d.Renamed || d.OnlyIRIRenamed()) {
 		p.triples(heading, d.Triples, !d.Renamed)
 		return
 	}
 	p.printf("%s", heading)
 	for _, passage := range d.Passages() {
 		p.printf("  %s %s", yellow("text"), passage.Old)
+		if d.Withheld {
+			continue
+		}
 		p.printf("    %s %s", red("-"), inSentence(d.Old, passage.Old, red))
 		p.printf("    %s %s", green("+"), inSentence(d.New, passage.New, green))
 	}
 	for _, c := range d.Mentions {
 		p.printChange(d, c)
 	}
+	for _, c := range d.Fields {
+		p.printField(d.FieldRecord(c))
+	}
 	p.triples("", d.Triples, false)
+}
+
+func (e *env) printField(r diff.Record) {
+	place := ""
+	if words := cmp.Or(r.New, r.Old); words != nil && words.Text != "" {
+		place = words.String() + " "
+	}
+	e.printf("  %s %s%s", yellow("field"), place, text.OneLine(r.Field.String()))
 }
 
 func (e *env) printChange(d *diff.Document, c diff.Change) {
@@ -100,7 +114,7 @@ func (e *env) printChange(d *diff.Document, c diff.Change) {
 		doc, shown, style = d.Old, before, red
 	}
 	for _, kind := range c.Kinds {
-		e.printf("  %s %s %q: %s", style(kindName(kind)), shown.Span, shown.Text, describeChange(kind, before, after))
+		e.printf("  %s %s: %s", style(kindName(kind)), spanWithWords(shown), describeChange(kind, before, after))
 	}
 	if !doc.NoText {
 		e.printf("    %s", inSentence(doc, shown.Span, style))
@@ -114,7 +128,7 @@ func kindName(kind diff.Kind) string {
 // describeChange says what a mention was and is, in the respect that kind names.
 func describeChange(kind diff.Kind, before, after *corpus.View) string {
 	if kind == diff.Moved {
-		return fmt.Sprintf("was %s %q", before.Span, before.Text)
+		return "was " + spanWithWords(before)
 	}
 	return diff.GroupOf(kind, before, after).What()
 }
@@ -175,7 +189,7 @@ func (e *env) printStat(t *diff.Tally) {
 		e.printf("\n%s", yellow(kindName(groups[0].Kind)))
 		shown, more := firstGroups(groups)
 		for _, g := range shown {
-			e.printf("  %s", g)
+			e.printf("  %s", text.OneLine(g.String()))
 		}
 		if more > 0 {
 			e.printf("  %s", dim("and "+number(more)+" more"))

@@ -47,6 +47,7 @@ func editCommand(e *env) *cli.Command {
 			}),
 		})
 	}
+	command.Subcommands = append(command.Subcommands, editSetCommand(e))
 	return command
 }
 
@@ -199,6 +200,13 @@ func readChoice(c *cli.Context) (choice edit.Choice, err error) {
 	return choice, err
 }
 
+func needChoice(c *cli.Context, choice edit.Choice) error {
+	if len(choice.Documents) == 0 && choice.Words == "" && choice.Link == nil && choice.Type == "" && !choice.All {
+		return wrongUsage(c, "say which mentions: by --doc, --text, their link or their type")
+	}
+	return nil
+}
+
 func (e *env) runEdit(c *cli.Context, r *repo.Repo, kind editKind) error {
 	choice, err := readChoice(c)
 	if err != nil {
@@ -208,8 +216,8 @@ func (e *env) runEdit(c *cli.Context, r *repo.Repo, kind editKind) error {
 	if err != nil {
 		return err
 	}
-	if len(choice.Documents) == 0 && choice.Words == "" && choice.Link == nil && choice.Type == "" && !choice.All {
-		return wrongUsage(c, "say which mentions: by --doc, --text, their link or their type")
+	if err := needChoice(c, choice); err != nil {
+		return err
 	}
 	return e.rewriteAndReport(r, "edit "+kind.name, func(all *corpus.Corpus, put edit.Put) error {
 		return edit.Run(c.Context, all, choice, op, e.warnings, put)
@@ -275,6 +283,10 @@ func (e *env) replaceWholeText(c *cli.Context, r *repo.Repo) error {
 		if !strings.HasSuffix(d.Text.String(), "\n") {
 			content = strings.TrimSuffix(content, "\n")
 		}
-		return put(d, edit.Retext(d, content))
+		edited, err := edit.Retext(d, content)
+		if err != nil {
+			return err
+		}
+		return put(d, edited)
 	})
 }

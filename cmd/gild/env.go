@@ -22,6 +22,9 @@ type env struct {
 	out, err *screen
 	// warnings are printed, by kind, when the command ends.
 	warnings *problem.Warnings
+	// gate sees every source that is opened, and decides whether results may quote the text.
+	gate         *source.Gate
+	saidWithheld bool
 	// repo opens the repository around the current folder, once.
 	repo      func() (*repo.Repo, error)
 	opened    *repo.Repo
@@ -30,7 +33,7 @@ type env struct {
 }
 
 func newEnv(stdin io.Reader, stdout, stderr io.Writer) *env {
-	e := &env{stdin: stdin, warnings: new(problem.Warnings), stopClock: func() {}}
+	e := &env{stdin: stdin, warnings: new(problem.Warnings), gate: new(source.Gate), stopClock: func() {}}
 	if e.out, e.err = newScreen(stdout, &e.line), newScreen(stderr, &e.line); e.err.terminal {
 		if e.line.target = stderr; !isPipe(stdout) { // behind which a pager may have the terminal
 			e.stopClock = e.line.startClock()
@@ -57,7 +60,8 @@ func isPipe(w io.Writer) bool {
 
 // adopt connects a repository to the terminal, and closes it when the command ends.
 func (e *env) adopt(r *repo.Repo) *repo.Repo {
-	r.Warnings, r.Progress, e.opened = e.warnings, e.progress, r
+	r.Warnings, r.Progress, r.Gate = e.warnings, e.progress, e.gate
+	e.opened = r
 	return r
 }
 
@@ -68,6 +72,7 @@ func (e *env) inRepo(least, most int, action func(*cli.Context, *repo.Repo) erro
 		if err != nil {
 			return err
 		}
+		e.gate.SeeRepository(r.Store)
 		return action(c, r)
 	})
 }
@@ -84,7 +89,7 @@ func (e *env) sourceOptions() source.Options {
 		},
 		Format: e.cli.String("input-format"), Split: e.cli.String("split"), Strict: e.cli.Bool("strict"),
 		Offsets: e.cli.String("offsets"), TagColumn: e.cli.String("tag-column"), CoNLL: e.cli.StringSlice("conll"),
-		Stdin: e.input(), Warnings: e.warnings, FoundLens: e.sayOrigin,
+		Stdin: e.input(), Warnings: e.warnings, Gate: e.gate, FoundLens: e.sayOrigin,
 	}
 }
 

@@ -14,6 +14,9 @@ func (e *env) importHistory(c *cli.Context, r *repo.Repo) error {
 	if c.NArg() != 2 {
 		return wrongUsage(c, "--history takes a git repository and a path in it")
 	}
+	if c.IsSet("base") {
+		return wrongUsage(c, "--base does not go with --history")
+	}
 	result, err := r.ImportHistory(c.Context, c.Args().First(), c.Args().Get(1), e.sourceOptions())
 	if err != nil {
 		return err

@@ -105,7 +105,7 @@ func lensReportCommand(e *env) *cli.Command {
 		Name: "report", ArgsUsage: "SOURCE+LENS", Usage: "say what lenses change, drop and cannot decide",
 		Description: examples("Gives the counts and the list for each step, recorded or not, and records nothing.",
 			"gild lens report v1.0+nomax", "gild lens report corpus.ttl+nomin+no-nil --list", "gild lens report +no-coref --json"),
-		Flags: readFlags(listFlag()),
+		Flags: readFlags(listFlag(), allowTextFlag()),
 		Action: arguments(1, 1, func(c *cli.Context) error {
 			opts := e.sourceOptions()
 			opts.FoundLens = nil // each report says it

@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -26,7 +25,7 @@ func lensSuggestCommand(e *env) *cli.Command {
 			"table is a mapping for a lens of the kind kb-evolution. Delete the rows that are wrong before you use either.",
 			"gild lens suggest v1.0 -o "+lens.PartsPath, "gild lens suggest --sparql https://dbpedia.org/sparql -o new.tsv"),
 		Flags: readFlags(outputFlag("write the table to a new `FILE`"), sparqlFlag("suggest links for NIL mentions from the endpoint at `URL`"),
-			&cli.StringFlag{Name: "language", Usage: "the `CODE` of the labels' language (default: the corpus's, or en)"}),
+			&cli.StringFlag{Name: "language", Usage: "the `CODE` of the labels' language (default: the corpus's, or en)"}, allowTextFlag()),
 		Action: arguments(0, 1, func(c *cli.Context) error {
 			target := strings.TrimPrefix(c.String("output"), "-")
 			if _, err := os.Lstat(c.String("output")); err == nil {
@@ -40,10 +39,10 @@ func lensSuggestCommand(e *env) *cli.Command {
 			if target == "" {
 				return e.report(suggestions, func() { e.printf("%s", strings.TrimSuffix(string(table), "\n")) })
 			}
-			if err = os.MkdirAll(filepath.Dir(c.String("output")), 0o777); err == nil {
-				err = archive.WriteFile(c.String("output"), func(w io.Writer) error { _, err := w.Write(table); return err })
+			if e.gate.Withholds() {
+				return problem.New("the table is made of the mentions' words, and text_redistributable is false").Hint("give --allow-text to write it")
 			}
-			if err != nil {
+			if err := archive.WriteFile(c.String("output"), func(w io.Writer) error { _, err := w.Write(table); return err }); err != nil {
 				return err
 			}
 			return e.report(suggestions, func() {

@@ -38,6 +38,7 @@ func lintCommand(e *env) *cli.Command {
 			&cli.StringFlag{Name: "system", Usage: "a linker's output, as a `SOURCE`, to find mentions that the corpus lacks"},
 			&cli.StringSliceFlag{Name: "silence", Usage: "silence the findings with these `IDS` for good, in " + lint.ConfigName},
 			&cli.StringFlag{Name: "reason", Usage: "with --silence, record `WHY`"},
+			allowTextFlag(),
 			&cli.BoolFlag{Name: "list", Usage: "list the rules, and check nothing"},
 		),
 		Action: arguments(0, 1, e.lint),

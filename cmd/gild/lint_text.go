@@ -10,6 +10,10 @@ import (
 )
 
 func (e *env) printLint(output string, s *source.Source, result lintResult) error {
+	withheld := output != "text" && e.withholds()
+	if withheld {
+		result = source.Pass(e.gate, result)
+	}
 	switch output {
 	case "sarif":
 		return e.report(result.SARIF(e.cli.App.Version, s.Base().Name+":"), nil)
@@ -22,7 +26,7 @@ func (e *env) printLint(output string, s *source.Source, result lintResult) erro
 		if safe := countSafe(result.Findings); safe > 0 {
 			e.notef("The table leaves out %s, which `gild lint --fix` makes.", count(safe, "safe repair"))
 		}
-		return lint.WriteTable(e.cli.Context, e.out.raw, documents, result.Findings, !s.Meta.MayPassOnText())
+		return lint.WriteTable(e.cli.Context, e.out.raw, documents, result.Findings, withheld)
 	}
 	return e.report(result, func() {
 		for _, f := range result.Findings {

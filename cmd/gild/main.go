@@ -73,8 +73,8 @@ func prepare(e *env, commands []*cli.Command) {
 	for _, c := range commands {
 		c.OnUsageError, c.HideHelpCommand, c.BashComplete = usageError, true, e.complete(c)
 		c.Before = func(ctx *cli.Context) error {
-			e.cli = ctx
-			return nil
+			e.cli, e.gate.Allow = ctx, ctx.Bool("allow-text")
+			return checkOutputs(ctx)
 		}
 		if c.Action == nil {
 			c.Action = unknownCommand

@@ -18,7 +18,7 @@ func mergeFlags(more ...cli.Flag) []cli.Flag {
 	return append(more,
 		&cli.StringFlag{Name: "message", Aliases: []string{"m"}, Usage: "give the new version this `MESSAGE`"},
 		&cli.StringFlag{Name: "prefer", Usage: "settle every conflict for one `SIDE`: ours or theirs"},
-		authorFlag())
+		authorFlag(), allowTextFlag())
 }
 
 func abortFlag() cli.Flag {

@@ -61,6 +61,11 @@ func chooseFormat[T any](c *cli.Context, formats []outputFormat[T]) (outputForma
 	return formats[0], problem.New("`%s` does not write %q", c.Command.HelpName, cmp.Or(name, extension)).Hint("--format takes %s", formatNames(formats))
 }
 
+// isPrinted reports whether a result is the plain text that a command prints, and so for the user's own eyes.
+func (f outputFormat[T]) isPrinted(c *cli.Context) bool {
+	return f.extension == ".txt" && cmp.Or(c.String("output"), "-") == "-"
+}
+
 // output writes a result to the file that --output names, or else to standard output.
 func (f outputFormat[T]) output(e *env, result T) error {
 	write := func(w io.Writer) error { return cmp.Or(f.write(e, w, result), e.refusal()) }

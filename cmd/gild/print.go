@@ -8,6 +8,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/text"
 )
 
@@ -38,6 +39,9 @@ func (e *env) report(result any, text func()) error {
 	if !e.cli.Bool("json") {
 		text()
 		return nil
+	}
+	if e.withholds() {
+		result = source.Pass(e.gate, result)
 	}
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)

@@ -23,16 +23,17 @@ func resolveCommand(e *env) *cli.Command {
 		Usage: "list or settle the conflicts of a merge",
 		Description: examples("With no side, lists the open conflicts. With a side, settles those that are named, or else all.\n"+
 			"For a third answer, change the mention with `gild edit`, and settle it with --keep.",
-			"gild resolve", "gild resolve -i", "gild resolve 2 --theirs", "gild resolve --doc 14 --both", "gild resolve --all --ours"),
+			"gild resolve", "gild resolve -i", "gild resolve 2 --theirs", "gild resolve --doc 14 --both", "gild resolve --kind field --theirs", "gild resolve --all --ours"),
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "ours", Aliases: []string{"keep"}, Usage: "keep what the working tree has: ours, with any edits since"},
 			&cli.BoolFlag{Name: "theirs", Usage: "take their side"},
 			&cli.BoolFlag{Name: "base", Usage: "go back to what both started from"},
 			&cli.BoolFlag{Name: "both", Usage: "keep both: two links as alternatives, two spans as two mentions"},
 			&cli.StringFlag{Name: "doc", Usage: "only the conflicts in the document `ID`"},
+			&cli.StringFlag{Name: "kind", Usage: "only the conflicts of one `KIND`: " + strings.Join(conflictKinds(), ", ")},
 			&cli.BoolFlag{Name: "all", Usage: "all conflicts, which is the default"},
 			&cli.BoolFlag{Name: "interactive", Aliases: []string{"i"}, Usage: "show each conflict, and ask for its side"},
-			jsonFlag(),
+			jsonFlag(), allowTextFlag(),
 		},
 		Action: e.inRepo(0, many, e.resolve),
 	}
@@ -128,10 +129,23 @@ func (e *env) askSide(answers *bufio.Scanner, kind merge.Kind) (side merge.Side,
 	}
 }
 
-// chosenConflicts returns the conflicts that the arguments and --doc name; with neither, all.
+func conflictKinds() (names []string) {
+	for _, kind := range merge.Kinds() {
+		names = append(names, string(kind))
+	}
+	return names
+}
+
+// chosenConflicts returns the conflicts that the arguments, --doc and --kind name; with none of these, all.
 func chosenConflicts(c *cli.Context, open []repo.Conflict) ([]repo.Conflict, error) {
 	inDocument := func(conflict repo.Conflict, name string) bool {
 		return conflict.Document == name || conflict.Split+"/"+conflict.Document == name
+	}
+	if kind := strings.ToLower(c.String("kind")); c.IsSet("kind") {
+		if !slices.Contains(conflictKinds(), kind) {
+			return nil, problem.New("there is no kind of conflict %q", kind).Hint("the kinds are %s", strings.Join(conflictKinds(), ", "))
+		}
+		open = slices.DeleteFunc(open, func(conflict repo.Conflict) bool { return conflict.Kind != merge.Kind(kind) })
 	}
 	if name := c.String("doc"); name != "" {
 		if open = slices.DeleteFunc(open, func(conflict repo.Conflict) bool {

@@ -15,7 +15,7 @@ import (
 
 // rewriteFlags returns more, and then the flags of a command that changes documents.
 func rewriteFlags(more ...cli.Flag) []cli.Flag {
-	return append(more, &cli.BoolFlag{Name: "dry-run", Aliases: []string{"n"}, Usage: "show what would change, and change nothing"}, strictFlag(), jsonFlag())
+	return append(more, &cli.BoolFlag{Name: "dry-run", Aliases: []string{"n"}, Usage: "show what would change, and change nothing"}, strictFlag(), jsonFlag(), allowTextFlag())
 }
 
 // rewritten is what a command did to the working tree.

@@ -61,7 +61,7 @@ func scoreCommand(e *env) *cli.Command {
 			&cli.StringFlag{Name: "explain", Usage: "say which edits and commits move the score from version `OLD` to the last argument"},
 			formatFlag(scoreFormats()), outputFlag("write to `FILE`, whose extension chooses the format"),
 			&cli.StringFlag{Name: "pack", Usage: "also write the results in every format to `PATH`: a folder, .zip or .tar.gz"},
-			&cli.BoolFlag{Name: "allow-text", Usage: "quote the text in files even under text_redistributable: false"},
+			allowTextFlag(),
 		),
 		Action: arguments(1, many, e.score),
 	}
@@ -124,7 +124,7 @@ func (e *env) score(c *cli.Context) error {
 	if !slices.ContainsFunc(c.Args().Slice(), isNoFile) { // files are read meanwhile, since that prints nothing
 		go openSystems() //nolint:errcheck // the next call returns the same
 	}
-	golds, sources, goldErr := e.openGolds(c)
+	golds, goldErr := e.openGolds(c)
 	systems, err := openSystems()
 	if err = cmp.Or(goldErr, err); err != nil {
 		return err
@@ -133,15 +133,8 @@ func (e *env) score(c *cli.Context) error {
 	if err = cmp.Or(err, e.refusal()); err != nil {
 		return err
 	}
-	if forSending := c.IsSet("pack") || c.IsSet("output") || target.name != "table"; forSending && opts.Errors && !c.Bool("allow-text") {
-		withheld, err := e.withholdsText(sources...)
-		if err != nil {
-			return err
-		}
-		if withheld {
-			report.DropText()
-			e.notef("The text is left out, since text_redistributable is false.")
-		}
+	if forSending := c.IsSet("pack") || !target.isPrinted(c); forSending && opts.Errors && e.withholds() {
+		report = source.Pass(e.gate, report)
 	}
 	if err := e.packScores(c, report); err != nil {
 		return err
@@ -184,21 +177,21 @@ func (e *env) goldOptions() source.Options {
 	return opts
 }
 
-func (e *env) openGolds(c *cli.Context) (golds []score.Gold, sources []*source.Source, err error) {
+func (e *env) openGolds(c *cli.Context) (golds []score.Gold, err error) {
 	var specs, all []string
 	for _, given := range c.StringSlice("gold") {
 		matches, err := source.Expand(given, e.goldOptions())
 		if specs = append(specs, matches...); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
 	if c.Bool("all") {
 		if all, err = source.AllGolds(c.Context, e.goldOptions()); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	} else if len(specs) == 0 {
 		if _, err := e.repo(); err != nil {
-			return nil, nil, wrongUsage(c, "say what to score on, with --gold SOURCE")
+			return nil, wrongUsage(c, "say what to score on, with --gold SOURCE")
 		}
 		specs = []string{""}
 	}
@@ -211,18 +204,18 @@ func (e *env) openGolds(c *cli.Context) (golds []score.Gold, sources []*source.S
 		}
 		switch firstErr = cmp.Or(firstErr, err); {
 		case err != nil && (i < len(specs) || c.Err() != nil):
-			return nil, nil, err
+			return nil, err
 		case err != nil:
 			e.warnings.Add("version left out", problem.Place{File: spec}, "%v", err)
 		case !slices.ContainsFunc(golds, func(g score.Gold) bool { return g.Name == gold.Name }):
-			golds, sources = append(golds, gold), append(sources, s)
+			golds = append(golds, gold)
 		}
 		e.progress("opening", i+1, len(specs)+len(all))
 	}
 	if len(golds) == 0 {
-		return nil, nil, firstErr
+		return nil, firstErr
 	}
-	return golds, sources, nil
+	return golds, nil
 }
 
 // openSystems opens each FILE or NAME=FILE. --split narrows only an output that has that split.

@@ -10,7 +10,8 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/format/tree"
-	"github.com/gild-corpus/gild/pkg/study"
+	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/repo"
 )
 
 func init() { register(splitCommand) }
@@ -26,6 +27,7 @@ func splitCommand(e *env) *cli.Command {
 			&cli.StringFlag{Name: "ratio", Aliases: []string{"ratios"}, Value: "80,10,10", Usage: "the `SHARES` of train, dev and test"},
 			&cli.IntFlag{Name: "seed", Usage: "another `N` gives other splits"},
 			outputFlag("write to `PATH`: a new folder, .zip or .tar.gz"),
+			&cli.BoolFlag{Name: "allow-text", Usage: "write the text to PATH even under text_redistributable: false"},
 		),
 		Action: arguments(0, 1, e.split),
 	}
@@ -63,7 +65,7 @@ func (e *env) split(c *cli.Context) error {
 func (e *env) splitInPlace(c *cli.Context, weights [3]float64) (corpus.Summary, error) {
 	r, err := e.repo()
 	if err == nil {
-		err = study.SplitWorkingTree(c.Context, r, weights, c.Int("seed"))
+		err = r.Split(c.Context, weights, c.Int("seed"))
 	}
 	if err != nil {
 		return corpus.Summary{}, err
@@ -80,15 +82,11 @@ func (e *env) splitToPath(c *cli.Context, weights [3]float64) (summary corpus.Su
 	if err != nil {
 		return summary, err
 	}
-	whole, err := s.Corpus()
-	if err != nil {
-		return summary, err
+	if e.gate.Withholds() {
+		return summary, problem.New("%s has text_redistributable: false, and the result would hold its text", s.Name).
+			Hint("split the working tree, or give --allow-text")
 	}
-	parts, err := study.Split(whole, weights, c.Int("seed"))
-	if err != nil {
-		return summary, err
-	}
-	files, err := study.SplitFiles(parts, s.Meta)
+	parts, files, err := repo.SplitFiles(s, weights, c.Int("seed"))
 	if err != nil {
 		return summary, err
 	}

@@ -20,6 +20,7 @@ func statsCommand(e *env) *cli.Command {
 			"by type, overlaps, likely missing mentions, the ambiguity of names and the entities that splits share.",
 			"gild stats", "gild stats v1.0+no-nil", "gild stats corpus.ttl --full --json", "gild stats v1.0 --lens dbpedia-2019"),
 		Flags: readFlags(
+			allowTextFlag(),
 			&cli.BoolFlag{Name: "full", Usage: "add what takes further passes over the documents"},
 			&cli.StringFlag{Name: "lens", Usage: "as --full, and count the NILs that are left after `LENS`"},
 		),

@@ -13,7 +13,7 @@ func statusCommand(e *env) *cli.Command {
 		Name: "status", Category: recordCategory,
 		Usage:       "show what has changed since the last commit",
 		Description: examples("Lists the documents and files that `gild commit` would record, and the open conflicts of a merge.", "gild status"),
-		Flags:       []cli.Flag{jsonFlag()},
+		Flags:       []cli.Flag{jsonFlag(), allowTextFlag()},
 		Action: e.inRepo(0, 0, func(_ *cli.Context, r *repo.Repo) error {
 			status, err := r.Status()
 			if err != nil {

@@ -88,10 +88,10 @@ func tokenRows(documents []*corpus.Document, tokens []corpus.Span, on On) [][]ca
 	return rows
 }
 
-// rate returns nil for a document whose copies cannot be compared.
+// rate returns nil for a document that has no tokens to compare.
 func rate(g group, names []string, opts Options) (*ratings, error) {
 	documents, model, err := g.load(names, opts.Warnings)
-	if documents == nil {
+	if err != nil {
 		return nil, err
 	}
 	r := &ratings{}

@@ -16,7 +16,7 @@ type Verdict struct {
 	Ours, Theirs *corpus.Document
 }
 
-// Majority calls use with the verdict on each document whose copies have one text.
+// Majority calls use with the verdict on each document.
 // At each span the largest camp wins, on the link and then on the types.
 func Majority(ctx context.Context, annotators []Annotator, warnings *problem.Warnings, use func(Verdict) error) error {
 	groups, err := match(ctx, annotators)
@@ -29,16 +29,11 @@ func Majority(ctx context.Context, annotators []Annotator, warnings *problem.War
 	}
 	return corpus.Map(ctx, groups, func(g group) (Verdict, error) {
 		documents, model, err := g.load(names, warnings)
-		if documents == nil {
+		if err != nil {
 			return Verdict{}, err
 		}
 		return decide(documents, model)
-	}, func(v Verdict) error {
-		if v.Ours == nil {
-			return nil
-		}
-		return use(v)
-	})
+	}, use)
 }
 
 // nobody is the choice to leave a span unmarked.

@@ -17,6 +17,8 @@ type Entry struct {
 	Name
 	// Key is equal for two entries with equal content. It is "" where that is not known.
 	Key string
+	// Positional is set if the file gives no id, so that gild has made one from the document's position.
+	Positional bool
 	// Load reads the document. It is safe for concurrent use, and may be called again.
 	Load func() (*Document, error)
 }
@@ -74,7 +76,7 @@ func (c *Corpus) Only(split string) *Corpus {
 func (c *Corpus) Transform(change func(*Document) (*Document, error)) *Corpus {
 	entries := make([]Entry, len(c.Entries))
 	for i, e := range c.Entries {
-		entries[i] = Entry{Name: e.Name, Load: func() (*Document, error) {
+		entries[i] = Entry{Name: e.Name, Positional: e.Positional, Load: func() (*Document, error) {
 			d, err := e.Load()
 			if err != nil {
 				return nil, err

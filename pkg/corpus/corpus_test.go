@@ -130,7 +130,7 @@ func TestTextEditsCarryMentionsAndTokens(t *testing.T) {
 		removed := edited.ReplaceText(edit)
 		edited = decode(t, nif.Encode(edited))
 		for _, m := range d.Mentions {
-			if untouched := m.End <= edit.Begin || m.Begin >= edit.End; untouched && edited.Words(corpus.Shift(m.Span, []corpus.TextEdit{edit})) != d.Words(m.Span) {
+			if untouched := m.End <= edit.Begin || m.Begin >= edit.End; untouched && edited.Words(d.Text.Edited([]corpus.TextEdit{edit}).Range(m.Span)) != d.Words(m.Span) {
 				t.Fatalf("%+v changes the words of %s", edit, m.Span)
 			}
 		}

@@ -74,6 +74,8 @@ type Annotation struct {
 	// Node holds the rest of the NIF node, such as its stated anchor and
 	// offsets. It is zero in a new annotation; Settle fills it in.
 	Node rdf.Node
+	// Handle is for a caller that must find the annotation again after Settle. It is never stored.
+	Handle int
 
 	stated Span // the span that Node states, if it has a subject
 	stale  bool // Node must be restated even if the span is the same

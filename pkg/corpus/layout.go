@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -73,36 +74,86 @@ func (d *Document) Tokens(mode text.Tokenization) []Span {
 	return tokens
 }
 
-// shift carries a layout through text edits. Around an edit the new text is cut
-// into tokens at white space; all other tokens keep their edges.
-func (l Layout) shift(edits []TextEdit, t text.Text) Layout {
-	shifted := make(Layout, 0, len(l))
-	end := 0
-	fill := func(sentence []Span, until int) []Span {
-		for _, token := range text.New(t.Slice(Span{Begin: end, End: until})).Tokens(text.Whitespace) {
-			sentence = append(sentence, Span{Begin: end + token.Begin, End: end + token.End})
-		}
-		return sentence
-	}
-	for i, old := range l {
-		var sentence []Span
-		for _, token := range old {
-			s, touched := Shift(token, edits), false
-			for _, e := range edits {
-				touched = touched || e.Begin < token.End && token.Begin < e.End
-			}
-			if !touched {
-				sentence, end = append(fill(sentence, s.Begin), s), s.End
-			} else if s.End > end {
-				sentence, end = fill(sentence, s.End), s.End
-			}
-		}
-		if i == len(l)-1 {
-			sentence = fill(sentence, t.Len())
-		}
-		if len(sentence) > 0 {
-			shifted = append(shifted, sentence)
+// shiftedToken is a token in an edited text, with the sentence and the span that it had. A new one has no sentence.
+type shiftedToken struct {
+	Span
+	was      Span
+	sentence int
+}
+
+const noSentence = -1
+
+// shifted carries a layout through text edits. New words are cut into tokens at white space, and
+// all other tokens keep their edges.
+func (l Layout) shifted(shift *text.Shift) Layout {
+	tokens := l.shiftedTokens(shift)
+	byLines := l.isByLines(shift.Old)
+	for i := len(tokens) - 2; i >= 0; i-- { // new words join the sentence that follows, unless they cling to the last
+		clings := i > 0 && tokens[i-1].End == tokens[i].Begin && tokens[i-1].sentence != noSentence
+		if tokens[i].sentence == noSentence && !clings {
+			tokens[i].sentence = tokens[i+1].sentence
 		}
 	}
-	return shifted
+	var layout Layout
+	sentence := noSentence
+	for i, token := range tokens {
+		opens := token.sentence != noSentence && token.sentence != sentence
+		if byLines && i > 0 {
+			gap := Span{Begin: tokens[i-1].End, End: token.Begin}
+			opens = strings.Contains(shift.New.Slice(gap), "\n")
+		}
+		if opens || i == 0 {
+			layout = append(layout, nil)
+		}
+		if token.sentence != noSentence {
+			sentence = token.sentence
+		}
+		layout[len(layout)-1] = append(layout[len(layout)-1], token.Span)
+	}
+	return layout
+}
+
+// shiftedTokens returns the tokens of the new text, in order.
+func (l Layout) shiftedTokens(shift *text.Shift) []shiftedToken {
+	var survivors []shiftedToken
+	for n, sentence := range l {
+		for _, token := range sentence {
+			if s, survives := shift.Words(token); survives {
+				survivors = append(survivors, shiftedToken{s, token, n})
+			}
+		}
+	}
+	slices.SortStableFunc(survivors, func(a, b shiftedToken) int { return a.Compare(b.Span) })
+	tokens, end := make([]shiftedToken, 0, len(survivors)), 0
+	cut := func(until, sentence int) {
+		for _, s := range text.New(shift.New.Slice(Span{Begin: end, End: until})).Tokens(text.Whitespace) {
+			tokens = append(tokens, shiftedToken{Span: Span{Begin: end + s.Begin, End: end + s.End}, sentence: sentence})
+		}
+		end = max(end, until)
+	}
+	for _, token := range survivors {
+		cut(token.Begin, noSentence)
+		if token.Begin < end || shift.New.Slice(token.Span) != shift.Old.Slice(token.was) {
+			cut(token.End, token.sentence)
+			continue
+		}
+		tokens, end = append(tokens, token), token.End
+	}
+	cut(shift.New.Len(), noSentence)
+	return tokens
+}
+
+// isByLines reports whether each sentence is one line of the text, as in a text that was made from tokens.
+func (l Layout) isByLines(t text.Text) bool {
+	end := -1
+	for _, sentence := range l {
+		for i, token := range sentence {
+			newLine := strings.Contains(t.Slice(Span{Begin: end, End: token.Begin}), "\n")
+			if end >= 0 && newLine != (i == 0) {
+				return false
+			}
+			end = token.End
+		}
+	}
+	return true
 }

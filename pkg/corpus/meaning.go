@@ -79,6 +79,29 @@ func (d *Document) Types(a Annotation) []string {
 	return sortedSet(types)
 }
 
+// Meaning returns a new annotation that means what one of d does, in any document: its local
+// nodes are resolved, and a NIL has no name.
+func (d *Document) Meaning(a Annotation) Annotation {
+	plain := Annotation{Refs: d.Links(a), Classes: slices.Clone(d.Types(a)), Coref: a.Coref, NonEntity: a.NonEntity}
+	if d.Kind(a) == NIL {
+		plain.Refs = []string{NILRef("")}
+	}
+	return plain
+}
+
+// WithoutText returns what may be passed on of a document whose text may not: its id, and the offsets,
+// links and types of its mentions. It is built anew, since any kept triple or IRI may hold words.
+func (d *Document) WithoutText() *Document {
+	bare := NewWithoutText(d.Name)
+	for _, m := range d.Mentions {
+		for _, a := range m.Annotations {
+			bare.Add(m.Span, d.Meaning(a))
+		}
+	}
+	bare.Settle()
+	return bare
+}
+
 // refs returns a's Refs. Without any, it falls back on the rarer ways to state
 // a link: as a literal, and in a NIF 2.1 annotation unit.
 func (d *Document) refs(a Annotation) []string {
@@ -179,6 +202,17 @@ func (d *Document) View(m Mention) View {
 	}
 	v.Links, v.Types, v.NILs = sortedSet(v.Links), sortedSet(v.Types), sortedSet(v.NILs)
 	return v
+}
+
+// DropText takes out the words, and the names of NILs, which are made of them.
+func (v *View) DropText() {
+	if v == nil { // a type that embeds a View may have none
+		return
+	}
+	v.Text = ""
+	if len(v.NILs) > 0 {
+		v.NILs = []string{NILRef("")}
+	}
 }
 
 // Entities returns a string that is equal for two mentions that mean the same

@@ -9,55 +9,29 @@ import (
 )
 
 // TextEdit replaces a span of a text.
-type TextEdit struct {
-	Span
-	With string `json:"with"`
-}
+type TextEdit = text.Edit
 
-// Shift returns where a span of the old text stands after edits, which are in
-// order and do not overlap. Text that is inserted at a span's edge stays outside
-// it; a replacement that reaches into it is taken in whole. A span whose words
-// are all deleted comes out empty.
-func Shift(s Span, edits []TextEdit) Span {
-	shifted, delta := s, 0
-	for _, e := range edits {
-		length := text.New(e.With).Len()
-		after := delta + length - e.Len()
-		if e.End <= s.Begin {
-			shifted.Begin = s.Begin + after
-		} else if e.Begin < s.Begin {
-			shifted.Begin = e.Begin + delta
-		}
-		if e.End <= s.Begin || e.Begin < s.End {
-			shifted.End = max(s.End, e.End) + after
-		}
-		delta = after
-	}
-	return shifted
-}
-
-// ReplaceText applies edits, which are in order and do not overlap, and carries
-// mentions, tokens, words and sentences along. It returns the mentions that it
-// removed because their words were deleted. The document is settled afterwards.
+// ReplaceText applies edits, which are in order and do not overlap, and carries mentions,
+// tokens, words and sentences along as text.Shift does. It returns the mentions that it removed
+// because their words are gone. The document is settled afterwards.
+//
+// It leaves the literals of other formats as they are; diff.ApplyWithText carries their facts too.
 func (d *Document) ReplaceText(edits ...TextEdit) (removed []Mention) {
-	old, content, at := d.Text, "", 0
-	for _, e := range edits {
-		content, at = content+old.Slice(Span{Begin: at, End: e.Begin})+e.With, e.End
-	}
-	d.SetText(content + old.Slice(Span{Begin: at, End: old.Len()}))
+	shift := d.Text.Edited(edits)
+	d.SetText(shift.New.String())
 	if layout, ok := d.Layout(); ok {
-		d.SetLayout(layout.shift(edits, d.Text))
+		d.SetLayout(layout.shifted(shift))
 	}
-	d.MoveNodes(func(s Span) Span { return Shift(s, edits) })
+	d.MoveNodes(shift.Range)
 	kept := d.Mentions[:0]
 	for _, m := range d.Mentions {
-		s := Shift(m.Span, edits)
-		if s.Len() <= 0 && m.Len() > 0 {
+		s, survives := shift.Words(m.Span)
+		if !survives {
 			removed = append(removed, m)
 			continue
 		}
 		for i := range m.Annotations {
-			if old.Slice(m.Span) != d.Words(s) {
+			if shift.Old.Slice(m.Span) != d.Words(s) {
 				m.Annotations[i].Restate()
 			}
 		}

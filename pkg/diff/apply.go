@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/internal/facts"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/rdf"
 )
@@ -14,7 +15,7 @@ import (
 //
 // A change's Old is found by its span alone, and must be there. Its New is a
 // mention of from, whose local nodes come along; from is nil if it is d. A New
-// whose span has a mention already is joined with it.
+// whose span has a mention already is joined with it. Facts follow their mentions and words.
 func Apply(d, from *corpus.Document, changes []Change) (*corpus.Document, error) {
 	return ApplyWithText(d, from, nil, changes)
 }
@@ -44,16 +45,41 @@ func ApplyWithText(d, from *corpus.Document, edits []corpus.TextEdit, changes []
 	}
 	carrier.finish()
 	result.Settle()
+	if facts.Any(d) || facts.Any(result) {
+		carryFacts(d, from, result, edits, changes)
+	}
 	return result, nil
 }
 
-// Patch makes these changes to a document with the text and mentions of d.Old.
-// The result has the text and mentions of d.New, and keeps its own name and other triples.
-func (d *Document) Patch(to *corpus.Document) (*corpus.Document, error) {
-	if d.Old == nil || d.New == nil {
-		return d.New, nil
+// carryFacts moves what a format knows beyond mentions along with the edits and changes that made result of d.
+func carryFacts(d, from, result *corpus.Document, edits []corpus.TextEdit, changes []Change) {
+	c := &facts.Carrier{From: d, To: result, Shift: d.Text.Edited(edits), Mentions: map[corpus.Span]corpus.Span{}}
+	for _, m := range d.Mentions {
+		if s, survives := c.Shift.Words(m.Span); survives {
+			c.Mentions[m.Span] = s
+		}
 	}
-	return ApplyWithText(to, d.New, d.Text, slices.Concat(d.Mentions, d.Shifted))
+	var added []corpus.Anchor
+	arrived := map[corpus.Span]corpus.Span{}
+	for _, change := range changes {
+		if change.Old != nil {
+			delete(c.Mentions, change.Old.Span)
+		}
+		if change.New == nil || len(change.New.Annotations) == 0 {
+			continue
+		}
+		arrived[change.New.Span] = change.New.Span
+		if change.Old != nil {
+			c.Mentions[change.Old.Span] = change.New.Span
+		} else {
+			added = append(added, corpus.Anchor{Span: change.New.Span, Kind: corpus.OnMention})
+		}
+	}
+	var brought *facts.Carrier
+	if from != nil && from != d {
+		brought = &facts.Carrier{From: from, To: result, Shift: from.Text.Edited(nil), Mentions: arrived}
+	}
+	c.Follow(added, brought)
 }
 
 // carrier brings annotations, and the nodes that they need, from one state of a document into another.

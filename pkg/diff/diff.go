@@ -6,6 +6,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Kind names one way in which something differs.
@@ -31,6 +32,7 @@ const (
 // The ways in which a document or a corpus differs.
 const (
 	TextChanged     Kind = "text_changed"
+	FieldChanged    Kind = "field_changed"
 	TriplesChanged  Kind = "triples_changed"
 	DocumentAdded   Kind = "document_added"
 	DocumentRemoved Kind = "document_removed"
@@ -54,10 +56,15 @@ type Document struct {
 	Text []corpus.TextEdit
 	// Mentions are in the order of the text. One that only shifts with the text is not among them.
 	Mentions []Change
-	// Shifted holds the mentions that are unchanged, and stand at the edge of an
-	// edit so that corpus.Shift would misplace them. They have no Kinds.
+	// Shifted holds the mentions that are unchanged, and that the edits alone would lose or misplace. They have no Kinds.
 	Shifted []Change
+	// Fields are what differs among the facts that the document's format keeps.
+	Fields  []FieldChange
 	Triples Triples
+	// Withheld is set after DropText.
+	Withheld bool
+
+	shift *text.Shift
 }
 
 // Name returns what the document is called now, or was called last.
@@ -70,7 +77,7 @@ func (d *Document) Name() corpus.Name {
 
 // Empty reports whether the two states are the same.
 func (d *Document) Empty() bool {
-	return d.Old != nil && d.New != nil && !d.Renamed && len(d.Text)+len(d.Mentions) == 0 && d.Triples.Empty()
+	return d.Old != nil && d.New != nil && !d.Renamed && len(d.Text)+len(d.Mentions)+len(d.Fields) == 0 && d.Triples.Empty()
 }
 
 // Summary counts differences. The mentions of added and removed documents count as added and removed.
@@ -86,6 +93,7 @@ type Summary struct {
 	DocumentsRenamed int `json:"documents_renamed"`
 	// Restated counts the other changes to mentions: a NIL's name, a link's spelling, a coreference mark.
 	Restated        int `json:"restated"`
+	FieldsChanged   int `json:"fields_changed"`
 	TriplesChanged  int `json:"triples_changed"`
 	MetadataChanged int `json:"metadata_changed"`
 }
@@ -101,6 +109,7 @@ func (s *Summary) Count(d *Document) {
 		s.DocumentsRenamed++
 	}
 	s.TextsChanged += min(len(d.Text), 1)
+	s.FieldsChanged += len(d.Fields)
 	s.TriplesChanged += len(d.Triples.Added) + len(d.Triples.Removed)
 	counters := map[Kind]*int{Added: &s.Added, Removed: &s.Removed, Moved: &s.Moved, Relinked: &s.Relinked, Retyped: &s.Retyped}
 	for _, c := range d.Mentions {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/format/nif"
+	"github.com/gild-corpus/gild/pkg/internal/align"
 	"github.com/gild-corpus/gild/pkg/rdf"
 )
 
@@ -91,7 +93,8 @@ func TestApplyingADiffGivesTheNewDocument(t *testing.T) {
 		if seed%5 == 0 {
 			b = randomdoc.New(r, "d")
 		}
-		got, err := diff.Documents(a, b).Patch(a)
+		d := diff.Documents(a, b)
+		got, err := diff.ApplyWithText(a, b, d.Text, slices.Concat(d.Mentions, d.Shifted))
 		if err != nil || randomdoc.Meaning(got) != randomdoc.Meaning(b) {
 			t.Fatalf("seed %d: %v\nfrom %s\ngot  %s\nwant %s", seed, err, randomdoc.Meaning(a), randomdoc.Meaning(got), randomdoc.Meaning(b))
 		}
@@ -142,7 +145,7 @@ func FuzzTexts(f *testing.F) {
 	f.Fuzz(func(t *testing.T, before, after string) {
 		before, after = strings.ToValidUTF8(before, "?"), strings.ToValidUTF8(after, "?")
 		d := document("1", before)
-		if d.ReplaceText(diff.Texts(before, after)...); d.Text.String() != after {
+		if d.ReplaceText(align.Texts(before, after)...); d.Text.String() != after {
 			t.Errorf("got %q", d.Text)
 		}
 	})
@@ -155,7 +158,7 @@ func BenchmarkLongDocument(b *testing.B) {
 			d.Add(corpus.Span{Begin: at, End: at + 3}, corpus.Annotation{Refs: []string{rdf.DBR + "Ada"}})
 		}
 		d.Settle()
-		d.ReplaceText(diff.Texts(d.Text.String(), strings.ReplaceAll(d.Text.String(), "town", word))...)
+		d.ReplaceText(align.Texts(d.Text.String(), strings.ReplaceAll(d.Text.String(), "town", word))...)
 		return d
 	}
 	before, after := build("town"), build("London")

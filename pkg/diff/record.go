@@ -17,6 +17,8 @@ type Record struct {
 	OldDocument string `json:"old_document,omitempty"`
 	OldIRI      string `json:"old_iri,omitempty"`
 	NewIRI      string `json:"new_iri,omitempty"`
+	// Field is set for FieldChanged.
+	Field *Field `json:"field,omitempty"`
 	// Triples is set for TriplesChanged.
 	Triples *Triples `json:"triples,omitempty"`
 }
@@ -34,10 +36,9 @@ func (d *Document) Views(c Change) (before, after *corpus.View) {
 
 // EditedSpans returns where each of the text's edits stands in the new text.
 func (d *Document) EditedSpans() []corpus.Span {
-	spans, shift := make([]corpus.Span, len(d.Text)), 0
-	for i, edit := range d.Text {
-		spans[i] = corpus.Span{Begin: edit.Begin + shift, End: edit.Begin + shift + len([]rune(edit.With))}
-		shift = spans[i].End - edit.End
+	spans := make([]corpus.Span, len(d.Text))
+	for i := range spans {
+		spans[i] = d.Shift().Placed(i)
 	}
 	return spans
 }
@@ -91,6 +92,9 @@ func (d *Document) Records() []Record {
 		for _, kind := range c.Kinds {
 			add(Record{Kind: kind, Old: before, New: after})
 		}
+	}
+	for _, c := range d.Fields {
+		add(d.FieldRecord(c))
 	}
 	if !d.Triples.Empty() {
 		add(Record{Kind: TriplesChanged, Triples: &d.Triples})

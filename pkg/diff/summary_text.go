@@ -22,6 +22,7 @@ func (s Summary) String() string {
 		{s.Relinked, "relinked", "relinked"},
 		{s.Retyped, "retyped", "retyped"},
 		{s.Restated, "restated", "restated"},
+		{s.FieldsChanged, "field changed", "fields changed"},
 		{s.TriplesChanged, "other triple", "other triples"},
 		{s.MetadataChanged, "metadata key", "metadata keys"},
 	} {

@@ -12,6 +12,8 @@ import (
 // Group is one change with its repeats.
 type Group struct {
 	Kind Kind `json:"kind"`
+	// Field is the name of the field, for FieldChanged.
+	Field string `json:"field,omitempty"`
 	// Old and New say, for people, what was and what is. Either may be "".
 	Old   string `json:"old"`
 	New   string `json:"new"`
@@ -20,6 +22,9 @@ type Group struct {
 
 // What gives the change: "dbr:Reuter → dbr:Reuters".
 func (g Group) What() string {
+	if g.Kind == FieldChanged {
+		return Field{About: g.Field, Old: g.Old, New: g.New}.String()
+	}
 	if g.Old != "" && g.New != "" {
 		return g.Old + " → " + g.New
 	}
@@ -90,8 +95,6 @@ type Counted struct {
 
 // Tally sums up the differences of many documents, and holds none of them. The zero Tally is empty.
 type Tally struct {
-	// NoText keeps the words of the text out of the groups.
-	NoText    bool
 	Summary   Summary
 	Documents []Counted
 
@@ -119,6 +122,9 @@ func (t *Tally) Add(d *Document) {
 			t.AddRecord(Record{Kind: kind, Old: before, New: after})
 		}
 	}
+	for _, c := range d.Fields {
+		t.AddRecord(d.FieldRecord(c))
+	}
 }
 
 // AddRecord counts one difference in the groups alone.
@@ -126,7 +132,9 @@ func (t *Tally) AddRecord(r Record) {
 	switch {
 	case r.Kind == DocumentRenamed:
 		t.count(Group{Kind: r.Kind, Old: r.OldIRI, New: r.NewIRI})
-	case t.NoText && (r.Kind == Moved || r.Kind == TextChanged):
+	case r.Kind == FieldChanged:
+		t.count(Group{Kind: r.Kind, Field: r.Field.Name, Old: shortened(r.Field.Old), New: shortened(r.Field.New)})
+	case (r.Kind == Moved || r.Kind == TextChanged) && r.Old.Text+r.New.Text == "": // there is no text to quote
 		t.count(Group{Kind: r.Kind})
 	default:
 		t.count(GroupOf(r.Kind, r.Old, r.New))
@@ -157,14 +165,15 @@ func renaming(d *Document) Group {
 
 // Groups returns the changes by kind, and within a kind the most frequent first.
 func (t *Tally) Groups() []Group {
-	order := []Kind{DocumentAdded, DocumentRemoved, DocumentRenamed, TextChanged, Relinked, Added, Removed, Moved, Retyped, Respelt, NILRenamed, CorefChanged, TriplesChanged}
+	order := []Kind{DocumentAdded, DocumentRemoved, DocumentRenamed, TextChanged, Relinked, Added, Removed, Moved, Retyped, Respelt, NILRenamed, CorefChanged, FieldChanged, TriplesChanged}
 	groups := make([]Group, 0, len(t.counts))
 	for g, n := range t.counts {
 		g.Count = n
 		groups = append(groups, g)
 	}
 	slices.SortFunc(groups, func(a, b Group) int {
-		return cmp.Or(slices.Index(order, a.Kind)-slices.Index(order, b.Kind), b.Count-a.Count, strings.Compare(a.Old, b.Old), strings.Compare(a.New, b.New))
+		return cmp.Or(slices.Index(order, a.Kind)-slices.Index(order, b.Kind), b.Count-a.Count,
+			strings.Compare(a.Field, b.Field), strings.Compare(a.Old, b.Old), strings.Compare(a.New, b.New))
 	})
 	return groups
 }

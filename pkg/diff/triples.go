@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/internal/facts"
 	"github.com/gild-corpus/gild/pkg/rdf"
 )
 
@@ -86,8 +87,8 @@ func (ns namespaces) equal(before, after []string) bool {
 	return slices.EqualFunc(before, after, func(a, b string) bool { return ns.move(a) == ns.move(b) })
 }
 
-// documentTriples compares what the text and the mentions' spans, links and types do not explain.
-func documentTriples(d *Document, pairs []Change) Triples {
+// documentTriples compares what the text and the mentions' spans, links, types and fields do not explain.
+func documentTriples(d *Document, pairs []Change, fields facts.Comparison) Triples {
 	before, ns, c := d.Old, namespacesOf(d.Old, d.New), comparison{}
 	if len(d.Text) > 0 {
 		before = before.Clone()
@@ -104,7 +105,7 @@ func documentTriples(d *Document, pairs []Change) Triples {
 	}
 	add := func(side int, subject rdf.Term, props []rdf.Prop, skip func(predicate string) bool) {
 		for _, p := range props {
-			if skip == nil || !skip(p.Predicate) {
+			if !fields.Explains(p) && (skip == nil || !skip(p.Predicate)) {
 				c[statement{term(subject), rdf.Prop{Predicate: p.Predicate, Object: term(p.Object)}}] |= 1 << side
 			}
 		}

@@ -168,8 +168,8 @@ func (c Choice) searchMentions(d *corpus.Document, f *found) {
 
 // hasWords reports whether a mention has these words, in the text or as its stated anchor.
 func hasWords(d *corpus.Document, m corpus.Mention, words string) bool {
-	return sameWords(d.Surface(m), words) || slices.ContainsFunc(m.Annotations, func(a corpus.Annotation) bool {
-		return slices.ContainsFunc(a.Anchors(), func(anchor string) bool { return sameWords(anchor, words) })
+	return SameWords(d.Surface(m), words) || slices.ContainsFunc(m.Annotations, func(a corpus.Annotation) bool {
+		return slices.ContainsFunc(a.Anchors(), func(anchor string) bool { return SameWords(anchor, words) })
 	})
 }
 

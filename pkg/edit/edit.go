@@ -8,7 +8,9 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
+	"github.com/gild-corpus/gild/pkg/internal/align"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Put takes a document before and after an edit. before is nil for a new
@@ -200,7 +202,7 @@ func restated(annotations []corpus.Annotation) []corpus.Annotation {
 
 func (s *session) destination(old corpus.Span, words string, at *At) (corpus.Span, error) {
 	if at == nil {
-		to, err := locate(s.doc.Text, words, old)
+		to, err := Locate(s.doc.Text, words, old)
 		if err != nil {
 			return to, s.refuse(err).Hint("give the words as the text has them, or their place with --to-at BEGIN-END")
 		}
@@ -215,7 +217,7 @@ func (s *session) destination(old corpus.Span, words string, at *At) (corpus.Spa
 	if err := checkSpan(s.doc.Text, to, s.doc.NoText); err != nil {
 		return to, s.refuse(err)
 	}
-	if words != "" && !s.doc.NoText && !sameWords(s.doc.Words(to), words) {
+	if words != "" && !s.doc.NoText && !SameWords(s.doc.Words(to), words) {
 		return to, s.refuse(problem.New("the text at %s is %q, not %q", to, s.doc.Words(to), words))
 	}
 	return to, nil
@@ -240,24 +242,31 @@ func Replace(with string) Operation {
 // replacement returns the smallest edits that replace a span, so that mentions
 // within it keep their words. A mention of just that span gets all the new words.
 func (s *session) replacement(span corpus.Span, with string) []corpus.TextEdit {
-	edits := diff.Texts(s.doc.Words(span), with)
-	for i := range edits {
-		edits[i].Begin += span.Begin
-		edits[i].End += span.Begin
-	}
-	if _, isMention := s.doc.Find(span); isMention && corpus.Shift(span, edits).Len() != len([]rune(with)) {
+	shift := align.Shift(text.New(s.doc.Words(span)), text.New(with))
+	_, isMention := s.doc.Find(span)
+	if whole, _ := shift.Words(corpus.Span{End: span.Len()}); isMention && whole.Len() != shift.New.Len() {
 		return []corpus.TextEdit{{Span: span, With: with}}
+	}
+	edits := shift.Edits
+	for i, e := range edits {
+		edits[i].Begin, edits[i].End = e.Begin+span.Begin, e.End+span.Begin
+		for j := range e.Moves {
+			e.Moves[j].From.Begin += span.Begin
+			e.Moves[j].From.End += span.Begin
+		}
+		if e.Len() == span.Len() { // the user says that these words stand for those
+			edits[i].Kind = text.Correction
+		}
 	}
 	return edits
 }
 
 // Retext returns a document with a whole new text. Its mentions follow their words.
-func Retext(d *corpus.Document, content string) *corpus.Document {
-	edited := d.Clone()
+func Retext(d *corpus.Document, content string) (*corpus.Document, error) {
 	if d.NoText {
+		edited := d.Clone()
 		edited.SetText(content)
-	} else if edits := diff.Texts(d.Text.String(), content); len(edits) > 0 {
-		edited.ReplaceText(edits...)
+		return edited, nil
 	}
-	return edited
+	return diff.ApplyWithText(d, nil, align.Texts(d.Text.String(), content), nil)
 }

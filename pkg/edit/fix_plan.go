@@ -18,8 +18,9 @@ type plan struct {
 	// base is the document as the rows know it. The labeller's may have a new name.
 	base  *corpus.Document
 	edits []corpus.TextEdit
-	// text is the text after the edits.
-	text text.Text
+	// shifted carries spans through the edits, and text is the text after them.
+	shifted *text.Shift
+	text    text.Text
 	// slots starts with one for each of base's mentions, and taken holds them by their new spans.
 	slots []*slot
 	taken map[corpus.Span]*slot
@@ -89,7 +90,7 @@ func (p *plan) run(rows []*fix) {
 // spanIn returns the span that offsets and words give in a text, and checks the one against the other.
 func (p *plan) spanIn(t text.Text, span *corpus.Span, words string, near corpus.Span) (corpus.Span, error) {
 	if span == nil {
-		s, err := locate(t, words, near)
+		s, err := Locate(t, words, near)
 		if err != nil {
 			return s, err
 		}
@@ -99,7 +100,7 @@ func (p *plan) spanIn(t text.Text, span *corpus.Span, words string, near corpus.
 	if err := checkSpan(t, s, p.base.NoText); err != nil {
 		return s, err
 	}
-	if found := text.OneLine(t.Slice(s)); words == "" || p.base.NoText || found == text.OneLine(words) || found == strings.TrimSpace(found) && sameWords(found, words) {
+	if found := text.OneLine(t.Slice(s)); words == "" || p.base.NoText || found == text.OneLine(words) || found == strings.TrimSpace(found) && SameWords(found, words) {
 		return s, nil
 	}
 	spans := occurrences(t, strings.TrimSpace(words))
@@ -130,7 +131,7 @@ func (p *plan) editText(row *fix) (err error) {
 		return problem.New("it has no text")
 	}
 	i, same := slices.BinarySearchFunc(p.edits, e, func(a, b corpus.TextEdit) int { return a.Compare(b.Span) })
-	if same && p.edits[i] == e {
+	if same && p.edits[i].With == e.With {
 		return nil
 	}
 	if same || i > 0 && p.edits[i-1].End > e.Begin || i < len(p.edits) && p.edits[i].Begin < e.End {
@@ -142,16 +143,12 @@ func (p *plan) editText(row *fix) (err error) {
 
 // shift makes the new text, and a slot for each mention at its place there.
 func (p *plan) shift() {
-	var content strings.Builder
-	at := 0
-	for _, e := range p.edits {
-		content.WriteString(p.base.Words(corpus.Span{Begin: at, End: e.Begin}) + e.With)
-		at = e.End
-	}
-	p.text = text.New(content.String() + p.base.Words(corpus.Span{Begin: at, End: p.base.Text.Len()}))
+	p.shifted = p.base.Text.Edited(p.edits)
+	p.text = p.shifted.New
 	for i := range p.doc.Mentions {
 		m := &p.doc.Mentions[i]
-		p.slots = append(p.slots, &slot{Mention: corpus.Mention{Span: corpus.Shift(m.Span, p.edits), Annotations: m.Annotations}, old: m})
+		span, _ := p.shifted.Words(m.Span)
+		p.slots = append(p.slots, &slot{Mention: corpus.Mention{Span: span, Annotations: m.Annotations}, old: m})
 	}
 }
 
@@ -245,7 +242,7 @@ func (p *plan) add(row *fix) (err error) {
 		span, err = p.spanIn(p.text, row.span, row.words, corpus.Span{})
 	} else if i, old, _ := p.oldMention(row); i >= 0 {
 		return nil // changeOld has dealt with the row
-	} else if span = corpus.Shift(old, p.edits); span.Len() <= 0 {
+	} else if span, _ = p.shifted.Words(old); span.Len() <= 0 {
 		err = problem.New("another row deletes the words at %s", old)
 	}
 	if err != nil {

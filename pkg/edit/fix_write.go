@@ -31,8 +31,6 @@ const LeftOut = "left out of the table"
 
 // FixWriter writes changes as a table of fixes.
 type FixWriter struct {
-	// NoText leaves out all words of the text, those of mentions too.
-	NoText bool
 	// Warnings is told what the table cannot hold.
 	Warnings *problem.Warnings
 
@@ -64,9 +62,6 @@ func (w *FixWriter) row(r fixRow) {
 		}
 		return strconv.Itoa(s.Begin), strconv.Itoa(s.End)
 	}
-	if w.NoText && r.action != actionRenameDocument {
-		r.words, r.newText = "", ""
-	}
 	start, end := offsets(r.span)
 	newStart, newEnd := offsets(r.newSpan)
 	w.table.Row(r.action, nameCell(r.doc), start, end, r.words, r.link, r.types, r.coref, newStart, newEnd, r.newText, r.oldLink, r.note)
@@ -95,7 +90,7 @@ func (w *FixWriter) Document(d *diff.Document) {
 	case d.New == nil:
 		w.row(fixRow{action: actionRemoveDocument, doc: name})
 		return
-	case w.NoText && (d.Old == nil || len(d.Text) > 0):
+	case d.Withheld && (d.Old == nil || len(d.Text) > 0):
 		w.Warnings.Add(LeftOut, problem.Place{}, "document %s, since its text changes and may not be passed on", name)
 		w.row(fixRow{action: actionNote, doc: name, note: "left out: the text changes, and may not be passed on"})
 		return

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
+	"github.com/gild-corpus/gild/pkg/internal/align"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/text"
 )
@@ -97,7 +98,7 @@ func ReadMarkup(d *corpus.Document, file, markup string) (*corpus.Document, erro
 	if err != nil || content == "" {
 		return d, err
 	}
-	edits, l := diff.Texts(d.Text.String(), content), newLabeller(d)
+	edits, l := align.Texts(d.Text.String(), content), newLabeller(d)
 	before, after := d.Clone(), d.Clone()
 	before.Mentions, _ = markable(d)
 	slices.SortFunc(before.Mentions, func(a, b corpus.Mention) int { return a.Compare(b.Span) })
@@ -111,7 +112,7 @@ func ReadMarkup(d *corpus.Document, file, markup string) (*corpus.Document, erro
 		after.Mentions = append(after.Mentions, m)
 	}
 	slices.SortFunc(after.Mentions, func(a, b corpus.Mention) int { return a.Compare(b.Span) })
-	changes := diff.PairMentions(before, after, edits)
+	changes := diff.PairMentions(before, after, d.Text.Edited(edits))
 	for _, c := range changes {
 		if c.New != nil {
 			if c.New.Annotations, err = l.marked(c.Old, after.Words(c.New.Span), marks[c.New.Span]); err != nil {

@@ -9,8 +9,8 @@ import (
 	"github.com/gild-corpus/gild/pkg/text"
 )
 
-// sameWords compares words as people type them: any run of white space is one space.
-func sameWords(a, b string) bool {
+// SameWords compares words as people type them: any run of white space is one space.
+func SameWords(a, b string) bool {
 	return a == b || slices.Equal(strings.FieldsFunc(a, text.IsSpace), strings.FieldsFunc(b, text.IsSpace))
 }
 
@@ -54,8 +54,8 @@ func preferring(spans []corpus.Span, test func(corpus.Span) bool) []corpus.Span 
 	return spans
 }
 
-// locate returns the one place of words in a text. It prefers those that overlap near, and then whole words.
-func locate(t text.Text, words string, near corpus.Span) (corpus.Span, *problem.Error) {
+// Locate returns the one place of words in a text. It prefers those that overlap near, and then whole words.
+func Locate(t text.Text, words string, near corpus.Span) (corpus.Span, *problem.Error) {
 	spans := preferring(occurrences(t, words), near.Overlaps)
 	switch spans = preferring(spans, func(s corpus.Span) bool { return isWhole(t, s) }); len(spans) {
 	case 0:

@@ -17,7 +17,6 @@ import (
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/format/nif"
-	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/source"
 )
@@ -29,18 +28,6 @@ type Options struct {
 	// Strict refuses to write what gives a warning, and so to lose anything.
 	Strict   bool
 	Warnings *problem.Warnings
-}
-
-// Label is the content of the file beside an export.
-type Label struct {
-	Corpus  string `json:"corpus,omitempty"`
-	Version string `json:"version"`
-	// Commit is that of the version, or of the one that its lenses start from.
-	Commit string `json:"commit,omitempty"`
-	Format string `json:"format"`
-	corpus.Summary
-	// Lost counts what the format could not hold, by kind.
-	Lost map[string]int `json:"lost,omitempty"`
 }
 
 // FormatFor returns the format that a path's extension asks for. Where formats
@@ -143,17 +130,14 @@ func To(ctx context.Context, w io.Writer, s *source.Source, target format.Format
 }
 
 // Write writes a corpus to a file, a folder or an archive, whole or not at all, and then its label.
-func Write(ctx context.Context, path string, s *source.Source, target format.Format, opts Options) (Label, error) {
-	label := Label{Corpus: s.Meta.Text(metadata.CorpusName), Version: s.Name, Format: target.Name, Lost: map[string]int{}}
+func Write(ctx context.Context, path string, s *source.Source, target format.Format, opts Options) (source.Label, error) {
 	j, err := newJob(s, target, opts)
 	if err != nil {
-		return label, err
+		return source.Label{}, err
 	}
-	if label.Summary, err = s.Summary(ctx); err != nil {
+	label, err := s.Label(ctx, target.Name)
+	if err != nil {
 		return label, err
-	}
-	if commit := s.Base().Commit; !commit.IsZero() {
-		label.Commit = commit.String()
 	}
 	before := opts.Warnings.Groups()
 	if err := j.run(ctx, path); err != nil {
@@ -168,7 +152,7 @@ func Write(ctx context.Context, path string, s *source.Source, target format.For
 			label.Lost[what] += g.Count
 		}
 	}
-	return label, label.writeBeside(path)
+	return label, writeLabel(label, path)
 }
 
 func (j *job) run(ctx context.Context, path string) error {
@@ -197,7 +181,7 @@ func (j *job) run(ctx context.Context, path string) error {
 	return archive.WriteFile(path, write)
 }
 
-func (l Label) writeBeside(path string) error {
+func writeLabel(l source.Label, path string) error {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return err

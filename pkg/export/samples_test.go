@@ -191,7 +191,7 @@ func TestElevantLabels(t *testing.T) {
 		t.Errorf("%+v", labels)
 	}
 	d.ReplaceText(corpus.TextEdit{Span: corpus.Span{End: 4}, With: "Old news"})
-	if s, part := jsonl.EvaluationSpan(d); !part || s != (corpus.Span{Begin: 10, End: 53}) {
+	if s, part := d.EvaluationSpan(); !part || s != (corpus.Span{Begin: 10, End: 53}) {
 		t.Errorf("after an edit, the evaluation span is %s", s)
 	}
 }

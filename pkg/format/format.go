@@ -28,6 +28,10 @@ type Format struct {
 	WriteFolder func(ctx context.Context, put func(path string, data []byte) error, c *corpus.Corpus, opts WriteOptions) error
 	// Extra names what a document holds that only this format can write, such as "relation lines", or is "". It may be nil.
 	Extra func(d *corpus.Document) string
+	// Codec reads and writes what the format keeps beyond mentions. It is nil if that is nothing.
+	Codec *corpus.Codec
+	// Table marks a list of mentions that people sort and filter, so that a missing row says nothing.
+	Table bool
 	// Tool marks the format of an annotation tool, whose files are edits of the documents that they were made from.
 	Tool bool
 }
@@ -66,7 +70,10 @@ type ReadOptions struct {
 	// fingerprint, as with a system's output. A reader may then leave out all but
 	// the mentions' spans and meaning, and leave the documents unsettled.
 	MentionsOnly bool
-	Warnings     *problem.Warnings
+	// Like, if it is not nil, is the one document that the files were written from. A reader takes
+	// from it what so short a file may not show, such as which column has the tags.
+	Like     *corpus.Document
+	Warnings *problem.Warnings
 	// Saved, if it is not nil, is told how the files were saved.
 	Saved func(Style)
 }

@@ -32,6 +32,9 @@ type Item struct {
 	Review bool `json:"review,omitempty"`
 }
 
+// DropText takes out the words, and the detail, which quotes others.
+func (i *Item) DropText() { i.Text, i.Detail = "", "" }
+
 // Count adds to a count.
 func (r *Report) Count(what string, n int) {
 	if r == nil || n == 0 {

@@ -21,6 +21,14 @@ type Suggestion struct {
 	Evidence string `json:"evidence"`
 }
 
+// DropText leaves the entities and the count.
+func (s *Suggestion) DropText() {
+	s.Name, s.Words, s.Evidence = "", "", ""
+	if corpus.IsNILRef(s.From) {
+		s.From = corpus.NILRef("")
+	}
+}
+
 // usage is an entity under one name.
 type usage struct {
 	entity, words, class string

@@ -45,6 +45,17 @@ type Finding struct {
 // Name returns the name of the finding's document.
 func (f Finding) Name() corpus.Name { return corpus.Name{Split: f.Split, ID: f.Document} }
 
+// DropText leaves the rule to say what is wrong, since a message quotes words.
+func (f *Finding) DropText() {
+	f.Message = "the words are left out"
+	if i := slices.IndexFunc(Rules(), func(r Rule) bool { return r.Name == f.Rule }); i >= 0 {
+		f.Message = Rules()[i].Summary
+	}
+	if f.Fix != nil {
+		f.Fix.Description = ""
+	}
+}
+
 // String gives the finding on one line.
 func (f Finding) String() string {
 	where := f.Name().String()

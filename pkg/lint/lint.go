@@ -179,7 +179,7 @@ func (r *Report) take(p *pass) {
 }
 
 func (r *run) prepare(ctx context.Context, c *corpus.Corpus) (err error) {
-	if r.system, err = readSystem(ctx, r.System); err != nil {
+	if r.system, err = readSystem(ctx, c, r.System); err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(Rules(), func(rule Rule) bool { return rule.compares && r.Config.Severity(rule) != Off }) {

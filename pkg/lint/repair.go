@@ -87,6 +87,7 @@ func Affected(c *corpus.Corpus, findings []Finding) *corpus.Corpus {
 
 // WriteTable writes the findings that need judgement as a table of fixes. One with
 // no fix, or whose mention an earlier row changes, gets a row that changes nothing.
+// With noText, the findings have dropped their words, and the table quotes none of the documents'.
 func WriteTable(ctx context.Context, w io.Writer, c *corpus.Corpus, findings []Finding, noText bool) error {
 	doubtful := slices.DeleteFunc(slices.Clone(findings), Finding.IsSafe)
 	byName := map[corpus.Name][]Finding{}
@@ -94,25 +95,28 @@ func WriteTable(ctx context.Context, w io.Writer, c *corpus.Corpus, findings []F
 		byName[f.Name()] = append(byName[f.Name()], f)
 	}
 	table := edit.NewFixWriter(w)
-	table.NoText = noText
 	err := Affected(c, doubtful).Each(ctx, func(d *corpus.Document) error {
-		claims := claims{}
+		claims, shown := claims{}, d
+		if noText {
+			shown = d.WithoutText()
+		}
 		for _, f := range byName[d.Name] {
-			note, span := f.Rule, (*corpus.Span)(nil)
-			if !noText {
-				note += ": " + f.Message
-			}
+			note, span := f.Rule+": "+f.Message, (*corpus.Span)(nil)
 			if f.Sentence != nil {
-				if span = &f.Span; !noText {
-					note += ": " + f.Sentence.Before + "[" + f.Sentence.Words + "]" + f.Sentence.After
-				}
+				span = &f.Span
+			}
+			if f.Sentence != nil && !noText {
+				note += ": " + f.Sentence.Before + "[" + f.Sentence.Words + "]" + f.Sentence.After
 			}
 			if f.Fix == nil || !claims.take(f.Fix.Changes) {
-				table.Note(d, span, note)
+				table.Note(shown, span, note)
 				continue
 			}
 			for _, change := range f.Fix.Changes {
-				table.Change(d, change, note)
+				if noText {
+					change.Old, change.New = meaningOf(d, change.Old), meaningOf(d, change.New)
+				}
+				table.Change(shown, change, note)
 			}
 		}
 		return nil
@@ -121,4 +125,16 @@ func WriteTable(ctx context.Context, w io.Writer, c *corpus.Corpus, findings []F
 		return err
 	}
 	return table.Flush()
+}
+
+// meaningOf returns a mention of d, which may be nil, as a document without its text has it.
+func meaningOf(d *corpus.Document, m *corpus.Mention) *corpus.Mention {
+	if m == nil {
+		return nil
+	}
+	plain := &corpus.Mention{Span: m.Span}
+	for _, a := range m.Annotations {
+		plain.Annotations = append(plain.Annotations, d.Meaning(a))
+	}
+	return plain
 }

@@ -2,32 +2,54 @@ package lint
 
 import (
 	"context"
+	"slices"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/internal/align"
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
-// systemOutput holds a linker's mentions, by the hash of each text, and by id where it has no text.
-type systemOutput map[string][]corpus.View
+// systemOutput holds a linker's mentions in each document that it has answered, with spans in the corpus's text.
+type systemOutput map[corpus.Name][]corpus.View
 
-func readSystem(ctx context.Context, c *corpus.Corpus) (systemOutput, error) {
-	if c == nil {
+func readSystem(ctx context.Context, c, system *corpus.Corpus) (systemOutput, error) {
+	if system == nil {
 		return nil, nil
 	}
-	output := systemOutput{}
-	return output, c.Each(ctx, func(d *corpus.Document) error {
-		key := "id " + d.ID
-		if !d.NoText {
-			key = corpus.ShortHash(d.Text.String())
-		}
-		views := make([]corpus.View, len(d.Mentions))
-		for i, m := range d.Mentions {
-			v := d.View(m)
-			views[i] = corpus.View{Span: v.Span, Links: cloneAll(v.Links), Types: cloneAll(v.Types), NonEntity: v.NonEntity}
-		}
-		output[key] = views
+	pairs, err := align.Documents(ctx, c, system, align.Options{Recut: true})
+	if err != nil {
+		return nil, err
+	}
+	pairs = slices.DeleteFunc(pairs, func(p align.Pair) bool { return p.Old == nil || p.New == nil })
+	output, next := systemOutput{}, 0
+	return output, corpus.Map(ctx, pairs, answersIn, func(views []corpus.View) error {
+		output[pairs[next].Old.Name] = views
+		next++
 		return nil
 	})
+}
+
+func answersIn(p align.Pair) ([]corpus.View, error) {
+	d, answered, err := p.Load()
+	if err != nil {
+		return nil, err
+	}
+	shift, err := align.Onto(answered, d)
+	if err != nil {
+		return nil, problem.New("the linker's output: %w", err)
+	}
+	var views []corpus.View
+	for _, m := range answered.Mentions {
+		v, survives := answered.View(m), true
+		if shift != nil {
+			v.Span, survives = shift.Words(m.Span)
+		}
+		if survives {
+			views = append(views, corpus.View{Span: v.Span, Links: cloneAll(v.Links), Types: cloneAll(v.Types), NonEntity: v.NonEntity})
+		}
+	}
+	slices.SortStableFunc(views, func(a, b corpus.View) int { return a.Compare(b.Span) })
+	return views, nil
 }
 
 func needsSystem(r *run) string {
@@ -38,11 +60,9 @@ func needsSystem(r *run) string {
 }
 
 func systemOnly(p *pass) {
-	views, ok := p.system[corpus.ShortHash(p.Text.String())]
-	if !ok {
-		if views, ok = p.system["id "+p.ID]; !ok {
-			p.skip("the linker's output lacks the document")
-		}
+	views, answered := p.system[p.Name]
+	if !answered {
+		p.skip("the linker's output lacks the document")
 	}
 	next, reach := 0, 0
 	for _, v := range views {

@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
-	"github.com/gild-corpus/gild/pkg/format/jsonl"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/text"
 )
@@ -41,7 +40,7 @@ func (p *pass) gaps() iter.Seq2[int, int] {
 				}
 			}
 		}
-		if s, ok := jsonl.EvaluationSpan(p.Document); ok { // nobody annotated the rest
+		if s, ok := p.EvaluationSpan(); ok { // nobody annotated the rest
 			covered = append(covered, corpus.Span{End: s.Begin}, corpus.Span{Begin: s.End, End: p.Text.Len()})
 		}
 		slices.SortFunc(covered, corpus.Span.Compare)

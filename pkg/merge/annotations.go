@@ -109,7 +109,7 @@ func (m *documentMerger) mergeUnit(u *unit, prefer Side) (*corpus.Mention, Kind)
 	case b == nil:
 	case h.placed || meaningIn(m.read[base], b.read.Annotations) != meaningIn(m.read[side], h.read.Annotations):
 		side = um.clashOn(RemovalConflict)
-	case fmt.Sprint(statedBeyondPlace(b)) != fmt.Sprint(statedBeyondPlace(h)):
+	case m.facts.concern(side, h.read), !slices.Equal(statedBeyondPlace(b), statedBeyondPlace(h)):
 		side = um.clashOn(RemovalConflict)
 	default:
 		return nil, ""
@@ -148,12 +148,17 @@ func (m *unitMerger) mergeBoth(sides trio[*mention]) *corpus.Mention {
 		placer = m.clashOn(SpanConflict)
 	case o.placed:
 		placer = ours
-	case t.placed:
+	case t.placed, o.Span == nowhere:
 		placer = theirs
+	case t.Span == nowhere:
+		placer = ours
+	}
+	if !isNew && (m.linksAnotherName(sides, ours) || m.linksAnotherName(sides, theirs)) {
+		return m.mergeRivals(sides)
 	}
 	merged := &corpus.Mention{Span: sides[placer].Span}
 	if n := len(o.Annotations); n != len(t.Annotations) || n != len(sides[base].Annotations) || n > 1 {
-		merged.Annotations = sides[m.chooseList(sides, placer)].Annotations
+		merged.Annotations = m.mergeLists(sides, placer, isNew)
 		return merged
 	}
 	if o.Span == t.Span {
@@ -163,7 +168,7 @@ func (m *unitMerger) mergeBoth(sides trio[*mention]) *corpus.Mention {
 	return merged
 }
 
-// chooseList takes the annotations of a span that has several from one side, since nothing says which is which.
+// chooseList takes the annotations of a span that has several from one side.
 func (m *unitMerger) chooseList(sides trio[*mention], placer int) int {
 	keys := each(sides, func(h *mention) string { return contentKey(h.Annotations) })
 	switch _, ok := changed(keys); {

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/format/nif"
+	"github.com/gild-corpus/gild/pkg/internal/align"
 	"github.com/gild-corpus/gild/pkg/rdf"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // documentMerger is one merge of a document that both sides have.
@@ -17,9 +18,10 @@ type documentMerger struct {
 	merger
 	// read holds the documents as they were given, and carried their copies with the merged text and IRI.
 	read, carried trio[*corpus.Document]
-	// edits make the base text each side's, and changes say what each side made of the mentions.
-	edits   trio[[]corpus.TextEdit]
+	// shifts make the base text each side's, and changes say what each side made of the mentions.
+	shifts  trio[*text.Shift]
 	changes trio[[]diff.Change]
+	facts   factMerger
 	result  *corpus.Document
 	// renamed holds the IRIs that mentions had on one side and have lost.
 	renamed map[rdf.Term]rdf.Term
@@ -32,16 +34,22 @@ func Documents(ancestor, our, their *corpus.Document, opts Options) (*corpus.Doc
 	if whole, done := m.mergeWhole(); done {
 		return whole, m.conflicts
 	}
+	m.takeFacts()
+	m.shifts[base] = m.read[base].Text.Edited(nil)
 	for _, side := range []int{ours, theirs} {
-		m.edits[side] = diff.Texts(m.read[base].Text.String(), m.read[side].Text.String())
-		m.changes[side] = diff.PairMentions(m.read[base], m.read[side], m.edits[side])
+		m.shifts[side] = align.Shift(m.read[base].Text, m.read[side].Text)
+		m.changes[side] = diff.PairMentions(m.read[base], m.read[side], m.shifts[side])
+		m.compareFacts(side)
 	}
-	held := m.carry(m.mergeText())
+	toMerged := m.mergeText()
+	held := m.carry(toMerged)
 	m.result = m.carried[ours].Clone()
 	m.result.Name, m.result.Mentions = m.mergeName(), nil
-	m.mergeMentions(m.unitsOf(held))
+	units := m.unitsOf(held)
+	m.mergeMentions(units)
 	m.mergeNodes()
 	m.result.Settle()
+	m.mergeFacts(toMerged, units)
 	return m.result, m.conflicts
 }
 
@@ -91,21 +99,19 @@ func (m *documentMerger) mergeName() corpus.Name {
 	return names[m.settle(Conflict{Key: "name", Kind: DocumentConflict, About: "name"}, states).place()]
 }
 
-// indexNote marks each annotation with its mention's index while the text changes under it.
-const indexNote = "merging"
-
 // carry gives each side the merged text and IRI, and returns its mentions there, by the ones that were read.
-func (m *documentMerger) carry(toMerged trio[[]corpus.TextEdit]) (held trio[map[*corpus.Mention]*mention]) {
+func (m *documentMerger) carry(toMerged trio[*text.Shift]) (held trio[map[*corpus.Mention]*mention]) {
 	for side, d := range m.read {
 		c := d.Clone()
 		for i, read := range c.Mentions {
 			for j := range read.Annotations {
-				read.Annotations[j].SetNote(indexNote, strconv.Itoa(i))
+				read.Annotations[j].Handle = i
 			}
 		}
-		if m.carried[side] = c; len(toMerged[side]) > 0 {
-			c.ReplaceText(toMerged[side]...)
+		if edits := toMerged[side].Edits; len(edits) > 0 {
+			c.ReplaceText(edits...)
 		}
+		m.carried[side] = c
 	}
 	m.shareIRI()
 	for side, d := range m.read {
@@ -115,17 +121,16 @@ func (m *documentMerger) carry(toMerged trio[[]corpus.TextEdit]) (held trio[map[
 		}
 		for _, carried := range m.carried[side].Mentions {
 			for _, a := range carried.Annotations {
-				i, _ := strconv.Atoi(a.Note(indexNote)) // written above
-				a.SetNote(indexNote, "")
-				h := held[side][&d.Mentions[i]]
+				h := held[side][&d.Mentions[a.Handle]]
+				a.Handle = 0
 				if h.Span == nowhere {
 					h.Mention = corpus.Mention{Span: carried.Span}
 				}
 				h.Annotations = append(h.Annotations, a)
 			}
 		}
-		for _, c := range m.spoilt(toMerged[side], side) {
-			if c.Old == nil { // it was meant for words that lost a conflict
+		for _, c := range m.changes[side] {
+			if c.Old == nil && undoes(toMerged[side], c) { // it was meant for words that lost a conflict
 				held[side][c.New].Span = nowhere
 			}
 		}
@@ -167,20 +172,6 @@ func (m *documentMerger) mergeNodes() {
 	}
 	m.followRenamed()
 	m.mendNodes()
-}
-
-// shareLayout settles the tokens of a text that both sides edited. The order of
-// the edits can decide where a token ends, and that is nothing to ask a user about.
-func (m *documentMerger) shareLayout() {
-	layouts := each(m.carried, func(d *corpus.Document) string {
-		layout, _ := d.Layout()
-		return fmt.Sprint(layout)
-	})
-	if _, ok := changed(layouts); !ok && len(m.edits[ours]) > 0 && len(m.edits[theirs]) > 0 {
-		layout, _ := m.carried[least(layouts)].Layout()
-		m.carried[ours].SetLayout(layout)
-		m.carried[theirs].SetLayout(layout)
-	}
 }
 
 // followRenamed makes what one side said about a mention follow the IRI that the other gave it.

@@ -5,10 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
-
-	"github.com/sergi/go-diff/diffmatchpatch"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format/nif"
@@ -36,6 +33,8 @@ func File(path string, ancestor, our, their []byte, opts Options) ([]byte, []Con
 		return merged.Bytes(), m.conflicts, nil
 	case ok:
 		return contents[side], nil, nil
+	case path == tree.OriginsFile:
+		return mergeOrigins(contents), nil, nil
 	case role == tree.DocumentFile:
 		return documentFile(name, path, contents, opts)
 	case role == tree.OtherFile:
@@ -92,59 +91,20 @@ func lineConflict(at corpus.Span, line int) Conflict {
 	return Conflict{Key: "lines " + at.String(), Kind: LineConflict, About: "line " + strconv.Itoa(line)}
 }
 
-// lineEdits returns the edits that make one text the other, in whole lines.
-func lineEdits(before, after string) []corpus.TextEdit {
-	matcher := diffmatchpatch.New()
-	matcher.DiffTimeout = 0 // a deadline would make the result depend on the machine
-	a, b, lines := matcher.DiffLinesToRunes(before, after)
-	var edits []corpus.TextEdit
-	at, open := 0, false
-	for _, part := range matcher.DiffCharsToLines(matcher.DiffMainRunes(a, b, false), lines) {
-		if part.Type != diffmatchpatch.DiffEqual && !open {
-			edits = append(edits, corpus.TextEdit{Span: corpus.Span{Begin: at, End: at}})
-		}
-		if part.Type == diffmatchpatch.DiffInsert {
-			edits[len(edits)-1].With += part.Text
-		} else {
-			at += utf8.RuneCountInString(part.Text)
-		}
-		if open = part.Type != diffmatchpatch.DiffEqual; open {
-			edits[len(edits)-1].End = at
-		}
-	}
-	return edits
-}
-
-// Order merges the orders of a split's ids, and has all of either side's. It
-// follows the side that reordered, and puts each other id after the one that it followed.
-func Order(ancestor, our, their []string) []string {
-	lists := trio[[]string]{ancestor, our, their}
-	count := map[string]int{}
-	for _, id := range slices.Concat(ancestor, our, their) {
-		count[id]++
-	}
-	shared := each(lists, func(ids []string) string {
-		return strings.Join(slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return count[id] < len(lists) }), "\n")
+// mergeOrigins merges split by split. How a file was saved is nothing to ask a user about, so ours wins a tie.
+func mergeOrigins(contents trio[[]byte]) []byte {
+	sides := each(contents, func(data []byte) tree.Origins {
+		origins, _ := tree.ParseOrigins(data) // a damaged file says nothing
+		return origins
 	})
-	leader := least(shared)
-	if shared[ours] == shared[theirs] && slices.CompareFunc(their, our, corpus.CompareIDs) > 0 {
-		leader = theirs
-	}
-	led := map[string]bool{}
-	for _, id := range lists[leader] {
-		led[id] = true
-	}
-	followers, last := map[string][]string{}, ""
-	for _, id := range lists[other(leader)] {
-		if led[id] {
-			last = id
-		} else {
-			followers[last] = append(followers[last], id)
+	merged := tree.Origins{}
+	for _, origins := range sides[ours:] {
+		for split := range origins {
+			side, _ := changed(each(sides, func(o tree.Origins) string { return fmt.Sprint(o[split]) }))
+			if origin, has := sides[side][split]; has {
+				merged[split] = origin
+			}
 		}
 	}
-	merged := followers[""]
-	for _, id := range lists[leader] {
-		merged = append(append(merged, id), followers[id]...)
-	}
-	return merged
+	return merged.Bytes()
 }

@@ -8,6 +8,7 @@ package merge
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/metadata"
@@ -44,7 +45,9 @@ const (
 	// PresenceConflict is a mention that one side has and the other lacks, under Options.Disputed.
 	PresenceConflict Kind = "presence"
 	TextConflict     Kind = "text"
-	TripleConflict   Kind = "triple"
+	// FieldConflict is about a fact: a cell, a comment, an attribute or a relation.
+	FieldConflict  Kind = "field"
+	TripleConflict Kind = "triple"
 	// DocumentConflict is a document that was changed and removed, or got two names or two unrelated texts.
 	DocumentConflict Kind = "document"
 	KeyConflict      Kind = "metadata"
@@ -53,9 +56,17 @@ const (
 	FileConflict Kind = "file"
 )
 
+// Kinds lists the kinds of conflict.
+func Kinds() []Kind {
+	return []Kind{
+		LinkConflict, TypeConflict, SpanConflict, AnnotationConflict, RemovalConflict, OverlapConflict, PresenceConflict,
+		TextConflict, FieldConflict, TripleConflict, DocumentConflict, KeyConflict, LineConflict, FileConflict,
+	}
+}
+
 // AllowsBoth reports whether a conflict of this kind can be settled with Both.
 func (k Kind) AllowsBoth() bool {
-	return !slices.Contains([]Kind{TextConflict, DocumentConflict, KeyConflict, FileConflict}, k)
+	return !slices.Contains([]Kind{TextConflict, FieldConflict, DocumentConflict, KeyConflict, FileConflict}, k)
 }
 
 // Conflict is one thing that two sides changed in different ways.
@@ -63,7 +74,7 @@ type Conflict struct {
 	// Key tells it from the other conflicts of its document or file, whatever choices are made.
 	Key  string `json:"key"`
 	Kind Kind   `json:"kind"`
-	// About names the key, the statement or the lines. It is "" for mentions and text.
+	// About names the field, the key, the statement or the lines. It is "" for mentions and text.
 	About string `json:"about,omitempty"`
 	// Base, Ours and Theirs are nil for a side that has nothing there.
 	Base   *State `json:"base"`
@@ -80,6 +91,22 @@ type State struct {
 	More []*State `json:"more,omitempty"`
 	// Value is a key's value, the objects of a statement, some lines, or a description.
 	Value string `json:"value,omitempty"`
+}
+
+// DropText takes out what a conflict about a document's fields or triples quotes. The words of its states go by their own DropText.
+func (c *Conflict) DropText() {
+	if c.Kind == KeyConflict || c.Kind == DocumentConflict && c.Key != "iri" {
+		return
+	}
+	c.Key, c.About = "", c.About[strings.LastIndex(c.About, `", `)+1:]
+	if c.About = strings.TrimPrefix(c.About, ", "); c.Kind == TripleConflict {
+		c.About = "a triple"
+	}
+	for _, s := range []*State{c.Base, c.Ours, c.Theirs} {
+		if s != nil && s.Value != "" {
+			s.Value = "(left out)"
+		}
+	}
 }
 
 // excerptWidth is how many characters of a sentence are kept on each side of a span.

@@ -1,150 +1,185 @@
 package merge
 
 import (
-	"cmp"
 	"slices"
-	"strings"
+	"sort"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
+	"github.com/gild-corpus/gild/pkg/internal/align"
 	"github.com/gild-corpus/gild/pkg/text"
 )
 
-// region is a stretch of the base text that one side or both have edited.
-type region struct {
-	// at is where it lies in each text.
-	at trio[corpus.Span]
-	// edits are each side's, at their places in the base text.
-	edits trio[[]corpus.TextEdit]
+// textMerger merges the texts of a document.
+type textMerger struct {
+	*documentMerger
+	texts   trio[text.Text]
+	regions []region
+	// taken holds the side whose words each region gets. A region in dispute has the index of the one whose conflict decides it.
+	taken     []int
+	decidedBy map[int]int
 }
 
-// regionsOf groups the edits of two sides. Those that overlap or insert at one
-// point share a region, and with touching so do those that only touch.
-func regionsOf(edits trio[[]corpus.TextEdit], touching bool) []region {
-	var regions []region
-	var growth trio[int]
-	for len(edits[ours])+len(edits[theirs]) > 0 {
-		side := ours
-		if len(edits[ours]) == 0 || len(edits[theirs]) > 0 && edits[theirs][0].Compare(edits[ours][0].Span) < 0 {
-			side = theirs
-		}
-		e, last := edits[side][0], len(regions)-1
-		edits[side] = edits[side][1:]
-		if last < 0 || !joins(regions[last].at[base], e.Span, touching) {
-			regions, last = append(regions, region{at: each(growth, func(n int) corpus.Span { return offset(e.Span, n) })}), last+1
-		}
-		r := &regions[last]
-		r.edits[side] = append(r.edits[side], e)
-		growth[side] += text.New(e.With).Len() - e.Len()
-		end := max(r.at[base].End, e.End)
-		for i := range r.at {
-			r.at[i].End = end + growth[i]
+// mergeText returns, for each side, what makes its text the merged one.
+func (m *documentMerger) mergeText() trio[*text.Shift] {
+	t := textMerger{documentMerger: m, decidedBy: map[int]int{}}
+	t.texts = each(m.read, func(d *corpus.Document) text.Text { return d.Text })
+	t.regions = regionsOf(each(m.shifts, func(s *text.Shift) []text.Edit { return s.Edits }), true)
+	t.taken = make([]int, len(t.regions))
+	for i, r := range t.regions {
+		var agreed bool
+		if t.taken[i], agreed = changed(r.words(t.texts)); !agreed {
+			t.decidedBy[i] = i
 		}
 	}
-	return regions
-}
-
-func joins(earlier, s corpus.Span, touching bool) bool {
-	return s.Begin < earlier.End || s == earlier || touching && s.Begin == earlier.End
-}
-
-func offset(s corpus.Span, by int) corpus.Span {
-	return corpus.Span{Begin: s.Begin + by, End: s.End + by}
-}
-
-func offsetEdits(edits []corpus.TextEdit, by int) []corpus.TextEdit {
-	moved := slices.Clone(edits)
-	for i := range moved {
-		moved[i].Span = offset(moved[i].Span, by)
+	for _, side := range []int{ours, theirs} {
+		t.protectWork(side)
 	}
-	return moved
+	t.tieMoves()
+	t.settleRegions()
+	return trio[*text.Shift]{t.shiftOf(base, true), t.shiftOf(ours, true), t.shiftOf(theirs, true)}
 }
 
-func (r region) words(texts trio[text.Text]) trio[string] {
-	return trio[string]{texts[base].Slice(r.at[base]), texts[ours].Slice(r.at[ours]), texts[theirs].Slice(r.at[theirs])}
+// shiftOf gives a side's text the words that are taken, in the regions that are in dispute too if all is set.
+func (t textMerger) shiftOf(side int, all bool) *text.Shift {
+	var edits []text.Edit
+	for i, r := range t.regions {
+		if _, disputed := t.decidedBy[i]; all || !disputed {
+			edits = append(edits, t.editsTo(r, side, t.taken[i])...)
+		}
+	}
+	return t.texts[side].Edited(edits)
 }
 
-// editsTo returns the edits that give one side's text another's words in the region.
-func (r region) editsTo(from, to int, words trio[string]) []corpus.TextEdit {
+// editsTo returns the edits that give one side's text another's words in a region.
+func (t textMerger) editsTo(r region, from, to int) []text.Edit {
+	words := r.words(t.texts)
 	switch {
 	case words[from] == words[to]:
 		return nil
 	case words[from] == words[base]:
-		return offsetEdits(r.edits[to], r.at[from].Begin-r.at[base].Begin)
-	case words[from] == "" || words[to] == "":
-		return []corpus.TextEdit{{Span: r.at[from], With: words[to]}}
+		return offsetEdits(r.edits[to], r.at[from].Begin-r.at[base].Begin, t.shifts[from].Words)
 	}
-	return offsetEdits(diff.Texts(words[from], words[to]), r.at[from].Begin)
+	by := r.at[from].Begin
+	return offsetEdits(align.Texts(words[from], words[to]), by, func(s corpus.Span) (corpus.Span, bool) { return offset(s, by), true })
 }
 
-// mergeText returns, for each side, the edits that make its text the merged one.
-func (m *documentMerger) mergeText() (toMerged trio[[]corpus.TextEdit]) {
-	texts := each(m.read, func(d *corpus.Document) text.Text { return d.Text })
-	for _, r := range regionsOf(m.edits, true) {
-		words := r.words(texts)
-		taken, ok := changed(words)
-		if !ok || len(m.spoilt(r.editsTo(other(taken), taken, words), other(taken))) > 0 {
-			var states trio[*State]
-			for side, d := range m.read {
-				states[side] = stateAt(d, corpus.View{Span: r.at[side], Text: words[side], Links: []string{}, Types: []string{}})
+// offsetEdits moves edits along a text. source says where the words that they move stand in it.
+func offsetEdits(edits []text.Edit, by int, source func(corpus.Span) (corpus.Span, bool)) []text.Edit {
+	moved := slices.Clone(edits)
+	for i, e := range edits {
+		moved[i].Span, moved[i].Moves = offset(e.Span, by), nil
+		for _, move := range e.Moves {
+			if from, there := source(move.From); there && from.Len() == move.From.Len() {
+				moved[i].Moves = append(moved[i].Moves, text.Move{From: from, At: move.At})
 			}
-			taken = m.settle(Conflict{Key: "text " + r.at[base].String(), Kind: TextConflict}, states).place()
-		}
-		for side := range toMerged {
-			toMerged[side] = append(toMerged[side], r.editsTo(side, taken, words)...)
 		}
 	}
-	return toMerged
+	return moved
 }
 
-// spoilt returns the work of a side that edits to its text would undo: they delete a mention
-// that it changed, or replace the words of one that it placed, or reach across that one's edge.
-func (m *documentMerger) spoilt(edits []corpus.TextEdit, side int) (spoilt []diff.Change) {
-	for _, c := range m.changes[side] {
-		if c.New == nil || len(c.Kinds) == 0 {
+// overlapping returns the indexes of the regions that reach into a span of one side's text.
+func (t textMerger) overlapping(side int, s corpus.Span) (indexes []int) {
+	i := sort.Search(len(t.regions), func(i int) bool { return t.regions[i].at[side].End > s.Begin })
+	for ; i < len(t.regions) && t.regions[i].at[side].Begin < s.End; i++ {
+		indexes = append(indexes, i)
+	}
+	return indexes
+}
+
+// protectWork disputes the other side's edits that would undo what a side has done to a mention or a fact.
+func (t textMerger) protectWork(side int) {
+	shift := t.shiftOf(side, false)
+	if len(shift.Edits) == 0 {
+		return
+	}
+	dispute := func(s corpus.Span) {
+		for _, i := range t.overlapping(side, s) {
+			if words := t.regions[i].words(t.texts); words[ours] != words[theirs] && t.taken[i] != side {
+				t.decidedBy[i] = i
+			}
+		}
+	}
+	for _, c := range t.changes[side] {
+		if undoes(shift, c) {
+			dispute(c.New.Span)
+		}
+	}
+	for a := range t.facts.worked[side] {
+		_, survives := shift.Words(a.Span)
+		if a.Kind == corpus.OnSentence || a.Kind == corpus.OnRange {
+			survives = shift.Range(a.Span).Len() > 0
+		}
+		if !survives {
+			dispute(a.Span)
+		}
+	}
+}
+
+// undoes reports whether edits take away the words of a mention that was changed, or replace those of one that was placed.
+func undoes(shift *text.Shift, c diff.Change) bool {
+	if c.New == nil || len(c.Kinds) == 0 {
+		return false
+	}
+	if _, survives := shift.Words(c.New.Span); !survives {
+		return true
+	}
+	i, replaced := slices.BinarySearchFunc(shift.Edits, c.New.Span, func(e text.Edit, s corpus.Span) int { return e.Compare(s) })
+	placed := c.Old == nil || slices.Contains(c.Kinds, diff.Moved)
+	return placed && replaced && shift.Edits[i].Kind != text.Masking
+}
+
+// tieMoves makes one conflict of the place that a sentence was moved to and the place that it left, if the
+// other side has been at work there too. Else the sentence would stand twice, or come back after it was deleted.
+func (t textMerger) tieMoves() {
+	for i, r := range t.regions {
+		if words := r.words(t.texts); words[ours] == words[theirs] {
 			continue
 		}
-		s, placed := c.New.Span, c.Old == nil || slices.Contains(c.Kinds, diff.Moved)
-		if slices.ContainsFunc(edits, func(e corpus.TextEdit) bool {
-			return e.Overlaps(s) && (corpus.Shift(s, edits).Len() <= 0 || placed && (e.Span == s || !s.Contains(e.Span)))
-		}) {
-			spoilt = append(spoilt, c)
-		}
-	}
-	return spoilt
-}
-
-// mergeLines merges a text file.
-func (m *merger) mergeLines(contents trio[string]) string {
-	texts := each(contents, text.New)
-	edits := trio[[]corpus.TextEdit]{nil, lineEdits(contents[base], contents[ours]), lineEdits(contents[base], contents[theirs])}
-	var merged strings.Builder
-	at, line := 0, 1
-	for _, r := range regionsOf(edits, false) {
-		words, between := r.words(texts), texts[base].Slice(corpus.Span{Begin: at, End: r.at[base].Begin})
-		line += strings.Count(between, "\n")
-		taken, ok := changed(words)
-		chosen := words[taken]
-		if !ok {
-			side := m.settle(lineConflict(r.at[base], line), each(words, valueState))
-			if chosen = words[side.place()]; side == Both {
-				chosen = cmp.Or(endLine(chosen)+words[theirs], chosen)
+		for _, side := range []int{ours, theirs} {
+			for _, left := range t.sourcesOf(r.edits[side]) {
+				_, leftDisputed := t.decidedBy[left]
+				_, disputed := t.decidedBy[i]
+				if left != i && (leftDisputed || disputed || len(t.regions[left].edits[other(side)]) > 0) {
+					if !leftDisputed {
+						t.decidedBy[left] = left
+					}
+					t.decidedBy[i] = t.decidedBy[left]
+				}
 			}
 		}
-		for _, part := range []string{between, chosen} {
-			if part != "" && merged.Len() > 0 && !strings.HasSuffix(merged.String(), "\n") {
-				merged.WriteByte('\n') // one side's last line had no end, and the other added a line
-			}
-			merged.WriteString(part)
-		}
-		at, line = r.at[base].End, line+strings.Count(words[base], "\n")
 	}
-	return merged.String() + texts[base].Slice(corpus.Span{Begin: at, End: texts[base].Len()})
 }
 
-func endLine(s string) string {
-	if s == "" || strings.HasSuffix(s, "\n") {
-		return s
+// sourcesOf returns the regions from which some edits move words.
+func (t textMerger) sourcesOf(edits []text.Edit) (indexes []int) {
+	for _, e := range edits {
+		for _, move := range e.Moves {
+			indexes = append(indexes, t.overlapping(base, move.From)...)
+		}
 	}
-	return s + "\n"
+	return slices.Compact(indexes)
+}
+
+func (t textMerger) settleRegions() {
+	choices := map[int]Side{}
+	for i, r := range t.regions {
+		decider, disputed := t.decidedBy[i]
+		words := r.words(t.texts)
+		if !disputed || words[ours] == words[theirs] {
+			continue
+		}
+		if choices[decider] == "" {
+			var states trio[*State]
+			for side, d := range t.read {
+				states[side] = stateAt(d, corpus.View{Span: r.at[side], Text: words[side], Links: []string{}, Types: []string{}})
+			}
+			choices[decider] = t.settle(Conflict{Key: "text " + t.regions[decider].at[base].String(), Kind: TextConflict}, states)
+		}
+	}
+	for i, decider := range t.decidedBy {
+		if choice := choices[decider]; choice != "" {
+			t.taken[i] = choice.place()
+		}
+	}
 }

@@ -29,6 +29,9 @@ type unit struct {
 	// merged has ours where the two clash, and clash says on what. It is nil for no mention.
 	merged *corpus.Mention
 	clash  Kind
+	// choice is how a clash was settled, and second is their mention if it stands beside ours.
+	choice Side
+	second *corpus.Mention
 	// group is shared by the units that can only be settled together.
 	group *[]*unit
 }
@@ -56,7 +59,7 @@ func (m *documentMerger) unitsOf(held trio[map[*corpus.Mention]*mention]) []*uni
 		for _, c := range m.changes[side] {
 			h := held[side][c.New]
 			switch {
-			case c.New == nil && c.Old.Len() > 0 && corpus.Shift(c.Old.Span, m.edits[side]).Len() <= 0:
+			case c.New == nil && !m.keepsWords(side, c.Old):
 				ofBase[c.Old].sides[side] = held[base][c.Old] // it went with its words, and stays if they do
 			case c.New == nil:
 			case c.Old != nil:
@@ -81,6 +84,12 @@ func (m *documentMerger) unitsOf(held trio[map[*corpus.Mention]*mention]) []*uni
 	}
 	slices.SortStableFunc(units, func(a, b *unit) int { return a.position().Compare(b.position()) })
 	return units
+}
+
+// keepsWords reports whether a side's text still has the words of one of the base's mentions.
+func (m *documentMerger) keepsWords(side int, old *corpus.Mention) bool {
+	_, survives := m.shifts[side].Words(old.Span)
+	return survives
 }
 
 // preferSharedMove reads two moves as one where a side also added a mention at
@@ -223,6 +232,7 @@ func (m *documentMerger) settleGroup(group []*unit) {
 	}
 	choice := m.settle(c, states)
 	for _, u := range group {
+		u.choice = choice
 		switch h := u.sides[choice.place()]; {
 		case choice == Both:
 			m.keepBoth(u)
@@ -248,6 +258,7 @@ func (m *documentMerger) keepBoth(u *unit) {
 	case o.Span == t.Span:
 		u.merged = &corpus.Mention{Span: o.Span, Annotations: m.unite(o.Annotations, t.Annotations)}
 	case t.Span != nowhere:
+		u.second = t
 		m.result.Add(t.Span, t.Annotations...)
 	}
 }

@@ -19,8 +19,9 @@ import (
 
 // changes writes CHANGES.md. For a release without text it has no words of mentions, names of NILs or commit messages.
 func (p *Plan) changes(ctx context.Context, r *Release) ([]byte, error) {
-	out := fmt.Appendf(nil, "# Changes in %s, %s\n\n", r.Citation.Title, r.Citation.Version)
-	out = fmt.Appendf(out, "%s%s\n", dateLine, p.log[0].Author.When.Format(time.DateOnly))
+	out := fmt.Appendf(nil, "# Changes in %s, %s\n\n", text.Markdown(r.Citation.Title), text.Markdown(r.Citation.Version))
+	r.account.Date = p.log[0].Author.When.Format(time.DateOnly)
+	out = fmt.Appendf(out, "%s%s\n", dateLine, r.account.Date)
 	parent, err := p.parent()
 	if err != nil {
 		return nil, err
@@ -46,9 +47,11 @@ func (p *Plan) changes(ctx context.Context, r *Release) ([]byte, error) {
 	if block, ok := r.Meta.Get(metadata.Derivation).(metadata.Map); ok && p.Derived {
 		origin = fmt.Sprintf("%s, through the lens %s", r.Citation.Parent, metadata.Text(block.Get("name")))
 	}
-	out = fmt.Appendf(out, "- Since: %s\n%s%s\n- In all: %s\n", origin, parentLine, before.Fingerprint, comparison.Summary)
+	out = fmt.Appendf(out, "- Since: %s\n%s%s\n- In all: %s\n", text.Markdown(origin), parentLine, before.Fingerprint, comparison.Summary)
+	r.account.Parent = before.Fingerprint
 	for _, editor := range work.editors {
-		out = fmt.Appendf(out, "%s%s\n", editorLine, editor.Name)
+		out = fmt.Appendf(out, "%s%s\n", editorLine, text.Markdown(editor.Name))
+		r.account.Editors = append(r.account.Editors, editor.Name)
 	}
 	if len(work.commits) > 0 {
 		out = append(append(out, "\n## Commits\n\n"...), work.commits...)
@@ -92,9 +95,9 @@ func (p *Plan) workSince(ctx context.Context, parent *source.Source) (*work, err
 			return nil, err
 		}
 		if !p.NoText {
-			summary = text.OneLine(c.Subject()) + " (" + summary + ")"
+			summary = text.Markdown(c.Subject()) + " (" + summary + ")"
 		}
-		w.commits = fmt.Appendf(w.commits, "- %s, %s: %s\n", c.Author.When.Format(time.DateOnly), cmp.Or(listNames(authors), unknownAuthor), summary)
+		w.commits = fmt.Appendf(w.commits, "- %s, %s: %s\n", c.Author.When.Format(time.DateOnly), text.Markdown(cmp.Or(listNames(authors), unknownAuthor)), summary)
 	}
 	return w, nil
 }
@@ -127,17 +130,20 @@ func (p *Plan) attribute(ctx context.Context, c *store.Commit, authors []Person,
 
 func (p *Plan) appendDocument(out []byte, d *diff.Document, w *work) []byte {
 	line := func(at corpus.Span, format string, args ...any) {
-		out = fmt.Appendf(out, "- "+format, args...)
+		out = fmt.Appendf(out, "- %s", text.Markdown(fmt.Sprintf(format, args...)))
 		people := w.by[spot{d.Name(), at}]
 		if len(people) == 0 {
 			people = w.by[spot{Name: d.Name()}]
 		}
 		if len(people) > 0 {
-			out = fmt.Appendf(out, " (%s)", listNames(people))
+			out = fmt.Appendf(out, " (%s)", text.Markdown(listNames(people)))
 		}
 		out = append(out, '\n')
 	}
-	out = fmt.Appendf(out, "\n## Document %s\n\n", text.OneLine(d.Name().String()))
+	out = fmt.Appendf(out, "\n## Document %s\n\n", text.Markdown(d.Name().String()))
+	if p.NoText {
+		d.DropText()
+	}
 	switch {
 	case d.Old == nil:
 		line(corpus.Span{}, "added, with %d mentions", len(d.Mentions))
@@ -149,33 +155,35 @@ func (p *Plan) appendDocument(out []byte, d *diff.Document, w *work) []byte {
 	for _, r := range d.Records() {
 		switch r.Kind {
 		case diff.DocumentRenamed:
-			line(corpus.Span{}, "renamed from %s", text.OneLine(d.Old.String()))
+			line(corpus.Span{}, "renamed from %s", d.Old)
 		case diff.TriplesChanged:
 			line(corpus.Span{}, "%d other statements added, %d removed", len(r.Triples.Added), len(r.Triples.Removed))
+		case diff.FieldChanged:
+			line(corpus.Span{}, "field %s", r.Field)
 		case diff.TextChanged:
-			line(corpus.Span{}, "text %s became %s", p.place(r.Old), p.place(r.New))
+			line(corpus.Span{}, "text %s became %s", place(r.Old), place(r.New))
 		default:
 			shown := cmp.Or(r.New, r.Old)
-			line(shown.Span, "%s %s%s", strings.ReplaceAll(string(r.Kind), "_", " "), p.place(shown), p.detail(r))
+			line(shown.Span, "%s %s%s", strings.ReplaceAll(string(r.Kind), "_", " "), place(shown), detail(r))
 		}
 	}
 	return out
 }
 
-// place gives a span, with its words if they may go out.
-func (p *Plan) place(v *corpus.View) string {
-	if p.NoText {
+// place gives a span, with its words if it has any.
+func place(v *corpus.View) string {
+	if v.Text == "" {
 		return v.String()
 	}
 	return fmt.Sprintf("%s %q", v.Span, v.Text)
 }
 
-func (p *Plan) detail(r diff.Record) string {
+func detail(r diff.Record) string {
 	switch r.Kind {
 	case diff.Added, diff.Removed:
 		return ": " + cmp.Or(r.New, r.Old).Target()
 	case diff.Moved:
-		return ": was " + p.place(r.Old)
+		return ": was " + place(r.Old)
 	case diff.Retyped:
 		return ": " + cmp.Or(corpus.DisplayList(r.Old.Types), "no type") + " → " + cmp.Or(corpus.DisplayList(r.New.Types), "no type")
 	case diff.Relinked, diff.Respelt:

@@ -3,8 +3,6 @@ package release
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,6 +14,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/source"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // ErrLint is in the chain of Prepare's error if lint errors are all that stands against a final release.
@@ -23,7 +22,7 @@ var ErrLint = errors.New("cannot be released as final")
 
 // check decides whether the text goes out, and gives all the reasons against a release at once.
 func (p *Plan) check(ctx context.Context) error {
-	guarded := !p.opts.AllowText && (!p.meta.MayPassOnText() || !p.workingMeta().MayPassOnText())
+	guarded := source.GateOf(p.opts.AllowText, p.version).Withholds()
 	if p.NoText = p.opts.NoText || guarded; guarded && !p.opts.NoText {
 		p.repo.Warnings.Add("text left out", problem.Place{}, "%s goes out without its text, since text_redistributable is false", p.Name)
 	}
@@ -53,13 +52,6 @@ func (p *Plan) check(ctx context.Context) error {
 			Hint("`gild lint %s` shows each error; mend them, or release the version without `final`", p.version.Name)
 	}
 	return nil
-}
-
-// workingMeta returns the metadata on the disk. A ban on passing on the text that is written there covers older versions too.
-func (p *Plan) workingMeta() *metadata.File {
-	data, _ := os.ReadFile(filepath.Join(p.repo.Store.Root(), metadata.Name)) // without the file, the version's own word counts
-	meta, _ := metadata.Parse(metadata.Name, data)
-	return meta
 }
 
 func (p *Plan) metadataReasons() []string {
@@ -119,7 +111,7 @@ func (p *Plan) textReasons(ctx context.Context, c *corpus.Corpus) ([]string, err
 	var reasons []string
 	hasText := false
 	err = c.Each(ctx, func(d *corpus.Document) error {
-		hasText = hasText || squeeze(d.Text.String()) != ""
+		hasText = hasText || text.WithoutSpace(d.Text.String()) != ""
 		eachPassage(d.Text.String(), func(passage [quotedWords]string) {
 			if file := passages[passage]; file != "" && !slices.Contains(reasons, file+" quotes document "+d.String()) {
 				reasons = append(reasons, file+" quotes document "+d.String())

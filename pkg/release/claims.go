@@ -17,13 +17,22 @@ const (
 	zenodoFile    = ".zenodo.json"
 	sumsFile      = "B3SUMS"
 	changesFile   = "CHANGES.md"
+	accountFile   = ".gild-release.json"
 	bundleFile    = "history.bundle"
 	formatsFolder = "formats/"
 	sealedFolder  = "sealed/"
 	lensFolder    = "lenses/"
 )
 
-// The lines of CHANGES.md that a clone reads.
+// account is the content of the accountFile: what a clone needs to know of the version's place in its history.
+type account struct {
+	Date   string `json:"date"`
+	Parent string `json:"parent_fingerprint,omitempty"`
+	// Editors made the changes since the parent.
+	Editors []string `json:"editors,omitempty"`
+}
+
+// The lines of CHANGES.md that say the same. A release of format 1 need have no accountFile.
 const (
 	parentLine = "- Parent fingerprint: "
 	editorLine = "- Changed by: "
@@ -32,7 +41,7 @@ const (
 
 // isPacking reports whether a path is one that Build makes, and so no part of the version.
 func isPacking(path string) bool {
-	return slices.Contains([]string{citationFile, zenodoFile, sumsFile, changesFile, bundleFile}, path) ||
+	return slices.Contains([]string{citationFile, zenodoFile, sumsFile, changesFile, accountFile, bundleFile}, path) ||
 		strings.HasPrefix(path, formatsFolder) || strings.HasPrefix(path, sealedFolder)
 }
 
@@ -67,17 +76,31 @@ func claimsOf(files []format.File) claims {
 			said.contributors = withPerson(said.contributors, personNamed(p.Name))
 		}
 	}
+	told := accountOf(files)
+	said.date, said.parentFingerprint = told.Date, told.Parent
+	for _, name := range told.Editors {
+		said.editors = withPerson(said.editors, personNamed(name))
+	}
+	return said
+}
+
+func accountOf(files []format.File) (told account) {
+	if json.Unmarshal(content(files, accountFile), &told) == nil {
+		return told
+	}
 	head, _, _ := strings.Cut(string(content(files, changesFile)), "\n## ")
 	for line := range strings.Lines(head) {
 		if name, ok := strings.CutPrefix(line, editorLine); ok {
-			said.editors = withPerson(said.editors, personNamed(name))
-		} else if digits, ok := strings.CutPrefix(line, parentLine); ok {
-			said.parentFingerprint = strings.TrimSpace(digits)
-		} else if date, ok := strings.CutPrefix(line, dateLine); ok {
-			said.date = strings.TrimSpace(date)
+			told.Editors = append(told.Editors, name)
+		}
+		if digits, ok := strings.CutPrefix(line, parentLine); ok {
+			told.Parent = strings.TrimSpace(digits)
+		}
+		if date, ok := strings.CutPrefix(line, dateLine); ok {
+			told.Date = strings.TrimSpace(date)
 		}
 	}
-	return said
+	return told
 }
 
 // content returns a file's bytes, or nil if it is missing or cannot be read.

@@ -10,12 +10,13 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
-	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/nif"
 	"github.com/gild-corpus/gild/pkg/format/tree"
+	"github.com/gild-corpus/gild/pkg/internal/align"
 	"github.com/gild-corpus/gild/pkg/internal/spool"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Texts is a user's own copy of a corpus's texts, found by their hashes.
@@ -33,7 +34,7 @@ func (t *Texts) Add(id, content string) error {
 	t.ids[strings.Clone(id)] = true
 	// A copy may have had its accents composed or decomposed on the way.
 	for _, form := range slices.Compact([]string{norm.NFC.String(content), content, norm.NFD.String(content)}) {
-		squeezed := squeeze(form)
+		squeezed := text.WithoutSpace(form)
 		hash := textHash(squeezed)
 		if _, known := t.byHash[hash]; known {
 			continue
@@ -190,10 +191,10 @@ func hydrateDocument(f format.File, sealed map[string]format.File, texts *Texts)
 		if errors.Join(openErr, err) != nil {
 			return hydrated{}, damagedSeal(f.Name, errSeal)
 		}
-		h := hydrated{path: f.Path, file: file, secret: secretOf(squeeze(current))}
+		h := hydrated{path: f.Path, file: file, secret: secretOf(text.WithoutSpace(current))}
 		if slot == originalSlot {
 			if h.original, err = nif.Decode(d.Name, f.Name, file, nil); err == nil {
-				h.original.ReplaceText(diff.Texts(current, base)...)
+				h.original.ReplaceText(align.Texts(current, base)...)
 			}
 		}
 		return h, err

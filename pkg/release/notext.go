@@ -9,24 +9,8 @@ import (
 	"github.com/gild-corpus/gild/pkg/format/nif"
 	"github.com/gild-corpus/gild/pkg/format/tree"
 	"github.com/gild-corpus/gild/pkg/store"
+	"github.com/gild-corpus/gild/pkg/text"
 )
-
-// withoutText returns what is public of a document: its id, and the offsets,
-// links and types of its mentions. It is built anew, since any kept triple or IRI may hold words.
-func withoutText(d *corpus.Document) *corpus.Document {
-	bare := corpus.NewWithoutText(d.Name)
-	for _, m := range d.Mentions {
-		for _, a := range m.Annotations {
-			public := corpus.Annotation{Refs: slices.Clone(d.Links(a)), Classes: slices.Clone(d.Types(a)), Coref: a.Coref, NonEntity: a.NonEntity}
-			if d.Kind(a) == corpus.NIL {
-				public.Refs = []string{corpus.NILRef("")}
-			}
-			bare.Add(m.Span, public)
-		}
-	}
-	bare.Settle()
-	return bare
-}
 
 // sealedDocument is one document's part of a release without text.
 type sealedDocument struct {
@@ -89,10 +73,10 @@ func (p *Plan) sealDocument(e corpus.Entry, file format.File, originals map[corp
 	if err != nil {
 		return sealedDocument{}, err
 	}
-	bare, current := withoutText(d), squeeze(d.Text.String())
+	bare, current := d.WithoutText(), text.WithoutSpace(d.Text.String())
 	result := sealedDocument{secret: secretOf(current)}
 	add := func(slot sealSlot, base string) error {
-		s, squeezed := stencilOf(d, base), squeeze(base)
+		s, squeezed := stencilOf(d, base), text.WithoutSpace(base)
 		if !s.isCorrection(d.Text.Len()) {
 			return nil
 		}
@@ -104,7 +88,7 @@ func (p *Plan) sealDocument(e corpus.Entry, file format.File, originals map[corp
 	if current == "" {
 		result.rest = &file
 	} else if err = add(currentSlot, d.Text.String()); err == nil {
-		if original := p.originalText(e, file, originals); squeeze(original) != "" && squeeze(original) != current {
+		if original := p.originalText(e, file, originals); text.WithoutSpace(original) != "" && text.WithoutSpace(original) != current {
 			err = add(originalSlot, original)
 		}
 	}

@@ -69,7 +69,7 @@ func (p *Plan) addFormats(ctx context.Context, out *packer, r *Release) error {
 		return err
 	}
 	if p.NoText {
-		c = &corpus.Corpus{Entries: c.Transform(func(d *corpus.Document) (*corpus.Document, error) { return withoutText(d), nil }).Entries}
+		c = &corpus.Corpus{Entries: c.Transform(func(d *corpus.Document) (*corpus.Document, error) { return d.WithoutText(), nil }).Entries}
 	}
 	opts := format.WriteOptions{Meta: r.Meta, Warnings: p.repo.Warnings}
 	for _, f := range p.formats {

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // madeByGild ends a README that gild has made, with a hash of the rest, so that an edit shows.
@@ -40,16 +42,22 @@ func hydratedReadme(readme []byte) []byte {
 // readme describes a corpus whose maintainer has not.
 func (p *Plan) readme(r *Release) []byte {
 	c := r.Citation
-	out := fmt.Appendf(nil, "# %s, %s\n\n", c.Title, c.Version)
-	if c.Description != "" {
-		out = fmt.Appendf(out, "%s\n\n", c.Description)
+	out := fmt.Appendf(nil, "# %s, %s\n\n", text.Markdown(c.Title), text.Markdown(c.Version))
+	for paragraph := range strings.SplitSeq(c.Description, "\n\n") {
+		if paragraph = strings.TrimSpace(paragraph); paragraph != "" {
+			out = fmt.Appendf(out, "%s\n\n", text.Markdown(paragraph))
+		}
 	}
 	out = fmt.Appendf(out, "An entity-linking corpus by %s. METADATA.yaml describes it, corpus/ holds one NIF file for each document,\n"+
-		"and CHANGES.md lists what has changed.\n\n", listNames(c.Creators))
-	out = append(out, "| Split | Documents | Mentions | Linked | NIL | Unlinked |\n|---|--:|--:|--:|--:|--:|\n"...)
+		"and CHANGES.md lists what has changed.\n\n", text.Markdown(listNames(c.Creators)))
+	out = append(out, text.MarkdownHead("lrrrrr", "Split", "Documents", "Mentions", "Linked", "NIL", "Unlinked")...)
 	for _, split := range slices.SortedFunc(maps.Keys(r.Summary.Splits), corpus.CompareSplits) {
 		s := r.Summary.Splits[split]
-		out = fmt.Appendf(out, "| %s | %d | %d | %d | %d | %d |\n", split, s.Documents, s.Mentions, s.Linked, s.NIL, s.Unlinked)
+		cells := []string{text.Markdown(split)}
+		for _, n := range []int{s.Documents, s.Mentions, s.Linked, s.NIL, s.Unlinked} {
+			cells = append(cells, strconv.Itoa(n))
+		}
+		out = append(out, text.MarkdownRow(cells...)...)
 	}
 	out = append(out, '\n')
 	for _, fact := range [][2]string{
@@ -59,11 +67,11 @@ func (p *Plan) readme(r *Release) []byte {
 		{"Final, for official evaluations", map[bool]string{true: "yes", false: "no"}[r.Meta.IsFinal()]},
 	} {
 		if fact[1] != "" {
-			out = fmt.Appendf(out, "- %s: %s\n", fact[0], fact[1])
+			out = fmt.Appendf(out, "- %s: %s\n", fact[0], text.Markdown(fact[1]))
 		}
 	}
 	if p.NoText {
 		out = append(out, noTextSection...)
 	}
-	return signed(fmt.Appendf(out, "\n## How to cite\n\n%s\n\n`gild verify` checks the fingerprint, and `b3sum -c B3SUMS` the files.\n\n", c.Sentence()))
+	return signed(fmt.Appendf(out, "\n## How to cite\n\n%s\n\n`gild verify` checks the fingerprint, and `b3sum -c B3SUMS` the files.\n\n", text.Markdown(c.Sentence())))
 }

@@ -5,8 +5,8 @@ package release
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
@@ -18,6 +18,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Options say what goes into a release.
@@ -57,6 +58,8 @@ type Release struct {
 	Summary  corpus.Summary
 	Citation *Citation
 	Files    []format.File
+
+	account account
 }
 
 // Prepare checks versions of a repository, and refuses with all the reasons against the first that cannot be released.
@@ -141,7 +144,7 @@ func (p *Plan) addCorpus(ctx context.Context, out *packer, r *Release) error {
 	inputs, _ := block.Get("inputs").(metadata.Map)
 	lenses := slices.DeleteFunc(user, func(f format.File) bool {
 		scores := strings.HasPrefix(f.Path, "results/") && !p.NoText // a list of errors quotes the text
-		return !scores && !strings.HasPrefix(f.Path, lensFolder) && f.Path != lint.ConfigName && f.Path != source.StylesFile && (inputs.Get(f.Path) == nil || isPacking(f.Path))
+		return !scores && !strings.HasPrefix(f.Path, lensFolder) && f.Path != lint.ConfigName && f.Path != tree.OriginsFile && (inputs.Get(f.Path) == nil || isPacking(f.Path))
 	})
 	if p.NoText {
 		return p.addSealed(ctx, out, c, lenses)
@@ -157,9 +160,14 @@ func (p *Plan) addCorpus(ctx context.Context, out *packer, r *Release) error {
 var licenceFiles = []string{"LICENSE", "LICENSE.md", "LICENSE.txt", "LICENCE", "LICENCE.md", "LICENCE.txt", "COPYING"}
 
 func (p *Plan) addPaperwork(ctx context.Context, out *packer, r *Release) error {
+	changes, err := p.changes(ctx, r)
+	if err != nil {
+		return err
+	}
 	files := []format.File{
 		format.InMemory(metadata.Name, r.Meta.Bytes()), format.InMemory(citationFile, []byte(r.Citation.CFF())),
-		format.Lazy(zenodoFile, r.Citation.zenodoJSON), format.Lazy(changesFile, func() ([]byte, error) { return p.changes(ctx, r) }),
+		format.Lazy(zenodoFile, r.Citation.zenodoJSON), format.InMemory(changesFile, changes),
+		format.InMemory(accountFile, text.JSON(r.account)),
 	}
 	for _, path := range append([]string{tree.Readme}, licenceFiles...) {
 		data, err := p.version.File(path)
@@ -181,15 +189,17 @@ func Folder(version string) string { return strings.ReplaceAll(version, "/", "-"
 
 // Together returns the files of one archive that holds several releases, each in its Folder.
 func Together(releases []*Release) []format.File {
-	index := fmt.Appendf(nil, "# %s\n\nEach folder is a release of one version.\n\n| Version | Documents | Mentions | Fingerprint |\n|---|--:|--:|---|\n",
-		cmp.Or(releases[0].Citation.Title, "Releases"))
+	title := text.Markdown(cmp.Or(releases[0].Citation.Title, "Releases"))
+	index := "# " + title + "\n\nEach folder is a release of one version.\n\n" +
+		text.MarkdownHead("lrr", "Version", "Documents", "Mentions", "Fingerprint")
 	var files []format.File
 	for _, r := range releases {
-		index = fmt.Appendf(index, "| %s | %d | %d | `%s` |\n", Folder(r.Version), r.Summary.Documents, r.Summary.Mentions, r.Summary.Fingerprint)
+		index += text.MarkdownRow(text.Markdown(Folder(r.Version)), strconv.Itoa(r.Summary.Documents),
+			strconv.Itoa(r.Summary.Mentions), "`"+r.Summary.Fingerprint+"`")
 		for _, f := range r.Files {
 			f.Path = Folder(r.Version) + "/" + f.Path
 			files = append(files, f)
 		}
 	}
-	return append(files, format.InMemory(tree.Readme, index))
+	return append(files, format.InMemory(tree.Readme, []byte(index)))
 }

@@ -27,6 +27,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/store"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func must[T any](value T, err error) T {
@@ -55,7 +56,7 @@ func respaced(t *testing.T, c *corpus.Corpus) *Texts {
 	texts, random := new(Texts), rand.New(rand.NewPCG(1, 2))
 	must(0, c.Each(t.Context(), func(d *corpus.Document) error {
 		var b strings.Builder
-		for _, r := range squeeze(d.Text.String()) {
+		for _, r := range text.WithoutSpace(d.Text.String()) {
 			b.WriteString(string(r) + []string{"", "", "", " ", "\r\n", "\u00a0"}[random.IntN(6)])
 		}
 		return texts.Add("other", b.String())
@@ -241,7 +242,7 @@ func FuzzStencil(f *testing.F) {
 		d.Settle()
 		var s stencil
 		must(0, json.Unmarshal(must(json.Marshal(stencilOf(d, base))), &s))
-		file, gotCurrent, gotBase, err := s.fill(squeeze(base))
+		file, gotCurrent, gotBase, err := s.fill(text.WithoutSpace(base))
 		if err != nil || gotCurrent != current || gotBase != base || !bytes.Equal(file, nif.Encode(d)) {
 			t.Errorf("got %q from %q, %v:\n%s", gotCurrent, gotBase, err, file)
 		}

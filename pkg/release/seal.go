@@ -18,7 +18,6 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/tree"
-	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // sealedRest holds all that belongs to no one text, under a key from all of them.
@@ -38,15 +37,6 @@ var (
 // path returns the sealed file that goes with a document's file.
 func (s sealSlot) path(documentPath string) string {
 	return sealedFolder + strings.TrimSuffix(strings.TrimPrefix(documentPath, tree.Folder+"/"), ".ttl") + s.suffix
-}
-
-// squeeze takes out all white space, on which copies of a corpus rarely agree.
-func squeeze(s string) string {
-	var b strings.Builder
-	for word := range strings.FieldsFuncSeq(s, text.IsSpace) {
-		b.WriteString(word)
-	}
-	return b.String()
 }
 
 // textHash is published. It is BLAKE3, and keys come from SHA-256, so it tells nothing about a key.

@@ -6,9 +6,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
-	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/nif"
+	"github.com/gild-corpus/gild/pkg/internal/align"
 	"github.com/gild-corpus/gild/pkg/rdf"
 	"github.com/gild-corpus/gild/pkg/text"
 )
@@ -27,7 +27,7 @@ type stencil struct {
 
 // stencilOf returns what makes d's file from base, which is d's text or an earlier one.
 func stencilOf(d *corpus.Document, base string) stencil {
-	s := stencil{Edits: diff.Texts(base, d.Text.String())}
+	s := stencil{Edits: align.Texts(base, d.Text.String())}
 	for rest := base; strings.ContainsFunc(rest, text.IsSpace); {
 		space := strings.IndexFunc(rest, text.IsSpace)
 		after := strings.TrimLeftFunc(rest[space:], text.IsSpace)

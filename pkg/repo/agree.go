@@ -34,6 +34,7 @@ func (r *Repo) RecordAgreement(ctx context.Context, keys metadata.Map, annotator
 		if len(annotators) == 0 {
 			return nil
 		}
+		draft.manner = overwriting
 		here, err := work.Corpus()
 		if err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
+	"github.com/gild-corpus/gild/pkg/internal/facts"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/store"
@@ -18,6 +19,8 @@ type Blame struct {
 	ID       string          `json:"id"`
 	Split    string          `json:"split"`
 	Mentions []BlamedMention `json:"mentions"`
+	// Fields holds each change to a column, comment, attribute or relation since the document came in, newest first.
+	Fields []MentionChange `json:"fields"`
 }
 
 // BlamedMention is a mention with its last change.
@@ -41,6 +44,8 @@ type MentionChange struct {
 	// Old is nil for an added mention.
 	Old *corpus.View `json:"old"`
 	New *corpus.View `json:"new"`
+	// Field is set for a change to a field, whose Old and New are the words that it is about.
+	Field *diff.Field `json:"field,omitempty"`
 }
 
 // suspects are the mentions that have been traced back to one version: by the
@@ -51,7 +56,11 @@ type blamer struct {
 	repo    *Repo
 	waiting map[store.ID]suspects
 	changes [][]MentionChange
+	fields  []MentionChange
 }
+
+// wholeDocument stands among the suspects for the document itself, which is traced for its fields.
+var wholeDocument = corpus.Span{Begin: -1, End: -1}
 
 // Blame traces each mention of a document back through the history of a stored
 // version or of the working tree. It follows moved spans and renamed documents;
@@ -69,14 +78,17 @@ func (r *Repo) Blame(ctx context.Context, version *source.Source, document strin
 	if err != nil {
 		return nil, err
 	}
-	b := blamer{r, map[store.ID]suspects{}, make([][]MentionChange, len(d.Mentions))}
+	b := blamer{r, map[store.ID]suspects{}, make([][]MentionChange, len(d.Mentions)), []MentionChange{}}
+	if facts.Any(d) {
+		b.pass(version.Commit, d.Name, wholeDocument, nil)
+	}
 	for i, m := range d.Mentions {
 		b.pass(version.Commit, d.Name, m.Span, []int{i})
 	}
 	if err := b.walk(ctx, version); err != nil {
 		return nil, err
 	}
-	result := &Blame{d.ID, d.Split, make([]BlamedMention, len(d.Mentions))}
+	result := &Blame{d.ID, d.Split, make([]BlamedMention, len(d.Mentions)), b.fields}
 	for i, m := range d.Mentions {
 		result.Mentions[i] = BlamedMention{d.View(m), b.changes[i][0], b.changes[i][1:]}
 	}
@@ -159,6 +171,9 @@ func (b *blamer) examine(ctx context.Context, version *source.Source, parents []
 			}
 			continue
 		}
+		if _, traced := spans[wholeDocument]; traced {
+			b.examineFields(steps, change)
+		}
 		for span, o := range origins(steps) {
 			if o.Old != nil && spans[span] != nil {
 				b.pass(o.step.parent, o.step.Old.Name, o.Old.Span, spans[span])
@@ -172,6 +187,30 @@ func (b *blamer) examine(ctx context.Context, version *source.Source, parents []
 		}
 	}
 	return nil
+}
+
+// examineFields records the fields in which a version differs from all its parents, and traces the document on through each.
+func (b *blamer) examineFields(steps []stepBack, change MentionChange) {
+	type state struct{ name, value string }
+	differing := map[state]int{}
+	stateOf := func(r diff.Record) state { return state{r.Field.About, r.Field.New} }
+	for i, step := range steps {
+		if step.Old != nil {
+			b.pass(step.parent, step.Old.Name, wholeDocument, nil)
+		}
+		for _, c := range step.Fields {
+			if r := step.FieldRecord(c); differing[stateOf(r)] == i {
+				differing[stateOf(r)]++
+			}
+		}
+	}
+	change.Kinds = []diff.Kind{diff.FieldChanged}
+	for _, c := range steps[0].Fields {
+		if r := steps[0].FieldRecord(c); differing[stateOf(r)] == len(steps) {
+			change.Old, change.New, change.Field = r.Old, r.New, r.Field
+			b.fields = append(b.fields, change)
+		}
+	}
 }
 
 // origin is where a mention comes from.
@@ -193,7 +232,7 @@ func origins(steps []stepBack) map[corpus.Span]origin {
 		step := &steps[i]
 		changes := step.Mentions
 		if step.Old != nil {
-			changes = diff.PairMentions(step.Old, step.New, step.Text)
+			changes = diff.PairMentions(step.Old, step.New, step.Shift())
 		}
 		for _, c := range changes {
 			if c.New == nil {

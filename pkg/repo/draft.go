@@ -21,6 +21,8 @@ type Draft struct {
 	tx      *store.Tx
 	base    *source.Source
 	digests func() *source.Digests
+	// manner is that of the Repo.Edit which the draft is for.
+	manner manner
 
 	mu sync.Mutex
 	// documents holds the new blob of each document by split and id; a zero one removes it.

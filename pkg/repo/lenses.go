@@ -41,6 +41,9 @@ func (r *Repo) AddLens(ctx context.Context, name string, def lens.Definition, ta
 		return fault
 	}
 	return r.Edit(ctx, "lens add "+name, func(work *source.Source, draft *Draft) error {
+		if !replace {
+			draft.manner = overwriting
+		}
 		draft.SetFile(lens.DefinitionPath(name), def.Bytes())
 		if table != nil || replace {
 			draft.SetFile(lens.TablePath(name), table)

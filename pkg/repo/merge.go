@@ -299,16 +299,21 @@ func (r *Repo) carryOutMerge(ctx context.Context, tx *store.Tx, p *mergePlan, re
 }
 
 func (r *Repo) leaveConflicts(tx *store.Tx, p *mergePlan, m *treeMerge, root store.ID, result *Merged) (err error) {
-	p.Items, p.Style, p.NILs, p.Files = m.conflicted, m.opts.Styles.String(), m.nils, nil
-	for _, e := range m.files {
-		p.Files = append(p.Files, e.Path)
-	}
+	p.record(m)
 	if p.Before, err = r.Store.Snapshot(); err != nil {
 		return err
 	}
 	err = errors.Join(tx.UpdateWork(p.ours.Tree, root), r.saveUnfinished(tx, &p.unfinished))
 	result.Outcome, result.Conflicts = Conflicted, p.conflicts()
 	return err
+}
+
+// record notes what a merge has left open, and what it needs to be run again.
+func (u *unfinished) record(m *treeMerge) {
+	u.Items, u.Style, u.NILs = append(u.Items, m.conflicted...), m.opts.Styles.String(), m.nils
+	for _, e := range m.files {
+		u.Files = append(u.Files, e.Path)
+	}
 }
 
 func (u *unfinished) parents() []store.ID {

@@ -89,7 +89,7 @@ func (r *Repo) asTree(ctx context.Context, tx *store.Tx, s, model *source.Source
 		return nil, err
 	}
 	if !lacksText(incoming) {
-		if incoming, err = AsEdits(ctx, s, model, false); err != nil {
+		if incoming, err = asEdits(ctx, s, model, false); err != nil {
 			return nil, err
 		}
 	}

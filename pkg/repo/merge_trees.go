@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
-	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/format/nif"
 	"github.com/gild-corpus/gild/pkg/format/tree"
+	"github.com/gild-corpus/gild/pkg/internal/align"
 	"github.com/gild-corpus/gild/pkg/merge"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
@@ -208,7 +208,7 @@ func (m *treeMerge) movesOf(ctx context.Context, side *source.Source) ([]documen
 	if err != nil {
 		return nil, err
 	}
-	pairs, err := diff.PairDocuments(ctx, before, after)
+	pairs, err := align.Documents(ctx, before, after, align.Options{})
 	var moves []documentMove
 	for _, p := range pairs {
 		if move := (documentMove{fileOfEntry(p.Old), fileOfEntry(p.New)}); move.from != move.to {
@@ -218,24 +218,6 @@ func (m *treeMerge) movesOf(ctx context.Context, side *source.Source) ([]documen
 	return moves, err
 }
 
-// splitContested turns a renaming into a removal and an addition where the other side gave that name to another document.
-func splitContested(moves, others []documentMove) []documentMove {
-	origins := map[corpus.Name]corpus.Name{}
-	for _, o := range others {
-		origins[o.to.name()] = o.from.name()
-	}
-	var split []documentMove
-	for _, move := range moves {
-		origin, taken := origins[move.to.name()]
-		if taken && origin != move.from.name() && !move.from.Blob.IsZero() && !move.to.Blob.IsZero() {
-			split = append(split, documentMove{from: move.from}, documentMove{to: move.to})
-		} else {
-			split = append(split, move)
-		}
-	}
-	return split
-}
-
 // documentItems lines up the documents that theirs changed with ours.
 func (m *treeMerge) documentItems(ctx context.Context) ([]*mergeItem, error) {
 	our, err := m.movesOf(ctx, m.ours)
@@ -243,22 +225,58 @@ func (m *treeMerge) documentItems(ctx context.Context) ([]*mergeItem, error) {
 		return nil, err
 	}
 	their, err := m.movesOf(ctx, m.theirs)
-	key := func(move documentMove) corpus.Name { return cmp.Or(move.from, move.to).name() }
-	ourFiles := map[corpus.Name]mergeFile{}
-	for _, move := range splitContested(our, their) {
-		ourFiles[key(move)] = move.to
+	if err != nil {
+		return nil, err
+	}
+	changed, added := map[corpus.Name]mergeFile{}, map[corpus.Name]mergeFile{}
+	for _, move := range our {
+		if move.from.Blob.IsZero() {
+			added[move.to.name()] = move.to
+		} else {
+			changed[move.from.name()] = move.to
+		}
 	}
 	var items []*mergeItem
-	for _, move := range splitContested(their, our) {
-		file, moved := ourFiles[key(move)]
-		if !moved {
+	for _, move := range their {
+		file, isChanged := changed[move.from.name()]
+		switch {
+		case move.from.Blob.IsZero():
+			file = added[move.to.name()]
+		case !isChanged:
 			file = move.from
 		}
 		if file != move.to {
 			items = append(items, &mergeItem{Base: move.from, Ours: file, Theirs: move.to})
 		}
 	}
-	return items, err
+	return withContests(items, our), nil
+}
+
+// withContests makes a conflict of each name that the two sides have given to two documents, where one was renamed to it.
+func withContests(items []*mergeItem, our []documentMove) []*mergeItem {
+	holders := map[corpus.Name]mergeFile{}
+	for _, move := range our {
+		holders[move.to.name()] = move.to
+	}
+	for _, item := range items {
+		if item.Ours.name() != item.Base.name() || item.Theirs.name() != item.Base.name() { // it may leave our name
+			delete(holders, item.Ours.name())
+		}
+	}
+	delete(holders, corpus.Name{})
+	for _, item := range items {
+		holder, taken := holders[item.Theirs.name()]
+		if !taken || item.Theirs.name() == item.Base.name() || holder == item.Ours {
+			continue
+		}
+		contest := &mergeItem{Ours: holder, Theirs: item.Theirs}
+		if item.Theirs = (mergeFile{}); item.Ours.Blob.IsZero() {
+			*item = *contest
+		} else {
+			items = append(items, contest)
+		}
+	}
+	return items
 }
 
 func (m *treeMerge) mergeDocuments(ctx context.Context) error {
@@ -271,15 +289,19 @@ func (m *treeMerge) mergeDocuments(ctx context.Context) error {
 			m.draft.Remove(item.Ours.name())
 		}
 	}
-	done := 0
+	done, placed := 0, map[corpus.Name]bool{}
 	err = corpus.Map(ctx, items, func(item *mergeItem) (*mergeItem, error) {
 		if item.Result = item.Theirs; item.Ours == item.Base {
 			return item, nil
 		}
 		return item, m.run(item)
 	}, func(item *mergeItem) error {
-		if !item.Result.Blob.IsZero() {
-			m.draft.PutStored(item.Result.name(), item.Result.Blob)
+		if name := item.Result.name(); !item.Result.Blob.IsZero() {
+			if placed[name] {
+				return problem.New("the two sides give the name %s to two documents", name).Hint("rename one of them with `gild apply`, commit, and merge again")
+			}
+			placed[name] = true
+			m.draft.PutStored(name, item.Result.Blob)
 		}
 		if len(item.Open) > 0 {
 			m.conflicted = append(m.conflicted, item)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/store"
 )
 
@@ -120,10 +121,9 @@ func (r *Repo) refuseText(refs []store.Ref) error {
 		return problem.New("%s has %s: false, and a push sends the text of every version", what, metadata.TextRedistributable).
 			Hint("if all who can read that repository may have the text, give --allow-text; `gild release` leaves it out")
 	}
-	work, err := r.Work()
-	if err != nil {
-		return err
-	} else if !work.Meta.MayPassOnText() {
+	gate := new(source.Gate)
+	gate.SeeRepository(r.Store)
+	if gate.Withholds() {
 		return refuse(metadata.Name)
 	}
 	for _, ref := range refs {
@@ -131,9 +131,12 @@ func (r *Repo) refuseText(refs []store.Ref) error {
 		if err != nil {
 			return err
 		}
-		if meta, err := r.MetaAt(commit); err != nil {
+		version, err := r.Version(commit)
+		if err != nil {
 			return err
-		} else if !meta.MayPassOnText() {
+		}
+		gate.See(version)
+		if gate.Withholds() {
 			return refuse(shortName(ref.Name))
 		}
 	}

@@ -19,6 +19,8 @@ type Repo struct {
 	Store *store.Store
 	// Warnings is told about odd input. It may be nil.
 	Warnings *problem.Warnings
+	// Gate sees each version that is opened. It may be nil.
+	Gate *source.Gate
 	// Progress is told how far long work has come. It may be nil.
 	Progress func(task string, done, total int)
 }
@@ -84,7 +86,7 @@ func Init(ctx context.Context, dir, name string) (*Repo, error) {
 
 // Options returns what opens sources in this repository.
 func (r *Repo) Options() source.Options {
-	return source.Options{Store: func() (*store.Store, error) { return r.Store, nil }, Warnings: r.Warnings}
+	return source.Options{Store: func() (*store.Store, error) { return r.Store, nil }, Warnings: r.Warnings, Gate: r.Gate}
 }
 
 // Work returns the working tree as it is now.
@@ -114,6 +116,9 @@ func (r *Repo) Edit(ctx context.Context, description string, change func(work *s
 		}
 		edited, err := draft.Tree()
 		if err != nil {
+			return err
+		}
+		if _, err := r.checkWork(tx, work.Tree, edited, draft.manner); err != nil {
 			return err
 		}
 		return tx.UpdateWork(work.Tree, edited)

@@ -3,12 +3,14 @@ package repo
 import (
 	"bytes"
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/edit"
 	"github.com/gild-corpus/gild/pkg/format/nif"
+	"github.com/gild-corpus/gild/pkg/format/tree"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/source"
 )
@@ -49,7 +51,8 @@ func (w Rewrite) run(work *source.Source, draft *Draft) error {
 		}
 		return taken
 	})
-	return w.Change(documents, func(before, after *corpus.Document) error {
+	heirs := map[string]string{} // the split that each comes from
+	err = w.Change(documents, func(before, after *corpus.Document) error {
 		if before == nil && after == nil {
 			return nil
 		}
@@ -66,9 +69,22 @@ func (w Rewrite) run(work *source.Source, draft *Draft) error {
 		if draft != nil && renamed {
 			draft.Remove(before.Name)
 		}
+		if renamed && after != nil {
+			heirs[after.Split] = before.Split
+		}
 		if draft != nil && after != nil {
 			return draft.Put(after)
 		}
 		return nil
+	})
+	if err != nil || draft == nil || len(heirs) == 0 {
+		return err
+	}
+	return draft.changeOrigins(func(origins tree.Origins) {
+		for heir, from := range heirs {
+			if !slices.Contains(documents.Splits(), heir) {
+				origins.Inherit(from, heir)
+			}
+		}
 	})
 }

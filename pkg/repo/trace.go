@@ -7,6 +7,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
+	"github.com/gild-corpus/gild/pkg/internal/align"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/store"
@@ -80,7 +81,7 @@ func (r *Repo) stepBack(ctx context.Context, version *source.Source, parent stor
 		return step, err
 	}
 	pair, err := pairIn(ctx, older, version, name)
-	if err != nil || pair.Old != nil && pair.New != nil && pair.Old.Key != "" && pair.Old.Key == pair.New.Key && pair.Old.Name == pair.New.Name {
+	if err != nil || pair.Unchanged() {
 		return step, err
 	}
 	a, b, err := pair.Load()
@@ -90,35 +91,31 @@ func (r *Repo) stepBack(ctx context.Context, version *source.Source, parent stor
 	return step, err
 }
 
-// pairIn finds a document in two versions. Only for one that came, went or was renamed does it list all that differs.
-func pairIn(ctx context.Context, older, version *source.Source, name corpus.Name) (pair diff.Pair, err error) {
-	if pair.Old, err = older.Lookup(name); err == nil {
-		pair.New, err = version.Lookup(name)
-	}
-	if err != nil || pair.New != nil && (pair.Old != nil || older.Commit.IsZero()) {
+// pairIn finds a document in two versions. Only if its text has changed, or it came or went, does it pair all that differs.
+func pairIn(ctx context.Context, older, version *source.Source, name corpus.Name) (pair align.Pair, err error) {
+	if pair.Old, err = older.Lookup(name); err != nil {
 		return pair, err
+	}
+	if pair.New, err = version.Lookup(name); err != nil {
+		return pair, err
+	}
+	if pair.New != nil && older.Commit.IsZero() || pair.Unchanged() || hasOneText(pair) {
+		return pair, nil
 	}
 	before, after, err := source.Differing(older, version)
 	if err != nil {
 		return pair, err
 	}
-	if pair = (diff.Pair{Old: entryNamed(before, name), New: entryNamed(after, name)}); (pair.Old == nil) == (pair.New == nil) {
-		return pair, nil
-	}
-	pairs, err := diff.PairDocuments(ctx, before, after)
-	for _, p := range pairs {
-		if p.New != nil && p.New == pair.New || p.Old != nil && p.Old == pair.Old {
+	pairs, err := align.Documents(ctx, before, after, align.Options{})
+	for _, p := range pairs { // those that are gone come last
+		if p.New != nil && p.New.Name == name || p.New == nil && p.Old.Name == name {
 			return p, nil
 		}
 	}
-	return pair, err
+	return align.Pair{}, err
 }
 
-func entryNamed(c *corpus.Corpus, name corpus.Name) *corpus.Entry {
-	for i := range c.Entries {
-		if c.Entries[i].Name == name {
-			return &c.Entries[i]
-		}
-	}
-	return nil
+func hasOneText(pair align.Pair) bool {
+	a, b, err := pair.Load()
+	return err == nil && a != nil && b != nil && a.Text.String() == b.Text.String()
 }

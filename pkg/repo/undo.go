@@ -66,7 +66,8 @@ func (r *Repo) undoable(number int) (*store.Operation, error) {
 	return op, nil
 }
 
-// standsOn reports whether a later operation moved one of an operation's refs, or changed the version that its files belong to.
+// standsOn reports whether a later operation moved one of an operation's refs, or a tag that one of
+// them is derived from or the parent of, or changed the version that its files belong to.
 func (r *Repo) standsOn(later, op *store.Operation) bool {
 	movesHead := func(o *store.Operation) bool {
 		return !o.Index.IsZero() || slices.ContainsFunc(o.Refs, func(c store.RefChange) bool {
@@ -74,7 +75,10 @@ func (r *Repo) standsOn(later, op *store.Operation) bool {
 		})
 	}
 	return movesHead(later) && (op.Before != op.After || movesHead(op)) || slices.ContainsFunc(later.Refs, func(a store.RefChange) bool {
-		return slices.ContainsFunc(op.Refs, func(b store.RefChange) bool { return a.Name == b.Name || a.New == "ref: "+b.Name })
+		return slices.ContainsFunc(op.Refs, func(b store.RefChange) bool {
+			derived := strings.HasPrefix(a.Name, b.Name+"+") || strings.HasPrefix(b.Name, a.Name+"+")
+			return a.Name == b.Name || a.New == "ref: "+b.Name || derived
+		})
 	})
 }
 

@@ -14,7 +14,7 @@ import (
 type clues struct {
 	gold, system sideClues
 	// texts and unanswered name documents: by how their texts differ, and those that the system lacks.
-	texts      [otherText + 1][]corpus.Name
+	texts      [edited + 1][]corpus.Name
 	unanswered []corpus.Name
 	// ends counts the system's spans that begin where a gold one does, by their end: one short, the same, one long.
 	ends [3]int
@@ -137,7 +137,6 @@ func (w warner) aboutDocuments(p *pairing) {
 	for like, what := range [...]string{
 		otherSpacing: "differs in white space; the system's spans were carried over",
 		edited:       "differs in some characters; the system's spans were carried over",
-		otherText:    "is another one, under the same id; the offsets were compared as they are",
 	} {
 		if names := w.texts[like]; len(names) > 0 {
 			w.warn("texts differ", "the text of %d of %d documents, such as %s, %s", len(names), total, names[0], what)

@@ -6,9 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Files returns the report in every form, with a README, to be published beside a release.
@@ -48,19 +46,4 @@ func writeReadme(w io.Writer, r *Report) error {
 	}
 	_, err := io.WriteString(w, b.String())
 	return err
-}
-
-// DropText takes the words and sentences out of the errors, for a corpus whose text may not be passed on.
-func (r *Report) DropText() {
-	for _, result := range r.Results {
-		for i := range result.Errors {
-			miss := &result.Errors[i]
-			miss.Sentence = text.Excerpt{}
-			for _, v := range []*corpus.View{miss.Gold, miss.System} {
-				if v != nil {
-					v.Text = ""
-				}
-			}
-		}
-	}
 }

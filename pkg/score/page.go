@@ -5,7 +5,6 @@ import (
 	"sort"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
-	"github.com/gild-corpus/gild/pkg/format/jsonl"
 )
 
 // nilEntity stands among a label's entities for any NIL.
@@ -51,7 +50,7 @@ func (p *page) reuse(gold, system *corpus.Document) *page {
 	*p = page{goldDoc: gold, systemDoc: system, byPlace: p.byPlace[:0], room: p.room}
 	p.gold, p.system = p.room[0].labelsOf(gold), p.room[1].labelsOf(system)
 	if gold != nil {
-		p.scored, p.hasScored = jsonl.EvaluationSpan(gold)
+		p.scored, p.hasScored = gold.EvaluationSpan()
 	}
 	return p
 }
@@ -71,7 +70,9 @@ func (r *room) labelsOf(d *corpus.Document) []label {
 		return nil
 	}
 	labels, entities, links := r.labels[:0], r.entities[:0], r.links[:0]
-	for i, stated := range jsonl.EachLabel(d) {
+	i := -1
+	for stated := range d.Labels() {
+		i++
 		a, known := &stated.Annotation, len(links)
 		links = d.AppendLinks(links, *a)
 		l := label{Span: stated.Span, links: slices.Clip(links[known:]), types: d.Types(*a), id: i, parentID: stated.Parent, alternative: stated.Parent >= 0 || len(stated.Children) > 0}

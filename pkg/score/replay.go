@@ -7,6 +7,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
+	"github.com/gild-corpus/gild/pkg/internal/align"
 )
 
 // replayed is an edit with what it does to the counts of each measure.
@@ -17,7 +18,7 @@ type replayed struct {
 
 // transition is one document before and after a step, each time with the system's. Any may be nil.
 type transition struct {
-	diff.Pair
+	align.Pair
 	systemBefore, systemAfter *corpus.Entry
 }
 
@@ -52,7 +53,7 @@ func transitionsOf(ctx context.Context, step Step, system System) ([]transition,
 			extra[side].Entries = paired.extra
 		}
 	}
-	pairs, err := diff.PairDocuments(ctx, golds[0], golds[1])
+	pairs, err := align.Documents(ctx, golds[0], golds[1], align.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -60,12 +61,12 @@ func transitionsOf(ctx context.Context, step Step, system System) ([]transition,
 	var transitions []transition
 	for _, pair := range pairs {
 		t := transition{pair, outputs[pair.Old], outputs[pair.New]}
-		if pair.Old != nil && pair.New != nil && pair.Old.Key != "" && pair.Old.Key == pair.New.Key && unadapted && nameOf(t.systemBefore) == nameOf(t.systemAfter) {
+		if pair.Unchanged() && unadapted && nameOf(t.systemBefore) == nameOf(t.systemAfter) {
 			continue
 		}
 		transitions = append(transitions, t)
 	}
-	pairs, err = diff.PairDocuments(ctx, extra[0], extra[1])
+	pairs, err = align.Documents(ctx, extra[0], extra[1], align.Options{})
 	for _, pair := range pairs {
 		transitions = append(transitions, transition{systemBefore: pair.Old, systemAfter: pair.New})
 	}
@@ -90,7 +91,9 @@ type replayer struct {
 // count scores the document as it now stands, and returns how the counts moved.
 func (r *replayer) count(gold, system *corpus.Document) []Counts {
 	p, deltas := newPage(gold, system), make([]Counts, len(r.measures))
-	p.align()
+	if _, err := p.align(); err != nil { // a version on the way may have another text; the two ends were scored as a whole
+		p = newPage(gold, nil)
+	}
 	for i, m := range r.measures {
 		now := countOf(m.judge(p, nil))
 		deltas[i], r.counts[i] = now.minus(r.counts[i]), now
@@ -144,7 +147,7 @@ func (r *replayer) replayMentions(d *diff.Document, output *corpus.Document) {
 	old := make([]*corpus.Mention, len(d.Mentions))
 	for i, change := range d.Mentions {
 		if change.Old != nil {
-			old[i] = &corpus.Mention{Span: corpus.Shift(change.Old.Span, d.Text), Annotations: plainAnnotations(d.Old, *change.Old)}
+			old[i] = &corpus.Mention{Span: d.Shift().Range(change.Old.Span), Annotations: plainAnnotations(d.Old, *change.Old)}
 		}
 		swap(&work, change.New, old[i])
 	}

@@ -3,6 +3,7 @@ package score
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -128,7 +129,7 @@ func fill(ctx context.Context, gold Gold, system System, opts Options) (*sheet, 
 		gold.Fingerprint, err = fingerprint(gold.Corpus, digests)
 	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s against %s: %w", system.Name, gold.Name, err)
 	}
 	for i, m := range opts.Measures {
 		r := s.totals[i].result(m, opts)
@@ -178,7 +179,11 @@ func mark(pair [2]*corpus.Entry, hashing bool, opts Options) (marked, error) {
 	spare, _ := scratches.Get().(*scratch)
 	defer scratches.Put(spare)
 	p := spare.page.reuse(gold, system)
-	result := marked{tallies: make([]tally, len(opts.Measures)), clues: cluesOf(p, p.align())}
+	like, err := p.align()
+	if err != nil {
+		return marked{}, err
+	}
+	result := marked{tallies: make([]tally, len(opts.Measures)), clues: cluesOf(p, like)}
 	if hashing && gold != nil {
 		result.digest = new(tree.Digest(gold))
 	}

@@ -96,16 +96,13 @@ const labelColumns = 4
 
 // WriteMarkdown writes the matrix of micro F1, with the best of each row in bold.
 func WriteMarkdown(w io.Writer, r *Report) error {
-	escaper := strings.NewReplacer(`\`, `\\`, "|", `\|`, "*", `\*`, "_", `\_`, "`", "\\`", "<", "&lt;", "[", `\[`)
-	escape := func(s string) string { return escaper.Replace(text.OneLine(s)) }
 	m := r.Matrix()
-	var b strings.Builder
-	for i, cells := range m.Cells(escape, func(s string) string { return "**" + s + "**" }) {
-		if b.WriteString("| " + strings.Join(cells, " | ") + " |\n"); i == 0 {
-			b.WriteString("|" + strings.Repeat("---|", labelColumns) + strings.Repeat("--:|", len(m.Systems)) + strings.Repeat("---|", len(cells)-labelColumns-len(m.Systems)) + "\n")
-		}
+	rows := m.Cells(text.Markdown, func(s string) string { return "**" + s + "**" })
+	page := text.MarkdownHead(strings.Repeat("l", labelColumns)+strings.Repeat("r", len(m.Systems)), rows[0]...)
+	for _, cells := range rows[1:] {
+		page += text.MarkdownRow(cells...)
 	}
-	_, err := io.WriteString(w, b.String()+strings.TrimRight("\nScores are micro F1. "+escape(m.ChangedNote()), " ")+"\n")
+	_, err := io.WriteString(w, page+strings.TrimRight("\nScores are micro F1. "+text.Markdown(m.ChangedNote()), " ")+"\n")
 	return err
 }
 

@@ -15,9 +15,6 @@ import (
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
-// LabelSuffix ends the name of the file that stands beside an export.
-const LabelSuffix = ".gild.json"
-
 // isAccessory reports whether a file in a folder is gild's or a tool's own, and no corpus.
 func isAccessory(slashPath string) bool {
 	return strings.HasSuffix(slashPath, LabelSuffix) || path.Ext(slashPath) == ".conf"
@@ -38,6 +35,17 @@ func withSibling(name string, files []format.File) []format.File {
 		}
 	}
 	return files
+}
+
+// Inputs returns the paths that opening a specification may read.
+func Inputs(spec string) (paths []string) {
+	for parts := strings.Split(spec, "+"); len(parts) > 0; parts = parts[:len(parts)-1] {
+		name := strings.Join(parts, "+")
+		for _, f := range withSibling(name, []format.File{{Name: name}}) {
+			paths = append(paths, f.Name)
+		}
+	}
+	return paths
 }
 
 // detector returns a function that finds the format of each of these files. A

@@ -5,44 +5,16 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/format/aida"
-	"github.com/gild-corpus/gild/pkg/format/brat"
-	"github.com/gild-corpus/gild/pkg/format/conll"
-	"github.com/gild-corpus/gild/pkg/format/conllu"
-	"github.com/gild-corpus/gild/pkg/format/csv"
-	"github.com/gild-corpus/gild/pkg/format/hipe"
-	"github.com/gild-corpus/gild/pkg/format/jsonl"
-	"github.com/gild-corpus/gild/pkg/format/neleval"
-	"github.com/gild-corpus/gild/pkg/format/nif"
-	"github.com/gild-corpus/gild/pkg/format/pubtator"
-	"github.com/gild-corpus/gild/pkg/format/webanno"
+	"github.com/gild-corpus/gild/pkg/internal/formats"
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
-// formats lists all that gild reads and writes. Of two that are equally sure of a file, the earlier wins.
-var formats = []format.Format{
-	nif.Format,
-	nif.NTriples,
-	jsonl.Plain,
-	jsonl.Elevant,
-	conll.Format,
-	conllu.Format,
-	aida.Format,
-	aida.Annotations,
-	hipe.Format,
-	brat.Format,
-	webanno.Format,
-	pubtator.Format,
-	neleval.Format,
-	csv.Format,
-}
-
 // Formats returns all that gild reads and writes.
-func Formats() []format.Format { return slices.Clone(formats) }
+func Formats() []format.Format { return slices.Clone(formats.All) }
 
 func formatNames() string {
-	names := make([]string, len(formats))
-	for i, f := range formats {
+	names := make([]string, len(formats.All))
+	for i, f := range formats.All {
 		names[i] = f.Name
 	}
 	return strings.Join(names, ", ")
@@ -50,8 +22,8 @@ func formatNames() string {
 
 // FormatNamed returns the format that --format names.
 func FormatNamed(name string) (format.Format, error) {
-	if i := slices.IndexFunc(formats, func(f format.Format) bool { return strings.EqualFold(f.Name, name) }); i >= 0 {
-		return formats[i], nil
+	if i := slices.IndexFunc(formats.All, func(f format.Format) bool { return strings.EqualFold(f.Name, name) }); i >= 0 {
+		return formats.All[i], nil
 	}
 	if found := withExtension("." + strings.ToLower(name)); len(found) == 1 {
 		return found[0], nil
@@ -66,7 +38,7 @@ func withExtension(ext string) []format.Format {
 // detect returns the format that is surest of a file, if any knows it.
 func detect(file format.File) (best format.Format, sureness int, err error) {
 	head, err := file.Head()
-	for _, f := range formats {
+	for _, f := range formats.All {
 		if n := f.Detect(file.PlainPath(), head); n > sureness {
 			best, sureness = f, n
 		}

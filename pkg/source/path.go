@@ -90,6 +90,7 @@ func OfFiles(ctx context.Context, name string, files []format.File, opts Options
 			return nil, err
 		}
 	}
+	opts.Gate.See(s)
 	c, err := s.readFiles(ctx, files)
 	if err != nil {
 		return nil, err
@@ -123,12 +124,12 @@ func (s *Source) readFiles(ctx context.Context, files []format.File) (*corpus.Co
 		return nil, err
 	}
 	var parts []*corpus.Corpus
-	s.origins = map[string]Origin{}
+	s.origins = tree.Origins{}
 	for _, g := range groups {
-		var origin *Origin
+		var origin *tree.Origin
 		part, err := g.format.Read(ctx, g.files, format.ReadOptions{
 			Split: g.split, Strict: s.opts.Strict, Offsets: unit, TagColumn: s.opts.TagColumn, Warnings: s.opts.Warnings,
-			MentionsOnly: s.opts.MentionsOnly, Saved: func(style format.Style) { origin = &Origin{g.format.Name, style} },
+			MentionsOnly: s.opts.MentionsOnly, Saved: func(style format.Style) { origin = &tree.Origin{Format: g.format.Name, Style: style} },
 		})
 		if err != nil {
 			return nil, err

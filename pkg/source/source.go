@@ -11,6 +11,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/format/tree"
 	"github.com/gild-corpus/gild/pkg/lens"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
@@ -38,6 +39,8 @@ type Options struct {
 	// Stdin is read for the source "-".
 	Stdin    io.Reader
 	Warnings *problem.Warnings
+	// Gate sees each source that is opened. It may be nil.
+	Gate *Gate
 	// FoundLens is told each lens that was read from a file, whose Origin says where. It may be nil.
 	FoundLens func(*lens.Lens)
 }
@@ -57,7 +60,7 @@ type Source struct {
 	Lens   *lens.Lens
 	Parent *Source
 
-	origins map[string]Origin
+	origins tree.Origins
 	opts    Options
 	store   *store.Store
 	corpus  func() (*corpus.Corpus, error)

@@ -45,6 +45,7 @@ func OfTree(st *store.Store, name string, root store.ID, opts Options) (*Source,
 	if s.Meta, err = parseMetadata(s.fileName(metadata.Name), data); err != nil {
 		return nil, err
 	}
+	opts.Gate.See(s)
 	s.files = sync.OnceValues(func() ([]format.File, error) {
 		entries, err := st.List(root)
 		return s.filesOf(entries), err

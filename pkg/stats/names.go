@@ -32,6 +32,9 @@ type Name struct {
 	Entities int    `json:"entities"`
 }
 
+// DropText takes out the words.
+func (n *Name) DropText() { n.Words = "" }
+
 // Overlap says how much of one split's entities an earlier split has too.
 type Overlap struct {
 	Split string `json:"split"`

@@ -16,7 +16,9 @@ import (
 
 	"github.com/gild-corpus/gild/fixtures/testenv"
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format/tree"
 	"github.com/gild-corpus/gild/pkg/lens"
+	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/score"
 	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/study"
@@ -48,7 +50,7 @@ func trips(n int) *corpus.Corpus {
 }
 
 func splitSource(c *corpus.Corpus) *source.Source {
-	files := must(study.SplitFiles(must(study.Split(c, [3]float64{70, 10, 20}, 0)), nil))
+	files := must(tree.Files(must(repo.Deal(c, [3]float64{70, 10, 20}, 0))))
 	return must(source.OfFiles(context.Background(), "corpus", files, source.Options{}))
 }
 
@@ -125,7 +127,7 @@ func TestMeansAndSpread(t *testing.T) {
 
 func TestSplit(t *testing.T) {
 	namesOf := func(c *corpus.Corpus, seed int) (names []string) {
-		for _, e := range must(study.Split(c, [3]float64{60, 20, 20}, seed)).Entries {
+		for _, e := range must(repo.Deal(c, [3]float64{60, 20, 20}, seed)).Entries {
 			if d := must(e.Load()); d.Name == e.Name && d.Split != "train" {
 				names = append(names, d.String())
 			}
@@ -140,7 +142,7 @@ func TestSplit(t *testing.T) {
 		t.Errorf("%s and %s, want %s for seed 0 alone", a, b, want)
 	}
 	for n, weights := range map[int][3]float64{2: {80, 10, 10}, 0: {1, 0, 1}, 10: {80, 20, 0}, 11: {-1, 1, 1}} {
-		if _, err := study.Split(trips(n), weights, 0); err == nil {
+		if _, err := repo.Deal(trips(n), weights, 0); err == nil {
 			t.Errorf("%d documents were split by %v", n, weights)
 		}
 	}

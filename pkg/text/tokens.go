@@ -68,6 +68,9 @@ type Excerpt struct {
 	After  string `json:"after"`
 }
 
+// DropText takes out all the words.
+func (e *Excerpt) DropText() { *e = Excerpt{} }
+
 // Excerpt returns s in its sentence, on one line, with at most width code
 // points on each side. A side that was cut short gets an ellipsis.
 func (t Text) Excerpt(s Span, width int) Excerpt {

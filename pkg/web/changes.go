@@ -16,7 +16,7 @@ import (
 // changeKinds are in the order of the filter.
 var changeKinds = []diff.Kind{
 	diff.Added, diff.Removed, diff.Moved, diff.Relinked, diff.Retyped, diff.NILRenamed, diff.Respelt, diff.CorefChanged,
-	diff.TextChanged, diff.DocumentAdded, diff.DocumentRemoved, diff.DocumentRenamed, diff.TriplesChanged,
+	diff.FieldChanged, diff.TextChanged, diff.DocumentAdded, diff.DocumentRemoved, diff.DocumentRenamed, diff.TriplesChanged,
 }
 
 // badge names a kind of change, with a sign that stands for its colour.
@@ -58,6 +58,9 @@ type changeWriter struct {
 }
 
 func (w changeWriter) document(d *diff.Document) changedDocument {
+	if w.noText {
+		d.DropText()
+	}
 	result := changedDocument{Name: link{Text: "Document " + d.Name().String(), Href: w.href(d.New == nil, d.Name(), nil)}}
 	add := func(row changeRow, kinds ...diff.Kind) {
 		if w.only == "" || slices.Contains(kinds, w.only) {
@@ -82,6 +85,9 @@ func (w changeWriter) document(d *diff.Document) changedDocument {
 	}
 	for _, c := range d.Mentions {
 		add(w.change(d, c), c.Kinds...)
+	}
+	for _, c := range d.Fields {
+		add(changeRow{Note: d.FieldRecord(c).Field.String()}, diff.FieldChanged)
 	}
 	if !d.Triples.Empty() {
 		add(w.triples(d.Triples), diff.TriplesChanged)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
+	"github.com/gild-corpus/gild/pkg/internal/align"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/source"
@@ -88,7 +89,7 @@ func (q *request) changesPage(to *version) (*page, error) {
 		return nil, err
 	}
 	err = corpus.Map(q.ctx, pairs, func(names [2]corpus.Name) (*diff.Document, error) {
-		before, after, err := diff.Pair{Old: from.entry(names[0]), New: to.entry(names[1])}.Load()
+		before, after, err := align.Pair{Old: from.entry(names[0]), New: to.entry(names[1])}.Load()
 		if err != nil {
 			return nil, err
 		}

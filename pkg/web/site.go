@@ -143,18 +143,16 @@ func (b *browser) planChanges() {
 // planText leaves the text out of all versions if one of them, or the working
 // tree, forbids passing it on: an older version has the same text without the key.
 func (b *browser) planText(commits []store.ID) error {
-	work, err := b.repo.Work()
-	if err != nil {
-		return err
-	}
-	b.NoText = b.NoText || !work.Meta.MayPassOnText()
+	gate := new(source.Gate)
+	gate.SeeRepository(b.repo.Store)
 	for _, commit := range commits {
 		s, err := b.repo.Version(commit)
 		if err != nil {
 			return err
 		}
-		b.NoText = b.NoText || !s.Meta.MayPassOnText()
+		gate.See(s)
 	}
+	b.NoText = b.NoText || gate.Withholds()
 	return nil
 }
 

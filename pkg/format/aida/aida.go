@@ -11,15 +11,15 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
-	"github.com/gild-corpus/gild/pkg/format/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/tokens"
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
 // Format is AIDA-CoNLL's TSV.
 var Format = format.Format{
 	Name: "aida", Summary: "AIDA-CoNLL's TSV: tokens, with YAGO and Wikipedia links",
-	Extensions: []string{".tsv"}, Detect: detect, Read: read, Write: write,
+	Extensions: []string{".tsv"}, Detect: detect, Read: read, Write: write, Codec: codec,
 }
 
 const (

@@ -9,7 +9,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
 )
 
 const noEntity = "--NME--"

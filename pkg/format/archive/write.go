@@ -3,14 +3,10 @@ package archive
 import (
 	"archive/tar"
 	"archive/zip"
-	"bufio"
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -20,7 +16,6 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/problem"
 )
 
 // Extension returns ".zip", ".tar.gz" or ".tgz" if a name ends so, and "" for a folder's name.
@@ -100,80 +95,4 @@ func writeTar(ctx context.Context, w io.Writer, files []format.File) error {
 		return err
 	})
 	return cmp.Or(err, archive.Close(), compressor.Close())
-}
-
-// staged runs fill on a path beside the target, and renames it into place if that went well.
-func staged(target string, fill func(temporary string) error) error {
-	parent := filepath.Dir(filepath.Clean(target))
-	if err := os.MkdirAll(parent, 0o777); err != nil {
-		return unwritable(target, err)
-	}
-	stage, err := os.MkdirTemp(parent, ".gild-")
-	if err != nil {
-		return unwritable(target, err)
-	}
-	temporary := filepath.Join(stage, "new")
-	if err = fill(temporary); err == nil {
-		if err = os.Rename(temporary, target); err != nil {
-			err = unwritable(target, err)
-		}
-	}
-	return errors.Join(err, os.RemoveAll(stage))
-}
-
-func unwritable(target string, err error) error {
-	return problem.At(problem.Place{File: target}, "cannot write: %w", err).Hint("check the path, your permissions and the free space")
-}
-
-// WriteFile makes or replaces a file with what write produces. If write fails, nothing changes.
-func WriteFile(target string, write func(io.Writer) error) error {
-	fill := func(name string) error {
-		file, err := os.Create(name)
-		if err != nil {
-			return unwritable(target, err)
-		}
-		buffered := bufio.NewWriterSize(file, 1<<16)
-		if err := write(buffered); err != nil {
-			return errors.Join(err, file.Close())
-		}
-		if err := cmp.Or(buffered.Flush(), file.Close()); err != nil {
-			return unwritable(target, err)
-		}
-		return nil
-	}
-	if info, err := os.Stat(target); err == nil && info.IsDir() {
-		return problem.At(problem.Place{File: target}, "this is a folder, and the output is one file").Hint("name a file inside it")
-	} else if err == nil && !info.Mode().IsRegular() { // a pipe or a device must not be replaced
-		return fill(target)
-	}
-	return staged(target, fill)
-}
-
-// WriteFolder makes a folder, which must be new or empty, with the files that write puts.
-func WriteFolder(target string, write func(put func(slashPath string, data []byte) error) error) error {
-	entries, err := os.ReadDir(target)
-	if len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return problem.At(problem.Place{File: target}, "this exists, and is not an empty folder").Hint("name a new folder, or move this one away")
-	}
-	existed := err == nil
-	return staged(target, func(dir string) error {
-		if err := os.Mkdir(dir, 0o777); err != nil {
-			return unwritable(target, err)
-		}
-		err := write(func(slashPath string, data []byte) error {
-			local, err := filepath.Localize(slashPath)
-			if err != nil || strings.Contains("/"+strings.ToLower(slashPath)+"/", "/.git/") {
-				return problem.New("%q cannot be a path inside %s", slashPath, target).Hint("rename that file")
-			}
-			name := filepath.Join(dir, local)
-			if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, data, 0o666)); err != nil {
-				return unwritable(target, err)
-			}
-			return nil
-		})
-		if err == nil && existed {
-			return os.Remove(target)
-		}
-		return err
-	})
 }

@@ -16,7 +16,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/text"
 )
@@ -24,7 +24,7 @@ import (
 // Format is brat's standoff.
 var Format = format.Format{
 	Name: "brat", Summary: "brat's standoff: a folder with a .txt and an .ann for each document",
-	Read: read, WriteFolder: write, Tool: true,
+	Read: read, WriteFolder: write, Tool: true, Codec: codec,
 	Detect: func(name, _ string) int {
 		if IsAnnotations(name) {
 			return 100
@@ -47,7 +47,8 @@ var Format = format.Format{
 }
 
 const (
-	// On a document, note has the lines of the .ann after an empty one, each T line cut down to its id. On an annotation it has that id.
+	// On a document, note keeps the .ann: an empty line, so that an empty file leaves a note too, and then
+	// each of its lines. Of a span's line only the id is kept, which its annotation has as its own note.
 	note = "brat"
 	// fragmentsNote has the offsets of a span's fragments, from its begin.
 	fragmentsNote = "fragments"

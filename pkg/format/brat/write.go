@@ -6,12 +6,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/text"
 )
 
@@ -48,22 +47,16 @@ type page struct {
 	// items are by id, and unstated holds those of their links that have no N line yet.
 	items    map[string]lines.Item
 	unstated map[string][]string
-	// last is the highest number in use after each letter.
-	last map[byte]int
-}
-
-func (p *page) next(letter byte) string {
-	p.last[letter]++
-	return string(letter) + strconv.Itoa(p.last[letter])
+	counter
 }
 
 func render(d *corpus.Document, opts format.WriteOptions) []string {
-	p := &page{lines.Losses{Document: d, Warnings: opts.Warnings}, map[string]lines.Item{}, map[string][]string{}, map[byte]int{}}
+	p := &page{lines.Losses{Document: d, Warnings: opts.Warnings}, map[string]lines.Item{}, map[string][]string{}, counter{}}
 	kept, known := strings.FieldsFunc(d.Note(note), func(r rune) bool { return r == '\n' }), map[string]bool{}
 	for _, line := range kept {
 		id, _, _ := strings.Cut(line, "\t")
-		n, _ := lines.Number(id[min(1, len(id)):])
-		known[id], p.last[line[0]] = true, max(p.last[line[0]], n)
+		known[id] = true
+		p.see(id)
 	}
 	var ids []string
 	for _, item := range p.Items(lines.Links | lines.SeveralLinks | lines.NILNames | lines.Types) {
@@ -137,16 +130,27 @@ func (p *page) bound(id string) string {
 	return id + "\t" + cmp.Or(lines.Label(item.Type()), untyped) + " " + strings.Join(offsets, ";") + "\t" + words
 }
 
-// fragmentsOf returns the fragments that an item came with, if its span still has their length.
+// fragmentsOf returns the fragments that an item came with, or else one for each of its lines.
 func fragmentsOf(item lines.Item, t text.Text) []corpus.Span {
-	b, ok := parseBound(lines.Line{Text: "T\tT " + item.Annotation.Note(fragmentsNote)})
-	if !ok || slices.MaxFunc(b.fragments, func(x, y corpus.Span) int { return x.End - y.End }).End != item.Len() {
-		return byLine(t, item.Span)
+	if fragments, stated := statedFragments(item.Span, item.Annotation.Note(fragmentsNote)); stated {
+		return fragments
+	}
+	return byLine(t, item.Span)
+}
+
+// statedFragments reads a fragmentsNote. It reports false if a lens has given the span another length.
+func statedFragments(span corpus.Span, stored string) ([]corpus.Span, bool) {
+	if stored == "" {
+		return nil, false
+	}
+	b, ok := parseBound(lines.Line{Text: "T\tT " + stored})
+	if !ok || slices.MaxFunc(b.fragments, func(x, y corpus.Span) int { return x.End - y.End }).End != span.Len() {
+		return nil, false
 	}
 	for i, s := range b.fragments {
-		b.fragments[i] = corpus.Span{Begin: item.Begin + s.Begin, End: item.Begin + s.End}
+		b.fragments[i] = corpus.Span{Begin: span.Begin + s.Begin, End: span.Begin + s.End}
 	}
-	return b.fragments
+	return b.fragments, true
 }
 
 // byLine cuts a span at the line ends inside it, which a fragment may not hold.

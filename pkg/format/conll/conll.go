@@ -6,19 +6,20 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
-	"github.com/gild-corpus/gild/pkg/format/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/tokens"
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
 // Format is CoNLL columns.
 var Format = format.Format{
 	Name: "conll", Summary: "CoNLL columns: a token and its tag on each line",
-	Extensions: []string{".conll", ".iob", ".bio", ".tsv", ".txt"}, Detect: detect, Read: read, Write: write,
+	Extensions: []string{".conll", ".iob", ".bio", ".tsv", ".txt"}, Detect: detect, Read: read, Write: write, Codec: codec,
 	Extra: func(d *corpus.Document) string {
 		if tokens.HasCells(d, note) {
 			return "further CoNLL columns"
@@ -95,6 +96,11 @@ func (x dialect) classify(line string) (lineKind, []string, tokens.Tag) {
 func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*corpus.Corpus, error) {
 	opts.Offsets = format.CodePoints
 	return lines.Read(files, opts, func(r *lines.Reader, f format.File) error {
+		if opts.Like != nil {
+			if like, own := parseShape(tokens.Settings(opts.Like, note)); own {
+				opts.TagColumn = strconv.Itoa(like.tag + 1)
+			}
+		}
 		x, err := findDialect(f, opts)
 		if err != nil {
 			return err

@@ -2,15 +2,14 @@ package conll
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
-	"github.com/gild-corpus/gild/pkg/format/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/tokens"
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
@@ -38,8 +37,8 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 	lines.WarnOfSplits(c, opts.Warnings)
 	return lines.Write(ctx, w, c, lines.StyleOr(opts, format.Style{Gap: 1, Ending: 2}), func(d *corpus.Document) ([]string, error) {
 		x := dialect{separator: lines.SeparatorOf(opts.Style)}
-		_, err := fmt.Sscanf(tokens.Settings(d, note), shapeFormat, &x.scheme, &x.word, &x.tag, &x.width, &x.joint)
-		own := err == nil && min(x.word, x.tag) >= 0 && max(x.word, x.tag) < x.width && x.width < 1000
+		var own bool
+		x.shape, own = parseShape(tokens.Settings(d, note))
 		if !own {
 			x.shape = shape{tokens.IOB2, 0, 1, 2, "-"}
 		}

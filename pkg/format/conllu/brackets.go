@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
-	"github.com/gild-corpus/gild/pkg/format/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/tokens"
 )
 
 // position is a word, or with above > 0 the empty node that is that many lines into those above the word.

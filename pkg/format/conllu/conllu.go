@@ -11,15 +11,15 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
-	"github.com/gild-corpus/gild/pkg/format/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/tokens"
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
 // Format is CoNLL-U.
 var Format = format.Format{
 	Name: "conllu", Summary: "CoNLL-U, with mentions in Entity= brackets",
-	Extensions: []string{".conllu"}, Detect: detect, Read: read, Write: write,
+	Extensions: []string{".conllu"}, Detect: detect, Read: read, Write: write, Codec: codec,
 	Extra: func(d *corpus.Document) string {
 		if d.Note(note) == "" {
 			return ""
@@ -181,10 +181,10 @@ func (r *reading) row(line lines.Line) error {
 	if !fits(cells) {
 		return problem.At(r.chunk.Place(line.N), "%.80q has %d columns, or no word number", line.Text, len(cells)).Hint("a line of CoNLL-U has ten columns with tabs between, and _ for an empty one")
 	}
-	noSpace := slices.Contains(strings.Split(cells[misc], "|"), "SpaceAfter=No")
+	glued := slices.Contains(strings.Split(cells[misc], "|"), noSpace)
 	if _, last, isRange := strings.Cut(cells[id], "-"); isRange {
 		r.until, _ = lines.Number(last)
-		r.rest, r.gluedAfter = []rune(cells[form]), noSpace
+		r.rest, r.gluedAfter = []rune(cells[form]), glued
 		r.Other(strings.Join(cells, "\t"))
 		return nil
 	}
@@ -197,7 +197,7 @@ func (r *reading) row(line lines.Line) error {
 	if r.number++; r.glued {
 		gap = ""
 	}
-	if r.glued = noSpace; r.number <= r.until {
+	if r.glued = glued; r.number <= r.until {
 		n := len(r.rest)
 		if r.glued = r.gluedAfter; r.number < r.until {
 			n, r.glued = max(min(1, n), min(len([]rune(word)), n-(r.until-r.number))), true

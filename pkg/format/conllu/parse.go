@@ -4,8 +4,8 @@ import (
 	"cmp"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
-	"github.com/gild-corpus/gild/pkg/format/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/tokens"
 )
 
 // Word is a word of a parse. A column that the file leaves empty is "".
@@ -22,7 +22,7 @@ type Sentence []Word
 
 // Parse returns the sentences of a document that was read from CoNLL-U, and whether they
 // have any tag or relation. Spans are in the document's text, which is its tokens with a
-// space between them unless SpaceAfter=No. A sentence whose tokens were edited has no heads.
+// space between them unless SpaceAfter=No. A word that an edit added has no head.
 func Parse(d *corpus.Document) (sentences []Sentence, parsed bool) {
 	if d.Note(note) == "" {
 		return nil, false

@@ -11,8 +11,8 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
-	"github.com/gild-corpus/gild/pkg/format/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/tokens"
 )
 
 // writtenFields are the fields of a document that comes from another format.
@@ -60,9 +60,12 @@ func render(d *corpus.Document, opts format.WriteOptions) []string {
 		cells := slices.Clone(row.Cells)
 		if len(cells) != width {
 			if cells = strings.Fields("_ _ _ _ _ _ _ _ _ _"); sheet.Glued(i) {
-				cells[misc] = "SpaceAfter=No"
+				cells[misc] = noSpace
 			}
 			cells[id], cells[form] = "", ""
+		}
+		if own && parsed && cells[head] == "_" && hasHeads(sheet, i) {
+			losses.Add("the head of a word that was added, or whose head was deleted", "it is left empty; parse the sentence again", row.Span)
 		}
 		if !parsed {
 			cells[id], cells[head], cells[deprel], cells[deps] = "", "_", "_", "_"
@@ -71,6 +74,12 @@ func render(d *corpus.Document, opts format.WriteOptions) []string {
 		cells[misc] = withEntity(cells[misc], entities[position{row: i}])
 		return strings.Join(cells, "\t")
 	})
+}
+
+// hasHeads reports whether a word's neighbour in its sentence has a head.
+func hasHeads(s tokens.Sheet, i int) bool {
+	headed := func(j int) bool { return cmp.Or(lines.At(s.Rows[j].Cells, head), "_") != "_" }
+	return !s.Rows[i].Opens && headed(i-1) || !s.Closes(i) && headed(i+1)
 }
 
 // intact reports whether the sentence that starts at a token has the tokens that it was parsed with.
@@ -112,11 +121,11 @@ func spellEntities(s tokens.Sheet, ranges []tokens.Range, names fields, own bool
 	entities, ids := map[position]entity{}, clusters(ranges, own, document)
 	for i, r := range ranges {
 		stored := r.Annotation.Note(note)
-		if stored == "" || !own {
-			stored = ids[i]
-		}
 		if !own {
-			stored += "--1"
+			stored = "--1"
+		}
+		if idOf(stored) == "" {
+			stored = ids[i] + stored
 		}
 		spelt, from, to := names.spell(r.Item, stored, own), position{row: r.First}, position{row: r.Last}
 		var before, after int

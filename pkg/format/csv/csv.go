@@ -12,16 +12,16 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
 	"github.com/gild-corpus/gild/pkg/format/table"
 	"github.com/gild-corpus/gild/pkg/format/tree"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
 // Format is the table of mentions.
 var Format = format.Format{
 	Name: "csv", Summary: "a table with one row for each mention, in its context",
-	Extensions: []string{".csv"}, Detect: detect, Read: read, Write: write,
+	Extensions: []string{".csv"}, Detect: detect, Read: read, Write: write, Table: true,
 }
 
 // contextWidth is how many characters stand on each side of a mention, at most.

@@ -11,14 +11,14 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
-	"github.com/gild-corpus/gild/pkg/format/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/tokens"
 )
 
 // Format is HIPE's TSV.
 var Format = format.Format{
 	Name: "hipe", Summary: "HIPE's TSV: literal, metonymic and nested mentions, linked to Wikidata",
-	Extensions: []string{".tsv"}, Detect: detect, Read: read, Write: write,
+	Extensions: []string{".tsv"}, Detect: detect, Read: read, Write: write, Codec: codec,
 	Extra: extra,
 }
 
@@ -32,7 +32,7 @@ func extra(d *corpus.Document) string {
 		return comments > 1 || slices.ContainsFunc(row.Cells, func(cell string) bool { return !slices.Contains(usual, cell) })
 	})
 	for _, m := range d.Mentions {
-		found = found || slices.ContainsFunc(m.Annotations, func(a corpus.Annotation) bool { return a.Note(fineNote) != "" || a.Note(note) == "metonymic" })
+		found = found || slices.ContainsFunc(m.Annotations, func(a corpus.Annotation) bool { return a.Note(fineNote) != "" || a.Note(note) == metonymic })
 	}
 	if found {
 		return "HIPE's metadata, fine types, metonymy and flags"
@@ -66,7 +66,7 @@ func columnsOf(header string) columns {
 	at := func(name string) int { return slices.Index(names, name) }
 	return columns{names, []level{
 		{"", at("NE-COARSE-LIT"), at("NE-FINE-LIT"), at("NEL-LIT")},
-		{"metonymic", at("NE-COARSE-METO"), at("NE-FINE-METO"), at("NEL-METO")},
+		{metonymic, at("NE-COARSE-METO"), at("NE-FINE-METO"), at("NEL-METO")},
 		{"nested", at("NE-NESTED"), -1, -1},
 	}, at("TOKEN"), at("MISC")}
 }

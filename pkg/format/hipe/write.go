@@ -9,8 +9,8 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
-	"github.com/gild-corpus/gild/pkg/format/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/tokens"
 )
 
 func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {
@@ -74,7 +74,7 @@ func (x columns) render(d *corpus.Document, opts format.WriteOptions) []string {
 func (x columns) emptyRow(s tokens.Sheet, i int) []string {
 	cells := slices.Repeat([]string{"_"}, len(x.names))
 	for _, l := range x.levels {
-		if l.tags >= 0 && l.name != "metonymic" {
+		if l.tags >= 0 && l.name != metonymic {
 			cells[l.tags] = "O"
 		}
 	}

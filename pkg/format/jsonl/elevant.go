@@ -10,7 +10,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
 )
 
 // Elevant is the format of ELEVANT's benchmarks. A file in which any line has
@@ -18,6 +18,7 @@ import (
 var Elevant = format.Format{
 	Name: "elevant", Summary: "ELEVANT's JSON Lines: benchmarks, and the outputs of systems",
 	Extensions: []string{".jsonl"}, Read: readElevant, Write: writeElevant,
+	Codec: codecOf(elevantNote),
 	Detect: func(_, head string) int {
 		if looksLikeLines(head, "entity_mentions", "evaluation_span") || looksLikeLines(head, "entity_id") && looksLikeLines(head, "span") {
 			return 90
@@ -28,7 +29,7 @@ var Elevant = format.Format{
 		if d.Note(elevantNote) == "" {
 			return ""
 		}
-		if s, _ := EvaluationSpan(d); s.Len() != d.Text.Len() || slices.ContainsFunc(Labels(d), func(l Label) bool { return l.Optional || l.Parent >= 0 }) {
+		if s, _ := d.EvaluationSpan(); s.Len() != d.Text.Len() || slices.ContainsFunc(Labels(d), func(l corpus.Label) bool { return l.Optional || l.Parent >= 0 }) {
 			return "ELEVANT's evaluation span, optional labels and alternatives"
 		}
 		return ""
@@ -36,7 +37,7 @@ var Elevant = format.Format{
 }
 
 const (
-	elevantNote = "elevant"
+	elevantNote = corpus.LabelNote
 	predictions = "entity_mentions"
 	// absent is the hole for predictions in a line that did not have the member.
 	absent = "1"
@@ -77,7 +78,7 @@ func parseElevant(c lines.Chunk, o object, system bool) (*corpus.Document, error
 		if err != nil {
 			return nil, err
 		}
-		setEvaluationSpan(d, c.Offsets.Converter(d.Text)(s))
+		d.SetEvaluationSpan(c.Offsets.Converter(d.Text)(s))
 		o.set(hole, "evaluation_span")
 	}
 	if o.set(hole, "text"); system && o.key(key) == "" {
@@ -118,14 +119,10 @@ func writeElevant(ctx context.Context, w io.Writer, c *corpus.Corpus, opts forma
 	return writeLines(ctx, w, c, lines.StyleOr(opts, format.Style{Separator: ", ", ASCII: true, Ending: 1}), func(d *corpus.Document) object {
 		o := objectOf(d.Note(elevantNote))
 		if o == nil {
-			id := quote(d.ID)
-			if n, ok := lines.Number(d.ID); ok && strconv.Itoa(n) == d.ID {
-				id = d.ID
-			}
-			o = object{{"id", id}, {"title", quote(d.ID)}, {"text", hole}, {"evaluation_span", hole}, {"labels", hole}}
+			o = usualArticle(d)
 		}
 		o.set(quote(d.Text.String()), "text")
-		if s, _ := EvaluationSpan(d); o.get("evaluation_span") == hole {
+		if s, _ := d.EvaluationSpan(); o.get("evaluation_span") == hole {
 			o.set(spell(s), "evaluation_span")
 		}
 		holds := lines.Links | lines.Types | lines.SeveralTypes | lines.Coreference
@@ -145,6 +142,22 @@ func writeElevant(ctx context.Context, w io.Writer, c *corpus.Corpus, opts forma
 	})
 }
 
+func usualArticle(d *corpus.Document) object {
+	id := quote(d.ID)
+	if n, ok := lines.Number(d.ID); ok && strconv.Itoa(n) == d.ID {
+		id = d.ID
+	}
+	return object{{"id", id}, {"title", quote(d.ID)}, {"text", hole}, {"evaluation_span", hole}, {"labels", hole}}
+}
+
+// usualLabel returns a new label. In a benchmark, renumber gives its id a value.
+func usualLabel(system bool) object {
+	if system {
+		return object{{"span", hole}, {"id", "null"}}
+	}
+	return object{{"id", ""}, {"span", hole}, {"entity_id", `""`}, {"name", `"Unknown"`}, {"type", `"OTHER"`}}
+}
+
 func spell(s corpus.Span) string { return list([]string{strconv.Itoa(s.Begin), strconv.Itoa(s.End)}) }
 
 func elevantLabels(items []lines.Item, system bool) string {
@@ -152,10 +165,8 @@ func elevantLabels(items []lines.Item, system bool) string {
 	for i, item := range items {
 		label := objectOf(item.Annotation.Note(elevantNote))
 		fresh := label == nil
-		if fresh && system {
-			label = object{{"span", hole}, {"id", "null"}}
-		} else if fresh {
-			label = object{{"id", ""}, {"span", hole}, {"entity_id", `""`}, {"name", `"Unknown"`}, {"type", `"OTHER"`}}
+		if fresh {
+			label = usualLabel(system)
 		}
 		label.set(spell(item.Span), "span")
 		if fresh || !lines.SameSet(elevantRefs(label, system), item.Refs) {
@@ -184,16 +195,13 @@ func elevantLabels(items []lines.Item, system bool) string {
 
 // renumber gives each new label an id, and takes out references to labels that are gone.
 func renumber(labels []object) {
-	next, known := 0, map[string]bool{}
+	var named []string
 	for _, label := range labels {
-		for _, id := range append(listOf(label.get("children")), label.get("id"), label.get("parent")) {
-			if n, ok := number(id); ok {
-				next = max(next, n+1)
-			}
-		}
+		named = append(append(named, listOf(label.get("children"))...), label.get("id"), label.get("parent"))
 	}
+	next, known := nextNumber(named), map[string]bool{}
 	for _, label := range labels {
-		if id := label.get("id"); id == "" || known[id] {
+		if id := label.get("id"); id == "" || id == "null" || known[id] {
 			label.replace(strconv.Itoa(next), "id")
 			next++
 		}

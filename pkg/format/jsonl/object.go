@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
 )
 
 // object is a JSON object whose members keep their order, with each value as it is spelt.

@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -9,14 +10,14 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
 )
 
 // Plain is JSON Lines with "text" and "spans", as Hugging Face datasets, spaCy
 // and Prodigy take it. It also reads doccano's names, and "tokens" with tags.
 var Plain = format.Format{
 	Name: "jsonl", Summary: "JSON Lines with text and spans, for Hugging Face datasets and spaCy",
-	Extensions: []string{".jsonl", ".ndjson"}, Write: writePlain,
+	Extensions: []string{".jsonl", ".ndjson"}, Write: writePlain, Codec: codecOf(plainNote),
 	Detect: func(name, head string) int {
 		switch {
 		case looksLikeLines(head, "text", "tokens"):
@@ -179,23 +180,21 @@ func writePlain(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.
 			return renderTagged(o, losses)
 		}
 		o.set(quote(d.Text.String()), "text")
-		items := lines.Ordered(losses.Items(^lines.Holds(0)))
-		if key := spansKey(o); key != "" {
-			o.set(plainSpans(d, items), key)
-		} else if len(items) > 0 {
-			o.set(plainSpans(d, items), "spans")
+		spans := plainSpans(d, o, lines.Ordered(losses.Items(^lines.Holds(0))))
+		dropLooseRelations(o, spans, losses)
+		if key := spansKey(o); key != "" || len(spans) > 0 {
+			o.set(spellSpans(spans), cmp.Or(key, "spans"))
 		}
 		return o
 	})
 }
 
-func plainSpans(d *corpus.Document, items []lines.Item) string {
+func plainSpans(d *corpus.Document, document object, items []lines.Item) []object {
 	model := usualSpan() // a new span takes the form of the document's others
 	if i := slices.IndexFunc(items, func(item lines.Item) bool { return item.Annotation.Note(plainNote) != "" }); i >= 0 {
-		known := slices.Concat(beginKeys, endKeys, wordsKeys, typeKeys, linkKeys, []string{asTuple})
-		model = slices.DeleteFunc(objectOf(items[i].Annotation.Note(plainNote)), func(m member) bool { return !slices.Contains(known, m.key) })
+		model = formOf(objectOf(items[i].Annotation.Note(plainNote)))
 	}
-	spelt := make([]string, len(items))
+	spans, numbering := make([]object, len(items)), tokenNumbering(document)
 	for i, item := range items {
 		span := objectOf(item.Annotation.Note(plainNote))
 		if span == nil {
@@ -205,13 +204,46 @@ func plainSpans(d *corpus.Document, items []lines.Item) string {
 		span.set(strconv.Itoa(item.End), endKeys...)
 		span.replace(quote(item.Anchor(d)), wordsKeys...)
 		span.state(item)
-		if spelt[i] = span.String(); span.key(asTuple) != "" {
-			if span.key("kb_id") != "" && span.key("label") == "" {
-				span.set(`""`, "label")
-			}
-			tuple := []string{span.get("start"), span.get("end"), span.get("label"), span.get("kb_id")}
-			spelt[i] = list(slices.DeleteFunc(tuple, func(value string) bool { return value == "" }))
+		numbering.renumber(span, item.Span)
+		spans[i] = span
+	}
+	numberSpans(document, spans)
+	return spans
+}
+
+// numberSpans gives each new span, in a document whose spans have ids, one that nothing else names.
+func numberSpans(document object, spans []object) {
+	var named []string
+	for _, span := range spans {
+		named = append(named, span.get("id"))
+	}
+	quoted := slices.ContainsFunc(named, func(id string) bool { return strings.HasPrefix(id, `"`) })
+	hasIDs := slices.ContainsFunc(named, func(id string) bool { return unquote(id) != "" })
+	for _, relation := range listOf(document.get("relations")) {
+		named = append(named, objectOf(relation).get(fromID), objectOf(relation).get(toID))
+	}
+	next := nextNumber(named)
+	for i, span := range spans {
+		if hasIDs && span.key("id") != "" && unquote(span.get("id")) == "" {
+			span.replace(spellID(spanID+strconv.Itoa(next), quoted), "id")
+			next++
 		}
+		spans[i] = slices.DeleteFunc(span, func(m member) bool { return m.value == "" })
+	}
+}
+
+func spellSpans(spans []object) string {
+	spelt := make([]string, len(spans))
+	for i, span := range spans {
+		if span.key(asTuple) == "" {
+			spelt[i] = span.String()
+			continue
+		}
+		if span.key("kb_id") != "" && span.key("label") == "" {
+			span.set(`""`, "label")
+		}
+		tuple := []string{span.get("start"), span.get("end"), span.get("label"), span.get("kb_id")}
+		spelt[i] = list(slices.DeleteFunc(tuple, func(value string) bool { return value == "" }))
 	}
 	return list(spelt)
 }

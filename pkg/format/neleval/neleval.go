@@ -13,14 +13,14 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
 // Format is neleval's tab format.
 var Format = format.Format{
 	Name: "neleval", Summary: "neleval's tab format: offsets with inclusive ends, no text",
-	Extensions: []string{".tab", ".tsv"}, Detect: detect, Read: read, Write: write,
+	Extensions: []string{".tab", ".tsv"}, Detect: detect, Read: read, Write: write, Codec: codec,
 }
 
 // note holds the cells after the offsets, where the writer would not spell them so.

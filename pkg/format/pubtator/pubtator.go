@@ -12,7 +12,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/text"
 )
@@ -20,7 +20,7 @@ import (
 // Format is PubTator.
 var Format = format.Format{
 	Name: "pubtator", Summary: "PubTator: titles and abstracts, with mention and relation lines",
-	Extensions: []string{".pubtator", ".txt"}, Detect: detect, Read: read, Write: write,
+	Extensions: []string{".pubtator", ".txt"}, Detect: detect, Read: read, Write: write, Codec: codec,
 	Extra: func(d *corpus.Document) string {
 		if strings.Contains(d.Note(note), "\n") {
 			return "PubTator's relation lines"

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
-	"github.com/gild-corpus/gild/pkg/format/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/tokens"
 )
 
 // number gives an id to each entity that needs one, since it has several units or shares one.
@@ -61,16 +61,13 @@ func (p *page) fillEntities() {
 			}
 		}
 	}
-	sentence, token := 0, 0
+	numbered := addresses(p.sheet)
 	for i, units := range p.units {
-		if token++; p.sheet.Rows[i].Opens {
-			sentence, token = sentence+1, 1
-		}
 		p.units[i] = slices.DeleteFunc(units, func(u *unit) bool {
 			return u != units[0] && !slices.ContainsFunc(u.cells, func(cell string) bool { return orEmpty(cell) != "_" })
 		})
 		for n, u := range p.units[i] {
-			if u.address = fmt.Sprintf("%d-%d", sentence, token); n > 0 {
+			if u.address = numbered[i]; n > 0 {
 				u.address += "." + strconv.Itoa(n)
 			}
 		}

@@ -13,14 +13,15 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
-	"github.com/gild-corpus/gild/pkg/format/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/tokens"
 )
 
 // Format is WebAnno TSV 3.
 var Format = format.Format{
 	Name: "webanno", Summary: "WebAnno TSV 3, for INCEpTION: one file for each document",
 	Extensions: []string{".tsv"}, Read: read, Write: write, WriteFolder: writeFolder, Tool: true,
+	Codec: codec,
 	Detect: func(_, head string) int {
 		sample := lines.Sample(head)
 		if slices.ContainsFunc(sample[:min(len(sample), 4)], isFormatLine) {
@@ -86,7 +87,8 @@ func (l layer) feature(names ...string) int {
 
 // schema is what a file's header declares.
 type schema struct {
-	width int
+	width  int
+	layers []layer
 	// entities has no name if there is no such layer. label and link are among its features, or -1.
 	entities    layer
 	label, link int
@@ -105,6 +107,7 @@ func schemaOf(header []string) schema {
 		}
 	}
 	best := 0
+	s.layers = layers
 	for _, l := range layers {
 		if rank := l.rank(); rank > best {
 			best, s.entities = rank, l

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
 )
 
 // Scheme is a way to mark mentions with one tag on each token.

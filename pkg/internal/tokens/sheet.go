@@ -12,7 +12,7 @@ import (
 	"github.com/sergi/go-diff/diffmatchpatch"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
-	"github.com/gild-corpus/gild/pkg/format/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
 )
 
 // Row is a token with what stands on its line and above it.
@@ -155,9 +155,6 @@ func HasCells(d *corpus.Document, note string) bool {
 	return slices.ContainsFunc(load(d.Note(note)).Rows, func(r Row) bool { return len(r.Cells) > 0 })
 }
 
-// maxCells bounds what a damaged note can ask for.
-const maxCells = 1000
-
 // load reads a note back. The span of each row has only its length. If the
 // note has no rows, the lines before the first token come in one of length -1.
 func load(note string) Sheet {
@@ -179,7 +176,7 @@ func load(note string) Sheet {
 		if !stated {
 			width = len(previous)
 		}
-		cells := make([]string, min(width, maxCells))
+		cells := make([]string, min(width, lines.MaxCells))
 		for i := range cells {
 			if cells[i] = lines.At(parts, i+1); cells[i] == "" {
 				cells[i] = lines.At(previous, i)
@@ -195,7 +192,8 @@ func load(note string) Sheet {
 	return s
 }
 
-// take gives the rows what was stored for them. After an edit of the text, tokens are paired by their lengths.
+// take gives the rows what was stored for them. Format 1 allows a text to have been edited under
+// a note that was left as it was; the note's tokens are then found again by their lengths.
 func (s *Sheet) take(stored Sheet) {
 	s.After = stored.After
 	if stored.Rows[0].End < 0 && len(s.Rows) > 0 {

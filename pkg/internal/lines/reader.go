@@ -57,6 +57,7 @@ type pending struct {
 	stated, file string
 	parts        []part
 	lines, size  int
+	positional   bool
 	parse        Parse
 	loaded       atomic.Bool
 }
@@ -118,11 +119,13 @@ func (r *Reader) Start(id string) {
 	if r.count++; r.count == 2 {
 		r.Style.Gap = r.blanks
 	}
-	if id == "" {
+	positional := id == ""
+	if positional {
 		id = r.file.Stem() + "-" + strconv.Itoa(r.count)
 	}
 	id = strings.Clone(id)
 	r.current = &pending{name: corpus.Name{Split: cmp.Or(r.opts.Split, corpus.DefaultSplit), ID: id}, stated: id, file: r.file.Name, parse: r.parse}
+	r.current.positional = positional
 	r.documents, r.blanks = append(r.documents, r.current), 0
 }
 
@@ -203,7 +206,7 @@ func (r *Reader) corpus() *corpus.Corpus {
 		if uses[p.name]++; p.name.ID != p.stated && len(p.parts) > 0 {
 			r.opts.Warnings.Add("two documents with one id", problem.Place{File: p.file, Line: p.parts[0].first}, "this %s is called %s", p.stated, p.name.ID)
 		}
-		c.Entries[i] = corpus.Entry{Name: p.name, Load: func() (*corpus.Document, error) { return r.load(p) }}
+		c.Entries[i] = corpus.Entry{Name: p.name, Positional: p.positional, Load: func() (*corpus.Document, error) { return r.load(p) }}
 	}
 	slices.SortStableFunc(c.Entries, func(a, b corpus.Entry) int { return corpus.CompareSplits(a.Split, b.Split) })
 	return c

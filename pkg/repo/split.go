@@ -1,4 +1,4 @@
-package study
+package repo
 
 import (
 	"context"
@@ -12,16 +12,15 @@ import (
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/rdf"
-	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
 )
 
 var splitNames = [...]string{"train", "dev", "test"}
 
-// Split deals the documents of a corpus that has one split out to train, dev and
+// Deal deals the documents of a corpus that has one split out to train, dev and
 // test, in proportion to three weights. They are dealt in the order of a hash of
 // the seed and their id, so the result depends on neither the machine nor the corpus's order.
-func Split(c *corpus.Corpus, weights [3]float64, seed int) (*corpus.Corpus, error) {
+func Deal(c *corpus.Corpus, weights [3]float64, seed int) (*corpus.Corpus, error) {
 	if splits := c.Splits(); len(splits) > 1 {
 		return nil, problem.New("the corpus has splits already: %s", strings.Join(splits, ", ")).Hint("keep them, so that results stay comparable")
 	}
@@ -82,38 +81,64 @@ func movedTo(split string, e corpus.Entry) corpus.Entry {
 	}}
 }
 
-// SplitWorkingTree splits the corpus of a repository's working tree, as one operation.
-func SplitWorkingTree(ctx context.Context, r *repo.Repo, weights [3]float64, seed int) error {
-	return r.Edit(ctx, "split", func(work *source.Source, draft *repo.Draft) error {
+// Split divides the corpus of the working tree as Deal does, in one operation.
+func (r *Repo) Split(ctx context.Context, weights [3]float64, seed int) error {
+	return r.Edit(ctx, "split", func(work *source.Source, draft *Draft) error {
 		whole, err := work.Corpus()
 		if err != nil {
 			return err
 		}
-		parts, err := Split(whole, weights, seed)
+		parts, err := Deal(whole, weights, seed)
 		if err != nil {
 			return err
 		}
 		for _, e := range whole.Entries {
 			draft.Remove(e.Name)
 		}
-		draft.SetOther(whole.Entries[0].Split, nil)
-		_, err = r.Fill(ctx, draft, parts, true)
-		return err
+		from := whole.Entries[0].Split
+		draft.SetOther(from, nil)
+		if _, err := r.Fill(ctx, draft, parts, true); err != nil {
+			return err
+		}
+		return draft.changeOrigins(func(origins tree.Origins) { divide(origins, from, parts.Splits()) })
 	})
 }
 
-// SplitFiles lays a corpus that has been split out as gild stores one. Of the metadata,
-// which may be nil, it drops what describes the publication or derivation of the whole.
-func SplitFiles(parts *corpus.Corpus, meta *metadata.File) ([]format.File, error) {
+// divide hands a split's origin on to its parts.
+func divide(origins tree.Origins, from string, parts []string) {
+	origins.Inherit(from, parts...)
+	if !slices.Contains(parts, from) {
+		delete(origins, from)
+	}
+}
+
+// SplitFiles divides a source as Deal does, and lays the result out as gild stores a corpus. Of
+// the metadata it drops what describes the publication or derivation of the whole.
+func SplitFiles(s *source.Source, weights [3]float64, seed int) (*corpus.Corpus, []format.File, error) {
+	whole, err := s.Corpus()
+	if err != nil {
+		return nil, nil, err
+	}
+	parts, err := Deal(whole, weights, seed)
+	if err != nil {
+		return nil, nil, err
+	}
 	files, err := tree.Files(parts)
-	kept := meta.Clone()
-	for _, field := range meta.Fields() {
-		if slices.Contains([]string{metadata.Derivation, metadata.CorpusURL, metadata.DOI, metadata.Version, metadata.Date, metadata.Final}, field.Key) {
-			kept.Set(field.Key, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	kept := s.Meta.Clone()
+	for _, key := range []string{metadata.Derivation, metadata.CorpusURL, metadata.DOI, metadata.Version, metadata.Date, metadata.Final} {
+		if kept.Get(key) != nil {
+			kept.Set(key, nil)
 		}
 	}
-	if data := kept.Bytes(); len(data) > 0 {
-		files = append(files, format.InMemory(metadata.Name, data))
+	origins, err := s.Origins()
+	divide(origins, whole.Entries[0].Split, parts.Splits())
+	for path, data := range map[string][]byte{metadata.Name: kept.Bytes(), tree.OriginsFile: origins.Bytes()} {
+		if len(data) > 0 {
+			files = append(files, format.InMemory(path, data))
+		}
 	}
-	return files, err
+	return parts, files, err
 }
