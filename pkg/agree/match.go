@@ -21,9 +21,9 @@ type group []copyOf
 // match groups the copies of each document, by pairing each annotator's with the first copies so far.
 func match(ctx context.Context, annotators []Annotator) ([]group, error) {
 	var groups []group
-	firsts := &corpus.Corpus{}
+	firsts, established := &corpus.Corpus{}, establishedIDs(annotators)
 	for i, a := range annotators {
-		pairs, err := align.Documents(ctx, firsts, a.Corpus, align.Options{Recut: true})
+		pairs, err := align.Documents(ctx, firsts, a.Corpus, align.Options{Recut: true, Established: established})
 		if err != nil {
 			return nil, err
 		}
@@ -43,6 +43,21 @@ func match(ctx context.Context, annotators []Annotator) ([]group, error) {
 		}
 	}
 	return groups, nil
+}
+
+// establishedIDs returns the ids that several annotators use.
+func establishedIDs(annotators []Annotator) map[string]bool {
+	firstUser, established := map[string]int{}, map[string]bool{}
+	for i, a := range annotators {
+		for _, e := range a.Corpus.Entries {
+			if first, used := firstUser[e.ID]; !used {
+				firstUser[e.ID] = i
+			} else if first != i {
+				established[e.ID] = true
+			}
+		}
+	}
+	return established
 }
 
 // load returns a group's documents, and the first of them that has a text. The others are carried onto that text.

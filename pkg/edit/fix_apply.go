@@ -118,10 +118,20 @@ func groupRows(c *corpus.Corpus, rows []*fix) []*group {
 			groups = append(groups, added[row.doc])
 		}
 	}
+	adding := "" // the document that the rows so far add
 	for _, row := range rows {
 		g := added[row.doc]
 		if row.err != nil {
 			continue
+		}
+		// A new document may take the name of one that leaves it. Its rows are then those that follow its own.
+		if row.action == actionAddDocument {
+			adding = row.doc
+		} else if row.doc != adding || row.isAboutDocument() {
+			adding = ""
+		}
+		if g != nil && adding == "" && documents.byName[g.entry.Name].Load != nil {
+			g = nil
 		}
 		if g == nil {
 			e, err := documents.find(row.doc)
@@ -135,6 +145,11 @@ func groupRows(c *corpus.Corpus, rows []*fix) []*group {
 			}
 		}
 		g.rows = append(g.rows, row)
+	}
+	for name, g := range byName {
+		if slices.ContainsFunc(g.rows, (*fix).isAboutDocument) {
+			delete(documents.byName, name)
+		}
 	}
 	for _, g := range groups {
 		g.claimNames(documents)
@@ -160,7 +175,7 @@ func (g *group) claimNames(documents finder) {
 		case first != nil:
 			row.err = row.bad("line %d is about the whole of this document already", first.place.Line)
 		case row.action == actionRemoveDocument:
-		case taken && (name != g.entry.Name || g.entry.Load == nil):
+		case taken:
 			row.err = row.bad("there is a document %s already", name)
 		case tree.CheckSplit(name.Split) != nil || name.ID == "":
 			row.err = row.bad("%q cannot be the name of a document", name.Split+"/"+name.ID)

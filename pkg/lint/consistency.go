@@ -16,7 +16,7 @@ func consistencyRules() []Rule {
 		Rule{Name: "unmarked-repeat", Severity: Warning, Summary: "a name is marked in one place of a document and not in another", check: unmarkedRepeat, readsText: true, compares: true},
 		Rule{Name: "unmarked-name", Severity: Warning, Summary: "a name is marked in other documents and not in this one", check: unmarkedName, readsText: true, compares: true},
 		Rule{Name: "unmarked-form", Severity: Warning, Summary: "a document marks a common noun or a name, but not a repeat in another form", check: unmarkedForm, readsText: true, compares: true},
-		Rule{Name: "system-only", Severity: Warning, Summary: "a linker finds a mention where the corpus has none", check: systemOnly, needs: needsSystem},
+		Rule{Name: systemRule, Severity: Warning, Summary: "a linker finds a mention where the corpus has none", check: systemOnly, needs: needsSystem},
 		Rule{Name: "linked-and-nil", Severity: Warning, Summary: "a name is NIL here and linked elsewhere", check: linkedAndNIL, compares: true},
 		Rule{Name: "entity-spelling", Severity: Warning, Summary: "the link to one entity is spelt in two ways", check: entitySpelling, compares: true},
 		Rule{Name: "entity-type", Severity: Warning, Summary: "one entity has two types that exclude each other", check: entityType, needs: needsEntityTypes, compares: true},

@@ -179,8 +179,10 @@ func (r *Report) take(p *pass) {
 }
 
 func (r *run) prepare(ctx context.Context, c *corpus.Corpus) (err error) {
-	if r.system, err = readSystem(ctx, c, r.System); err != nil {
-		return err
+	if slices.ContainsFunc(Rules(), func(rule Rule) bool { return rule.Name == systemRule && r.Config.Severity(rule) != Off }) {
+		if r.system, err = readSystem(ctx, c, r.System); err != nil {
+			return err
+		}
 	}
 	if !slices.ContainsFunc(Rules(), func(rule Rule) bool { return rule.compares && r.Config.Severity(rule) != Off }) {
 		return nil

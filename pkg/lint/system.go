@@ -9,6 +9,8 @@ import (
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
+const systemRule = "system-only"
+
 // systemOutput holds a linker's mentions in each document that it has answered, with spans in the corpus's text.
 type systemOutput map[corpus.Name][]corpus.View
 

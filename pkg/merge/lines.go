@@ -15,7 +15,7 @@ func (m *merger) mergeLines(contents trio[string]) string {
 	edits := trio[[]corpus.TextEdit]{nil, align.Lines(contents[base], contents[ours]), align.Lines(contents[base], contents[theirs])}
 	var merged strings.Builder
 	at, line := 0, 1
-	for _, r := range regionsOf(edits, false) {
+	for _, r := range regionsOf(edits, func(_, _ corpus.TextEdit) bool { return false }) {
 		words, between := r.words(texts), texts[base].Slice(corpus.Span{Begin: at, End: r.at[base].Begin})
 		line += strings.Count(between, "\n")
 		taken, ok := changed(words)

@@ -14,8 +14,9 @@ type region struct {
 }
 
 // regionsOf groups the edits of two sides. Those that overlap or insert at one
-// point share a region, and with touching so do those that only touch.
-func regionsOf(edits trio[[]corpus.TextEdit], touching bool) []region {
+// point share a region, and so do two that only touch if bound says so.
+func regionsOf(edits trio[[]corpus.TextEdit], bound func(earlier, later corpus.TextEdit) bool) []region {
+	var previous corpus.TextEdit
 	var regions []region
 	var growth trio[int]
 	for len(edits[ours])+len(edits[theirs]) > 0 {
@@ -25,9 +26,10 @@ func regionsOf(edits trio[[]corpus.TextEdit], touching bool) []region {
 		}
 		e, last := edits[side][0], len(regions)-1
 		edits[side] = edits[side][1:]
-		if last < 0 || !joins(regions[last].at[base], e.Span, touching) {
+		if last < 0 || !joins(regions[last].at[base], e.Span, bound(previous, e)) {
 			regions, last = append(regions, region{at: each(growth, func(n int) corpus.Span { return offset(e.Span, n) })}), last+1
 		}
+		previous = e
 		r := &regions[last]
 		r.edits[side] = append(r.edits[side], e)
 		growth[side] += text.New(e.With).Len() - e.Len()

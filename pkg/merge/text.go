@@ -24,7 +24,7 @@ type textMerger struct {
 func (m *documentMerger) mergeText() trio[*text.Shift] {
 	t := textMerger{documentMerger: m, decidedBy: map[int]int{}}
 	t.texts = each(m.read, func(d *corpus.Document) text.Text { return d.Text })
-	t.regions = regionsOf(each(m.shifts, func(s *text.Shift) []text.Edit { return s.Edits }), true)
+	t.regions = regionsOf(each(m.shifts, func(s *text.Shift) []text.Edit { return s.Edits }), t.areBound)
 	t.taken = make([]int, len(t.regions))
 	for i, r := range t.regions {
 		var agreed bool
@@ -38,6 +38,16 @@ func (m *documentMerger) mergeText() trio[*text.Shift] {
 	t.tieMoves()
 	t.settleRegions()
 	return trio[*text.Shift]{t.shiftOf(base, true), t.shiftOf(ours, true), t.shiftOf(theirs, true)}
+}
+
+// areBound reports whether two edits that touch cannot be made apart. A word can be respelt whatever happens to the space beside it.
+func (t textMerger) areBound(a, b text.Edit) bool {
+	respells := func(e text.Edit) bool {
+		return text.WithoutSpace(t.texts[base].Slice(e.Span)) != "" && text.WithoutSpace(e.With) != ""
+	}
+	respaces := func(e text.Edit) bool { return text.WithoutSpace(t.texts[base].Slice(e.Span)+e.With) == "" }
+	apart := respells(a) && respaces(b) || respaces(a) && respells(b)
+	return !apart
 }
 
 // shiftOf gives a side's text the words that are taken, in the regions that are in dispute too if all is set.

@@ -2,9 +2,10 @@ package repo
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"maps"
 	"slices"
-	"sync"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
@@ -44,46 +45,54 @@ func (w Rewrite) run(work *source.Source, draft *Draft) error {
 	if err != nil {
 		return err
 	}
-	names := sync.OnceValue(func() map[corpus.Name]bool {
-		taken := make(map[corpus.Name]bool, len(documents.Entries))
-		for _, e := range documents.Entries {
-			taken[e.Name] = true
-		}
-		return taken
-	})
-	heirs := map[string]string{} // the split that each comes from
+	// left holds the names that documents give up, and arrived, for each name that one takes, the split that it comes from.
+	left, arrived := map[corpus.Name]bool{}, map[corpus.Name]string{}
 	err = w.Change(documents, func(before, after *corpus.Document) error {
 		if before == nil && after == nil {
 			return nil
 		}
-		d := diff.Documents(before, after)
-		renamed := before != nil && (after == nil || after.Name != before.Name)
-		if after != nil && (before == nil || renamed) && names()[after.Name] {
-			return problem.New("there is a document %s already", after.Name)
-		}
-		if !d.Empty() {
+		renamed := before == nil || after == nil || after.Name != before.Name
+		if d := diff.Documents(before, after); !d.Empty() {
 			w.Changed(d)
 		} else if !renamed && bytes.Equal(nif.Encode(before), nif.Encode(after)) {
 			return nil
 		}
-		if draft != nil && renamed {
-			draft.Remove(before.Name)
+		if renamed && before != nil {
+			left[before.Name] = true
 		}
 		if renamed && after != nil {
-			heirs[after.Split] = before.Split
+			arrived[after.Name] = cmp.Or(before, after).Split
 		}
-		if draft != nil && after != nil {
-			return draft.Put(after)
+		if draft == nil || after == nil {
+			return nil
 		}
-		return nil
+		return draft.Put(after)
 	})
-	if err != nil || draft == nil || len(heirs) == 0 {
+	if err != nil || len(left)+len(arrived) == 0 {
 		return err
 	}
+	return finishRenaming(documents, draft, left, arrived)
+}
+
+// finishRenaming removes the names that were left, and hands a split's origin on to a new one that takes its documents.
+func finishRenaming(documents *corpus.Corpus, draft *Draft, left map[corpus.Name]bool, arrived map[corpus.Name]string) error {
+	for _, e := range documents.Entries {
+		_, taken := arrived[e.Name]
+		if taken && !left[e.Name] {
+			return problem.New("there is a document %s already", e.Name)
+		}
+		if draft != nil && left[e.Name] && !taken {
+			draft.Remove(e.Name)
+		}
+	}
+	if draft == nil {
+		return nil
+	}
+	splits := documents.Splits()
 	return draft.changeOrigins(func(origins tree.Origins) {
-		for heir, from := range heirs {
-			if !slices.Contains(documents.Splits(), heir) {
-				origins.Inherit(from, heir)
+		for _, name := range slices.SortedFunc(maps.Keys(arrived), corpus.Name.Compare) {
+			if !slices.Contains(splits, name.Split) {
+				origins.Inherit(arrived[name], name.Split)
 			}
 		}
 	})

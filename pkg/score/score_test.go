@@ -236,7 +236,6 @@ func TestWarningsNameTheCause(t *testing.T) {
 		{[]*corpus.Document{marked("2", "See [Rome|Q1], then [Oslo|Q2]."), marked("1", "[Bern|Q3]")}, 3, ""},
 		{[]*corpus.Document{marked("x", "See [Rome|Q1] , then [Oslo|Q2] ."), bern}, 3, "differs in white space"},
 		{[]*corpus.Document{marked("1", "Seen [Rome|Q1], then [Oslo|Q2]."), bern}, 3, "differs in some characters"},
-		{[]*corpus.Document{marked("1", "0123456789 0123456789"), bern}, 1, "is another one"},
 		{[]*corpus.Document{bern}, 1, "1 of the gold's 2 documents have no output"},
 		{[]*corpus.Document{bern, marked("3", "[Kyiv|Q4]")}, 1, "the gold lacks 1"},
 		{[]*corpus.Document{marked("2", "[Bern|http://dbpedia.org/resource/Bern]")}, 0, "links to Wikidata and the system to Wikipedia"},
@@ -249,6 +248,15 @@ func TestWarningsNameTheCause(t *testing.T) {
 		if said := fmt.Sprint(warnings.Groups()); r.TP != c.tp || !strings.Contains(said, c.want) || c.want == "" && said != "[]" {
 			t.Errorf("want tp %d and %q; got %d and %s", c.tp, c.want, r.TP, said)
 		}
+	}
+}
+
+func TestAnotherTextUnderOneIDIsRefused(t *testing.T) {
+	gold := corpus.Of(marked("1", "See [Rome|Q1], then [Oslo|Q2]."), marked("2", "[Bern|Q3]"))
+	system := corpus.Of(marked("1", "For [Kyiv|Q1] or not at all"), marked("2", "[Bern|Q3]"))
+	_, err := score.Run(t.Context(), []score.System{{Name: "s", Corpus: system}}, []score.Gold{{Name: "g", Corpus: gold}}, score.Options{})
+	if err == nil || !strings.Contains(err.Error(), "document 1 has another text") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -220,7 +220,8 @@ func store(d *corpus.Document, facts []corpus.Fact) {
 	for at, own := range corpus.ByAnnotation(facts) {
 		key := ""
 		if i := slices.IndexFunc(own, func(f corpus.Fact) bool { return f.ID != "" }); i >= 0 {
-			key, own = own[i].ID, slices.Delete(own, i, i+1)
+			key = own[i].ID
+			own = slices.Delete(own, i, i+1)
 		}
 		d.AnnotationAt(at).SetNote(note, key+"\t"+strings.Join(s.features().Cells(own, s.entities.width()), "\t"))
 	}

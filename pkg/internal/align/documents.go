@@ -52,6 +52,9 @@ type Options struct {
 	// Recut allows for a new corpus that cuts the old one's text into other documents. Pair.New is
 	// then a document that is made of the stretch of text which Pair.Old has, with its mentions.
 	Recut bool
+	// Established holds ids that other copies of the corpus use too. Unless some id has two texts, a
+	// document with one of these is paired by it alone: two posts may well have one text.
+	Established map[string]bool
 }
 
 // Documents pairs the documents of two corpora. Pairs are in the new corpus's order, and the
@@ -133,6 +136,7 @@ func (p *pairing) pair(ctx context.Context, opts Options) error {
 		return err
 	}
 	p.pairByName(SameText, func(c *candidate) (string, bool) { return c.hash, !c.Positional && !c.noText })
+	p.setAside(opts.Established)
 	p.pairBySameText()
 	if opts.Recut {
 		if err := p.recut(ctx); err != nil {
@@ -195,6 +199,22 @@ func (p *pairing) pairByName(by Evidence, contentOf func(*candidate) (string, bo
 	})
 }
 
+// setAside keeps the documents with established ids from being paired by their texts, if the ids agree so far.
+func (p *pairing) setAside(established map[string]bool) {
+	if len(established) == 0 {
+		return
+	}
+	shared, lone := p.sharedIDs(), slices.Concat(alone(p.olds), alone(p.news))
+	if slices.ContainsFunc(lone, func(c *candidate) bool { return shared[c.ID] }) {
+		return
+	}
+	for _, c := range lone {
+		if established[c.ID] && !c.Positional {
+			c.sketch = sketch{noText: true}
+		}
+	}
+}
+
 // pairBySameText goes by the order first, which tells apart the sentences that a corpus repeats.
 func (p *pairing) pairBySameText() {
 	hasText := func(c *candidate) bool { return !c.noText && (c.letters > 0 || c.Positional) }
@@ -208,7 +228,7 @@ func (p *pairing) pairBySameText() {
 	}
 	olds, news := alone(p.olds), alone(p.news)
 	for i, j := range matchInOrder(symbolsOf(olds), symbolsOf(news)) {
-		if j != none && hasText(news[j]) {
+		if j != none && hasText(olds[i]) && hasText(news[j]) {
 			join(olds[i], news[j], SameText)
 		}
 	}
@@ -218,6 +238,8 @@ func (p *pairing) pairBySameText() {
 const (
 	// Two texts are alike from this likeness on. With the same id, less is enough, or that one contains the other.
 	likeEnough, likeEnoughWithID, contained = 0.6, 0.5, 0.8
+	// likeEnoughDespiteIDs holds for two ids that only one corpus has each. These may be two reports of one event.
+	likeEnoughDespiteIDs = 0.85
 	// idBonus is what the same id adds to a likeness.
 	idBonus = 0.1
 	// maxSharing is how many documents may have a word that suggests them, and maxSuggested how many are compared with one.
@@ -240,6 +262,7 @@ func (p *pairing) pairByLikeText() {
 		score    float64
 	}
 	var offers []offer
+	shared := p.sharedIDs()
 	for _, c := range alone(p.news) {
 		for _, old := range append(suggested(c, withWord), withID[c.ID]...) {
 			score, containment := likeness(old.words, c.words)
@@ -247,7 +270,7 @@ func (p *pairing) pairByLikeText() {
 			switch {
 			case sameID && (score >= likeEnoughWithID || containment >= contained):
 				offers = append(offers, offer{old, c, max(score, likeEnough) + idBonus})
-			case score >= likeEnough:
+			case score >= likeEnoughDespiteIDs, score >= likeEnough && (c.Positional || old.Positional || shared[c.ID] || shared[old.ID]):
 				offers = append(offers, offer{old, c, score})
 			}
 		}
@@ -261,6 +284,17 @@ func (p *pairing) pairByLikeText() {
 			join(o.old, o.new, LikeText)
 		}
 	}
+}
+
+func (p *pairing) sharedIDs() map[string]bool {
+	inOld, shared := map[string]bool{}, map[string]bool{}
+	for _, c := range p.olds {
+		inOld[c.ID] = true
+	}
+	for _, c := range p.news {
+		shared[c.ID] = inOld[c.ID]
+	}
+	return shared
 }
 
 // suggested returns the documents that share the most rare words with c.

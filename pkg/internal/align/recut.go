@@ -81,8 +81,8 @@ func (p *pairing) recut(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stretches := stretchesOf(from, to)
-	if !isRecut(to, stretches) {
+	stretches, found := stretchesOf(from, to)
+	if !isRecut(to, stretches, found) {
 		return nil
 	}
 	var made []*candidate
@@ -110,56 +110,57 @@ func (p *pairing) recut(ctx context.Context) error {
 
 // mayBeRecut spares the usual corpora, whose documents have ids and were edited, from being read as a whole.
 func mayBeRecut(olds, news []*candidate) bool {
-	letters, ids := [2]int{}, map[string]int{}
+	sizes, ids := [2]int{}, map[string]int{}
 	for side, candidates := range [][]*candidate{olds, news} {
 		for _, c := range candidates {
-			letters[side] += c.letters
+			sizes[side] += c.letters
 			if !c.Positional {
 				ids[c.ID] |= 1 << side
 			}
 		}
 	}
-	if letters[0] == 0 || letters[1] == 0 {
+	if sizes[0] == 0 || sizes[1] == 0 {
 		return false
 	}
 	hasNewID := slices.ContainsFunc(news, func(c *candidate) bool { return ids[c.ID] != 3 })
-	return letters[0] == letters[1] || hasNewID && len(olds) != len(news)
+	return sizes[0] == sizes[1] || hasNewID && len(olds) != len(news)
 }
 
 // stretchesOf returns where each document of one stream stands in another. It is empty for one that is not there.
-func stretchesOf(from, to *stream) []text.Span {
+// It also counts the characters that were found.
+func stretchesOf(from, to *stream) (stretches []text.Span, found int) {
 	shift := Shift(from.text, to.text)
-	stretches := make([]text.Span, len(from.spans))
+	stretches = make([]text.Span, len(from.spans))
 	for i, span := range from.spans {
 		there := to.text.Trim(shift.Range(span))
 		const farLonger = 4
 		if there.Len() <= 0 || there.Len() > farLonger*span.Len() {
 			continue
 		}
-		if Alike(Shift(from.documents[i].Text, text.New(to.text.Slice(there)))) {
+		if own := Shift(from.documents[i].Text, text.New(to.text.Slice(there))); Alike(own) {
 			stretches[i] = there
+			found += kept(own)
 		}
 	}
-	return stretches
+	return stretches, found
 }
 
-// isRecut reports whether the stretches cover nine tenths of the documents that they reach into, and are not those documents.
-func isRecut(s *stream, stretches []text.Span) bool {
+// isRecut reports whether nine tenths of the documents that the stretches reach into were found, and they are not those documents.
+func isRecut(s *stream, stretches []text.Span, found int) bool {
 	uses := make([]int, len(s.spans))
-	covered, reached, cutOtherwise := 0, 0, false
+	reached, cutOtherwise := 0, false
 	for _, span := range stretches {
 		if span.Len() == 0 {
 			continue
 		}
 		first, last := s.overlapping(span)
-		covered += span.Len()
 		for i := first; i < last; i++ {
 			if uses[i] == 0 {
-				reached += s.text.Trim(s.spans[i]).Len()
+				reached += letters(s.documents[i].Text.String())
 			}
 			uses[i]++
 			cutOtherwise = cutOtherwise || uses[i] > 1 || i > first
 		}
 	}
-	return cutOtherwise && 10*covered >= 9*reached
+	return cutOtherwise && 10*found >= 9*reached
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/text"
@@ -31,8 +32,8 @@ func sketchOf(e *corpus.Entry) (sketch, error) {
 	if d.NoText {
 		return sketch{noText: true}, nil
 	}
-	letters := text.WithoutSpace(d.Text.String())
-	return sketch{hash: corpus.ShortHash(letters), letters: len(letters), words: wordHashes(d.Text.String())}, nil
+	bare := text.WithoutSpace(d.Text.String())
+	return sketch{hash: corpus.ShortHash(bare), letters: len(bare), words: wordHashes(d.Text.String())}, nil
 }
 
 func wordHashes(content string) []uint32 {
@@ -82,16 +83,23 @@ func likeness(a, b []uint32) (dice, containment float64) {
 // Alike reports whether two texts are editions of one, so that spans can be carried between
 // them: at least half of the shorter one's characters stay, in place or moved.
 func Alike(shift *text.Shift) bool {
-	count := func(s string) int { return len([]rune(text.WithoutSpace(s))) }
-	kept := count(shift.Old.String())
-	shorter := min(kept, count(shift.New.String()))
+	shorter := min(letters(shift.Old.String()), letters(shift.New.String()))
+	n := kept(shift)
+	return len(shift.Edits) == 0 || 2*n >= shorter && (n > 0 || shift.Old.Len() == shift.New.Len())
+}
+
+// kept counts the characters of the old text that stay, in place, corrected or moved.
+func kept(shift *text.Shift) int {
+	n := letters(shift.Old.String())
 	for _, e := range shift.Edits {
 		if e.Kind == text.Unrelated {
-			kept -= count(shift.Old.Slice(e.Span))
+			n -= letters(shift.Old.Slice(e.Span))
 		}
 		for _, m := range e.Moves {
-			kept += count(shift.Old.Slice(m.From))
+			n += letters(shift.Old.Slice(m.From))
 		}
 	}
-	return len(shift.Edits) == 0 || 2*kept >= shorter && (kept > 0 || shift.Old.Len() == shift.New.Len())
+	return n
 }
+
+func letters(s string) int { return utf8.RuneCountInString(text.WithoutSpace(s)) }

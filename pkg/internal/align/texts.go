@@ -170,11 +170,11 @@ func isRespelling(a, b string) bool {
 		return false
 	}
 	length := max(utf8.RuneCountInString(a), utf8.RuneCountInString(b))
-	letters := symbols[rune]{}
+	alphabet := symbols[rune]{}
 	compact := func(word string) string { // smetrics counts bytes
 		var bytes []byte
 		for _, r := range word {
-			bytes = append(bytes, byte(letters.of(r)))
+			bytes = append(bytes, byte(alphabet.of(r)))
 		}
 		return string(bytes)
 	}
