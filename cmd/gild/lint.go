@@ -25,7 +25,7 @@ func lintCommand(e *env) *cli.Command {
 			"gild lint", "gild lint corpus.ttl --no-grammar", "gild lint --fix && gild diff", "gild lint --since v1.0 --format sarif > lint.sarif",
 			"gild lint --format csv > fixes.csv", `gild lint --silence 3fa2c1d09b7e --reason "a title"`),
 		Flags: readFlags(
-			&cli.StringFlag{Name: "format", Usage: "print `text`, json, sarif, or csv: the doubtful fixes as a table for gild apply"},
+			&cli.StringFlag{Name: "format", Usage: "print `FORMAT`: text, json, sarif or csv (the doubtful fixes, as a table for gild apply)"},
 			&cli.BoolFlag{Name: "fix", Usage: "make the safe repairs in the working tree"},
 			&cli.StringFlag{Name: "since", Usage: "show only the findings that `VERSION` does not have"},
 			&cli.StringSliceFlag{Name: "only", Usage: "run only these `RULES` or groups, separated by commas"},

@@ -61,3 +61,10 @@ func (t *Triples) DropText() {
 
 // DropText takes the words out of a record. An IRI may be made of a text's first words.
 func (r *Record) DropText() { r.OldIRI, r.NewIRI = "", "" }
+
+// DropText keeps the links and types, and takes out what is made of words.
+func (g *Group) DropText() {
+	if slices.Contains([]Kind{DocumentRenamed, TextChanged, Moved, NILRenamed, FieldChanged}, g.Kind) {
+		g.Old, g.New = "", ""
+	}
+}

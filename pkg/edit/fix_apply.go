@@ -19,6 +19,9 @@ type BadRow struct {
 	Reason string `json:"reason"`
 }
 
+// DropText leaves the place, since a reason quotes the words that stand there.
+func (b *BadRow) DropText() { b.Reason = "the row does not fit" }
+
 // BadRows is the error for a table with rows that make no sense, or do not fit the corpus.
 type BadRows []BadRow
 
