@@ -245,16 +245,11 @@ func bannedCorpus(t *testing.T) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	base := t.TempDir()
-	for name, value := range map[string]string{
-		"IN": inputs, "BASE": base, "HOME": t.TempDir(), "GIT_CONFIG_NOSYSTEM": "1",
-		"GIT_AUTHOR_NAME": "Tester", "GIT_AUTHOR_EMAIL": "tester@example.org",
-	} {
-		t.Setenv(name, value)
-	}
-	t.Chdir(base)
+	base := startRepository(t)
+	t.Setenv("IN", inputs)
+	t.Setenv("BASE", base)
 	for _, line := range []string{
-		"init --name Banned", "import $IN/first.jsonl", "meta text_redistributable false", "meta creator Lab",
+		"import $IN/first.jsonl", "meta text_redistributable false", "meta creator Lab",
 		"meta license CC-BY-4.0", "meta description Test", "commit -m First --tag v1",
 		"branch rival --checkout", "edit relink --doc 1 --at 0 --to wd:Q77", "edit nil --doc 2 --at 0",
 		"edit text --doc 3 --text qzxold --to qzxrival", "commit -m Rival",

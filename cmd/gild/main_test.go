@@ -60,9 +60,12 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 			ts.Fatalf("exit code %d, want %s", code, args[0])
 		}
 	},
-	// replace FILE OLD NEW: edits a file as a user would; OLD must be in it.
+	// replace FILE OLD NEW: edits a file as a user would; OLD must be in it, and @@ is a line end.
 	"replace": func(ts *testscript.TestScript, _ bool, args []string) {
 		content := ts.ReadFile(args[0])
+		for i := range args {
+			args[i] = strings.ReplaceAll(args[i], "@@", "\n")
+		}
 		if !strings.Contains(content, args[1]) {
 			ts.Fatalf("%s does not hold %q", args[0], args[1])
 		}
