@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -34,20 +33,17 @@ func (e *env) printError(err error) {
 }
 
 // report prints a result: as JSON under --json, and else by calling text.
-func (e *env) report(result any, text func()) error {
+func (e *env) report(result any, plain func()) error {
 	e.printWarnings()
 	if !e.cli.Bool("json") {
-		text()
+		plain()
 		return nil
 	}
 	if e.withholds() {
 		result = source.Pass(e.gate, result)
 	}
 	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(result); err != nil {
+	if err := text.WriteJSON(&data, result); err != nil {
 		return err
 	}
 	for _, r := range data.String() {

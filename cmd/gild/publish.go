@@ -1,8 +1,7 @@
 package main
 
 import (
-	"context"
-	"encoding/json"
+	"bytes"
 	"os"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/publish"
 	"github.com/gild-corpus/gild/pkg/release"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func init() { register(publishCommand) }
@@ -38,9 +38,8 @@ func publishCommand(e *env) *cli.Command {
 
 // network follows --api, and says why it waits.
 func (e *env) network(c *cli.Context) publish.Network {
-	return publish.Network{API: c.String("api"), Version: buildVersion(), Pause: func(ctx context.Context, d time.Duration, why error) error {
+	return publish.Network{API: c.String("api"), Version: buildVersion(), Waiting: func(why error, d time.Duration) {
 		e.notef("%s; trying again in %s", why, d.Round(time.Second))
-		return publish.Sleep(ctx, d)
 	}}
 }
 
@@ -81,8 +80,7 @@ func (e *env) printPublished(p publish.Result) {
 	}
 	switch p.State {
 	case publish.Planned:
-		request, _ := json.MarshalIndent(p.Request, "", "  ") // it holds only maps, lists and strings
-		e.printf("%s", request)
+		e.printf("%s", bytes.TrimSpace(text.JSON(p.Request)))
 	case publish.Draft:
 		e.printf("Look it over, then repeat this command with --confirm. That cannot be undone.")
 	case publish.Published:

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/rdf"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 const notInWiki = "http://aksw.org/notInWiki/"
@@ -44,7 +45,7 @@ func ParseEntity(link string) Entity {
 		if isItem(link) {
 			return Entity{"wikidata", link}
 		}
-		return Entity{ID: unescape(link)}
+		return Entity{ID: text.PercentDecode(link)}
 	}
 	host, path, _ := strings.Cut(rest, "/")
 	folder, name, _ := strings.Cut(path, "/")
@@ -58,12 +59,12 @@ func ParseEntity(link string) Entity {
 		language, _, _ := strings.Cut(host, ".")
 		return Entity{"wikipedia:" + language, title(name)}
 	}
-	return Entity{ID: unescape(rest)}
+	return Entity{ID: text.PercentDecode(rest)}
 }
 
 func title(name string) string {
 	name, _, _ = strings.Cut(name, "#")
-	return strings.ReplaceAll(unescape(name), " ", "_")
+	return strings.ReplaceAll(text.PercentDecode(name), " ", "_")
 }
 
 func isItem(s string) bool {

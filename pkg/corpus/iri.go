@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"encoding/hex"
-	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
@@ -22,15 +21,7 @@ const (
 
 // escape percent-encodes what cannot stand in one part of an IRI's path.
 func escape(s string) string {
-	const digits = "0123456789ABCDEF"
-	var escaped []byte
-	run := 0
-	for i := 0; i < len(s); i++ {
-		if c := s[i]; needsEscape[c] {
-			escaped, run = append(append(escaped, s[run:i]...), '%', digits[c>>4], digits[c&15]), i+1
-		}
-	}
-	return string(escaped) + s[run:]
+	return text.PercentEncode(s, func(c byte) bool { return needsEscape[c] })
 }
 
 var needsEscape = func() (table [256]bool) {
@@ -57,14 +48,6 @@ func numeral(n int) string {
 	return strings.TrimPrefix(numerals()[4*n:4*n+4], "0")
 }
 
-// unescape decodes percent-encoding, and leaves a string that is not validly encoded as it is.
-func unescape(s string) string {
-	if decoded, err := url.PathUnescape(s); err == nil && strings.ToValidUTF8(decoded, "") == decoded {
-		return decoded
-	}
-	return s
-}
-
 // refTerm gives a link or type as an RDF term. One with no scheme goes into the namespace.
 func refTerm(ref, namespace string) rdf.Term {
 	if label, ok := strings.CutPrefix(ref, "_:"); ok {
@@ -82,7 +65,7 @@ func termRef(t rdf.Term, namespace string) string {
 		return "_:" + t.Value
 	}
 	if rest, ok := strings.CutPrefix(t.Value, namespace); ok {
-		if bare := unescape(rest); bare != "" && refTerm(bare, namespace) == t {
+		if bare := text.PercentDecode(rest); bare != "" && refTerm(bare, namespace) == t {
 			return bare
 		}
 	}
@@ -159,7 +142,7 @@ const maxIDLength = 64
 func IDOf(iri string) string {
 	stem := ParseFragment(iri).Stem
 	if id, ok := strings.CutPrefix(stem, mintedDocuments); ok {
-		return unescape(id)
+		return text.PercentDecode(id)
 	}
 	path, fragment, _ := strings.Cut(stem, "#")
 	id := path[strings.LastIndexByte(path, '/')+1:]
@@ -172,7 +155,7 @@ func IDOf(iri string) string {
 	} else if fragment != "" {
 		id = fragment
 	}
-	t := text.New(unescape(id))
+	t := text.New(text.PercentDecode(id))
 	return t.Slice(Span{Begin: t.Len() - maxIDLength, End: t.Len()})
 }
 

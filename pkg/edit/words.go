@@ -42,8 +42,7 @@ func occurrences(t text.Text, words string) []corpus.Span {
 
 // isWhole reports whether a span cuts no word in two.
 func isWhole(t text.Text, s corpus.Span) bool {
-	cuts := func(at int) bool { return text.IsWordCharacter(t.At(at-1)) && text.IsWordCharacter(t.At(at)) }
-	return !cuts(s.Begin) && !cuts(s.End)
+	return !t.CutsWord(s.Begin) && !t.CutsWord(s.End)
 }
 
 // preferring returns the spans that pass a test, or all if none does.

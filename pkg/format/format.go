@@ -8,6 +8,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Format reads files into the model, and writes the model out.
@@ -63,7 +64,7 @@ type ReadOptions struct {
 	// turns the warnings that remain into a refusal.
 	Strict bool
 	// Offsets is the unit that the files count in.
-	Offsets Unit
+	Offsets text.Unit
 	// TagColumn names the column of a CoNLL file that has the tags, by number from 1 or by heading.
 	TagColumn string
 	// MentionsOnly says that the caller will neither write the documents nor take their

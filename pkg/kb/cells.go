@@ -1,110 +1,63 @@
 package kb
 
 import (
-	"bufio"
-	"bytes"
-	"encoding/csv"
 	"errors"
 	"io"
 	"strings"
 
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
 // MaxLine is the size in bytes of the longest line of a table.
 const MaxLine = 1 << 20
 
-// cellReader streams the lines of a table, which may be far too large to hold.
+// cellReader streams the rows of a mapping, which may be far too large to hold.
 type cellReader struct {
-	file      *File
-	lines     *bufio.Scanner
-	separator rune
-	line      int
-	// multiline lets a quoted cell hold line breaks, as SSSOM does. Elsewhere a
-	// tab-separated line may hold a lone quote, as titles do.
-	multiline bool
+	*delimited.Reader
+	file *File
 }
 
-func newCellReader(f *File, r *bufio.Reader) *cellReader {
-	head, _ := r.Peek(r.Size()) // the scanner meets the error again
-	c := &cellReader{file: f, separator: separatorOf(string(head)), lines: bufio.NewScanner(r)}
-	c.lines.Buffer(nil, MaxLine)
-	if !bytes.Contains(head, []byte("\n")) {
-		c.lines.Split(scanReturns)
-	}
-	return c
+func newCellReader(f *File, r io.Reader) *cellReader {
+	rows := delimited.NewReader(r, MaxLine)
+	rows.Separator, _ = delimited.Sniff(func(s delimited.Separator) int { return evenness(rows.Preview(s, 1<<16)) })
+	return &cellReader{rows, f}
 }
 
-// scanReturns ends lines as old Macs do.
-func scanReturns(data []byte, atEOF bool) (int, []byte, error) {
-	if i := bytes.IndexAny(data, "\r\n"); i >= 0 {
-		return i + 1, data[:i], nil
-	}
-	return bufio.ScanLines(data, atEOF)
-}
-
-// separatorOf chooses the separator that gives the most lines one number of
-// cells. A tab anywhere wins, since entities hold commas and never tabs.
-func separatorOf(head string) rune {
-	lines := strings.FieldsFunc(head, func(r rune) bool { return r == '\n' || r == '\r' })
-	best, bestLines := '\t', 0
-	for _, separator := range "\t;|, " {
-		widths := map[int]int{}
-		for _, line := range lines {
-			if width := len(splitCells(line, separator)); width > 1 && line[0] != '#' {
-				if widths[width]++; widths[width] > bestLines {
-					best, bestLines = separator, widths[width]
-				}
-			}
-		}
-		if bestLines > 0 && (separator == '\t' || separator == ',') {
-			break
+// evenness counts the most rows that have one number of cells. A tab anywhere wins, since entities
+// hold commas and never tabs. Spaces count only where nothing else separates.
+func evenness(rows *delimited.Reader) (most int) {
+	widths := map[int]int{}
+	for row, err := rows.Next(); err == nil; row, err = rows.Next() {
+		if width := len(row.Cells); width > 1 && row.Text[0] != '#' {
+			widths[width]++
+			most = max(most, widths[width])
 		}
 	}
-	return best
-}
-
-func splitCells(line string, separator rune) []string {
-	if separator == ' ' {
-		return strings.Fields(line)
+	switch s := rows.Separator; {
+	case s.Mark == " " && !s.Quoted:
+		return min(most, 1)
+	case s.Mark == " " || !s.Quoted:
+		return 0
+	case s.Mark == "\t":
+		return most * MaxLine
 	}
-	if strings.Contains(line, `"`) {
-		r := csv.NewReader(strings.NewReader(line))
-		r.Comma, r.TrimLeadingSpace = separator, separator != '\t'
-		if cells, err := r.Read(); err == nil {
-			return cells
-		}
-	}
-	return strings.Split(line, string(separator))
+	return most
 }
 
 // next returns the next line that is not empty, and its cells with the space around them taken off.
 func (c *cellReader) next() (line string, cells []string, err error) {
-	for c.lines.Scan() {
-		c.line++
-		line = c.lines.Text()
-		for c.multiline && strings.Count(line, `"`)%2 == 1 && strings.Contains(line, "\t\"") && len(line) < MaxLine && c.lines.Scan() {
-			line += "\n" + c.lines.Text()
-			c.line++
-		}
-		cells = splitCells(line, c.separator)
-		filled := false
-		for i := range cells {
-			cells[i] = strings.TrimSpace(cells[i])
-			filled = filled || cells[i] != ""
-		}
-		if filled {
-			return line, cells, nil
-		}
+	row, err := c.Next()
+	if errors.Is(err, delimited.ErrTooLong) {
+		return "", nil, problem.At(c.file.place(row.Line), "the line is longer than %d MiB", MaxLine>>20).
+			Hint("a table has one row on each line")
 	}
-	if err = c.lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-		return "", nil, problem.At(c.file.place(c.line+1), "the line is longer than %d MiB", MaxLine>>20).Hint("a table has one row on each line")
-	} else if err == nil {
-		err = io.EOF
+	for i, cell := range row.Cells {
+		row.Cells[i] = strings.Clone(strings.TrimSpace(cell)) // a row that is kept must not hold the reader's window
 	}
-	return "", nil, err
+	return row.Text, row.Cells, err
 }
 
 func (c *cellReader) refuse(format string, args ...any) *problem.Error {
-	return problem.At(c.file.place(c.line), format, args...)
+	return problem.At(c.file.place(c.Line), format, args...)
 }

@@ -132,16 +132,7 @@ func escapeTitle(title string, dbpedia bool) string {
 func isAlphanumeric(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 func escape(s string, plain func(byte) bool) string {
-	const digits = "0123456789ABCDEF"
-	out := make([]byte, 0, len(s))
-	for _, c := range []byte(s) {
-		if plain(c) {
-			out = append(out, c)
-		} else {
-			out = append(out, '%', digits[c>>4], digits[c&15])
-		}
-	}
-	return string(out)
+	return text.PercentEncode(s, func(c byte) bool { return !plain(c) })
 }
 
 // namespaceOf returns the namespace of a link to Wikipedia, DBpedia or Wikidata, and else "".

@@ -7,10 +7,10 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/gild-corpus/gild/pkg/internal/httpclient"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/text"
 )
@@ -97,60 +97,42 @@ func (e *Endpoint) Public() string {
 
 // ask sends a query, and waits as long as a busy endpoint says.
 func (e *Endpoint) ask(ctx context.Context, query string) ([]binding, error) {
-	for try := 1; ; try++ {
-		reply, body, err := e.post(ctx, query)
-		if err != nil {
-			return nil, err
-		}
-		if reply.StatusCode != http.StatusTooManyRequests && reply.StatusCode != http.StatusServiceUnavailable {
-			return e.read(reply, body)
-		}
-		wait := time.Second << (try - 1)
-		if seconds, err := strconv.ParseInt(reply.Header.Get("Retry-After"), 10, 32); err == nil {
-			wait = time.Duration(seconds) * time.Second
-		} else if at, err := http.ParseTime(reply.Header.Get("Retry-After")); err == nil {
-			wait = time.Until(at)
-		}
-		if try == maxTries || wait > maxWait {
-			return nil, problem.New("%s is busy (%s), and asks for a pause of %s", e.Public(), reply.Status, wait.Round(time.Second)).Hint("nothing was saved; try again later")
-		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(wait):
-		}
+	if u, err := url.Parse(e.URL); err != nil || u.Scheme != "http" && u.Scheme != "https" {
+		return nil, problem.New("%q is no URL of an endpoint", e.Public()).Hint("give one such as https://dbpedia.org/sparql")
 	}
+	var reply httpclient.Reply
+	err := httpclient.Retry{Tries: maxTries, LongestWait: maxWait}.Run(ctx, func() (err error) {
+		reply, err = e.post(ctx, query)
+		if reply.StatusCode == http.StatusTooManyRequests || reply.StatusCode == http.StatusServiceUnavailable {
+			return &httpclient.Error{Status: reply.StatusCode, Passing: true, Wait: httpclient.AskedWait(reply.Header)}
+		}
+		return err
+	})
+	if httpclient.StatusOf(err) != 0 {
+		return nil, problem.New("%s is busy (%s)", e.Public(), reply.Status).Hint("nothing was saved; try again later")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return e.read(reply)
 }
 
-// answer is what is kept of an HTTP response.
-type answer struct {
-	Status     string
-	StatusCode int
-	Header     http.Header
-}
-
-func (e *Endpoint) post(ctx context.Context, query string) (answer, []byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.URL, strings.NewReader(url.Values{"query": {query}}.Encode()))
-	if err != nil || request.URL.Scheme != "http" && request.URL.Scheme != "https" {
-		return answer{}, nil, problem.New("%q is no URL of an endpoint", e.Public()).Hint("give one such as https://dbpedia.org/sparql")
-	}
-	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	request.Header.Set("Accept", "application/sparql-results+json")
-	request.Header.Set("User-Agent", "gild/"+strings.Trim(e.Version, "()")+" (+https://github.com/gild-corpus/gild)")
-	// A redirect would turn the POST into a GET with no query.
-	client := http.Client{Timeout: queryTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	reply, err := client.Do(request)
+func (e *Endpoint) post(ctx context.Context, query string) (httpclient.Reply, error) {
+	client := httpclient.Client{Version: e.Version, NoRedirects: true, Timeout: queryTimeout, Headers: map[string]string{
+		"Content-Type": "application/x-www-form-urlencoded", "Accept": "application/sparql-results+json",
+	}}
+	reply, err := client.Post(ctx, e.URL, []byte(url.Values{"query": {query}}.Encode()), maxReply)
 	if cause, ok := errors.AsType[*url.Error](err); ok {
-		return answer{}, nil, problem.New("cannot ask %s: %w", e.Public(), cause.Err).Hint("check the URL and the network; nothing was saved")
+		return reply, problem.New("cannot ask %s: %w", e.Public(), cause.Err).Hint("check the URL and the network; nothing was saved")
 	}
-	body, err := io.ReadAll(io.LimitReader(reply.Body, maxReply))
-	if err = errors.Join(err, reply.Body.Close()); err != nil {
-		return answer{}, nil, errors.Join(errIncomplete, ctx.Err())
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return reply, errIncomplete
 	}
-	return answer{reply.Status, reply.StatusCode, reply.Header}, body, nil
+	return reply, err
 }
 
-func (e *Endpoint) read(reply answer, body []byte) ([]binding, error) {
+func (e *Endpoint) read(reply httpclient.Reply) ([]binding, error) {
+	body := reply.Body
 	start := text.OneLine(strings.ToValidUTF8(strings.TrimSpace(string(body[:min(len(body), 200)])), ""))
 	switch code := reply.StatusCode; {
 	case code == http.StatusPartialContent, code >= http.StatusInternalServerError, code == http.StatusRequestEntityTooLarge,

@@ -9,6 +9,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/rdf"
 )
@@ -53,7 +54,7 @@ func (c curies) expand(id string) (string, bool) {
 // are negated, or whose predicate is weaker than a match.
 func readSSSOM(reader *cellReader, comments, head []string, use func(Row) error) error {
 	for i, line := range comments { // a spreadsheet pads them with empty cells
-		comments[i] = strings.TrimRight(line, string(reader.separator))
+		comments[i] = strings.TrimRight(line, reader.Separator.Mark)
 	}
 	prefixes, err := curiesOf(reader.file, comments)
 	if err != nil {
@@ -63,7 +64,7 @@ func readSSSOM(reader *cellReader, comments, head []string, use func(Row) error)
 	for i, name := range head {
 		at[heading(name)] = i + 1
 	}
-	for reader.multiline = true; ; {
+	for reader.Multiline = true; ; {
 		line, cells, err := reader.next()
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -73,7 +74,7 @@ func readSSSOM(reader *cellReader, comments, head []string, use func(Row) error)
 		if strings.HasPrefix(line, "#") {
 			continue
 		}
-		row, ok, err := prefixes.row(reader, func(name string) string { return cellAt(cells, at[name]-1) })
+		row, ok, err := prefixes.row(reader, func(name string) string { return delimited.At(cells, at[name]-1) })
 		if ok {
 			err = use(row)
 		}
@@ -99,7 +100,7 @@ func (c curies) row(reader *cellReader, get func(column string) string) (Row, bo
 	}
 	row, ok := rowOf(ids[0], rdf.Prop{Predicate: ids[1], Object: rdf.IRI(ids[2])})
 	if !ok || ids[0] == "" || ids[0] == noTermFound || ids[2] == "" || strings.EqualFold(get("predicate_modifier"), "Not") {
-		reader.file.warnings().Add("mapping row passed over", reader.file.place(reader.line), "%s %s %s is no match of two entities",
+		reader.file.warnings().Add("mapping row passed over", reader.file.place(reader.Line), "%s %s %s is no match of two entities",
 			get("subject_id"), strings.TrimSpace(get("predicate_modifier")+" "+get("predicate_id")), get("object_id"))
 		return Row{}, false, nil
 	}

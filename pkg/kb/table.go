@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/text"
 )
 
@@ -84,7 +85,7 @@ func tableSyntax(f *File, r *bufio.Reader, use func(Row) error) error {
 		if filled := len(slices.DeleteFunc(slices.Clone(cells), func(s string) bool { return s == "" })); !known && f.Columns == nil && wide == nil &&
 			(len(cells) == 2 || filled == 2 && cells[0] != "" && cells[1] != "") {
 			c, known = columns{to: 1, relation: -1, words: -1, class: -1, name: -1, width: 2}, true
-		} else if filled > 1 && wide == nil && !known && (!comment || reader.separator == '\t') {
+		} else if filled > 1 && wide == nil && !known && (!comment || reader.Separator.Mark == "\t") {
 			wide = cells
 		}
 		switch {
@@ -101,7 +102,7 @@ func tableSyntax(f *File, r *bufio.Reader, use func(Row) error) error {
 	if wide == nil {
 		return nil
 	}
-	reader.line = 0
+	reader.Line = 0
 	return reader.refuse("it is not clear which two columns to map: it has %s", strings.Join(wide, ", ")).
 		Hint("name them by heading or number, as in --columns 1,%d, or head them `from` and `to`", len(wide))
 }
@@ -126,28 +127,21 @@ func (c columns) readRows(reader *cellReader, cells []string, use func(Row) erro
 	}
 }
 
-func cellAt(cells []string, i int) string {
-	if i < 0 || i >= len(cells) {
-		return ""
-	}
-	return cells[i]
-}
-
 func (c columns) row(reader *cellReader, cells []string) (Row, error) {
 	switch {
 	case len(cells) > c.width && strings.Join(cells[c.width:], "") != "":
-		return Row{}, reader.refuse("the row has %d cells, and the table %d columns", len(cells), c.width).Hint("put quotes around a cell that holds a %q", reader.separator)
-	case cellAt(cells, c.from) == "":
+		return Row{}, reader.refuse("the row has %d cells, and the table %d columns", len(cells), c.width).Hint("put quotes around a cell that holds a %q", reader.Separator.Mark)
+	case delimited.At(cells, c.from) == "":
 		return Row{}, reader.refuse("the row has no entity in column %d", c.from+1).Hint("fill it in, or name the columns with --columns")
 	case len(cells) <= c.to && (c.relation < 0 || len(cells) <= c.relation):
 		return Row{}, reader.refuse("the row lacks one of its two entities").Hint("write NIL as the second, if the entity is gone")
 	}
-	row := pair(cells[c.from], cellAt(cells, c.to))
-	row.Words, row.Type, row.Name = cellAt(cells, c.words), cell(cellAt(cells, c.class)), cellAt(cells, c.name)
+	row := pair(cells[c.from], delimited.At(cells, c.to))
+	row.Words, row.Type, row.Name = delimited.At(cells, c.words), cell(delimited.At(cells, c.class)), delimited.At(cells, c.name)
 	if row.From == "NIL" && row.Words != "" {
 		row.From, row.Words = NILCalled(row.Words), ""
 	}
-	stated, ok := parseRelation(cellAt(cells, c.relation))
+	stated, ok := parseRelation(delimited.At(cells, c.relation))
 	if stated == paired {
 		stated = c.implied
 	}
@@ -157,7 +151,7 @@ func (c columns) row(reader *cellReader, cells []string) (Row, error) {
 	case !stated.hasTarget():
 		row.Relation, row.To = stated, ""
 	case stated == Part || stated == Finer: // a part may be NIL
-		if row.Relation, row.To = stated, cell(cellAt(cells, c.to)); row.To == "" {
+		if row.Relation, row.To = stated, cell(delimited.At(cells, c.to)); row.To == "" {
 			return Row{}, reader.refuse("the row names no part").Hint("give the part's entity, or NIL, or delete the row")
 		}
 	case row.Relation != Deleted:

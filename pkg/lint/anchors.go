@@ -18,7 +18,7 @@ func clip(words string) string {
 	return words
 }
 
-func (p *pass) describeStray(s *stray) string {
+func (p *pass) describeStray(s *mismatch) string {
 	cause := "the text has the anchor nowhere near"
 	if s.found {
 		cause = s.cause
@@ -30,12 +30,12 @@ func anchorMismatch(p *pass) {
 	if !slices.ContainsFunc(p.mentions, func(m mention) bool { return m.misplaced }) {
 		return
 	}
-	strays, claims := p.diagnosis().mentions, map[corpus.Span]int{}
-	for _, s := range strays {
+	mismatches, claims := p.diagnosis().mentions, map[corpus.Span]int{}
+	for _, s := range mismatches {
 		claims[s.to]++
 	}
 	for i := range p.mentions {
-		m, s := &p.mentions[i], strays[i]
+		m, s := &p.mentions[i], mismatches[i]
 		if s == nil {
 			continue
 		}
@@ -43,7 +43,7 @@ func anchorMismatch(p *pass) {
 		if s.found {
 			// A place that another mention holds, or wants, may mean that this one is a duplicate.
 			holder, held := p.Find(s.to)
-			free := claims[s.to] == 1 && (!held || holder == i || strays[holder] != nil && strays[holder].safe && claims[strays[holder].to] == 1)
+			free := claims[s.to] == 1 && (!held || holder == i || mismatches[holder] != nil && mismatches[holder].safe && claims[mismatches[holder].to] == 1)
 			alike := !slices.ContainsFunc(m.Annotations, func(a corpus.Annotation) bool { return !slices.Equal(a.Anchors(), []string{s.anchor}) })
 			if free || !held {
 				fix = p.restate(m, s.to, s.safe && free && alike)
@@ -79,11 +79,11 @@ func structureMismatch(p *pass) {
 		if f := corpus.ParseFragment(n.Subject.Value); s != nil {
 			message = p.describeStray(s)
 		} else if to, converts := o.inUnit(stated); !anchored && converts && to != stated && (ragged(p.Text, stated) || !ragged(p.Text, to)) {
-			s, message = &stray{to: to, found: true, safe: true}, "it has no anchor, but "+o.unit.cause
+			s, message = &mismatch{to: to, found: true, safe: true}, "it has no anchor, but "+causeOf(o.unit)
 		} else if stated.Begin < 0 || stated.Len() < 0 || stated.End > p.Text.Len() {
-			s, message = &stray{}, fmt.Sprintf("it is not within the text, which has %d characters", p.Text.Len())
+			s, message = &mismatch{}, fmt.Sprintf("it is not within the text, which has %d characters", p.Text.Len())
 		} else if f.HasOffsets && f.Span.End >= 0 && f.Span != stated {
-			s, message = &stray{}, fmt.Sprintf("its IRI says %s, but its offsets say %s", f.Span, stated)
+			s, message = &mismatch{}, fmt.Sprintf("its IRI says %s, but its offsets say %s", f.Span, stated)
 		} else {
 			continue
 		}
@@ -103,7 +103,7 @@ func (o *offsets) inUnit(s corpus.Span) (corpus.Span, bool) {
 	if o.unit == nil {
 		return s, false
 	}
-	return o.unit.convert(s)
+	return o.unit.Exactly(s)
 }
 
 func structureName(n rdf.Node) string {
@@ -149,10 +149,10 @@ func contextLength(p *pass) {
 		stated, where = f.Span, "its IRI says"
 	}
 	o, cause := p.diagnosis(), ""
-	if o.unit != nil && o.unit.total() == stated.Len() {
-		cause = "; " + o.unit.cause
-	} else if i := slices.IndexFunc(o.wrongUnits(), func(u unit) bool { return u.total() == stated.Len() }); i >= 0 {
-		cause = "; perhaps " + o.units[i].cause
+	if o.unit != nil && o.unit.Len() == stated.Len() {
+		cause = "; " + causeOf(o.unit)
+	} else if i := slices.IndexFunc(o.wrongUnits(), func(u text.Ruler) bool { return u.Len() == stated.Len() }); i >= 0 {
+		cause = "; perhaps " + causeOf(&o.units[i])
 	}
 	// A mention beyond the end that cannot be placed suggests that the text was cut short.
 	whole := true

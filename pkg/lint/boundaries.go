@@ -13,7 +13,7 @@ func boundaryRules() []Rule {
 	return inGroup(Boundaries,
 		Rule{Name: "inside-word", Severity: Warning, Summary: "a mention begins or ends inside a word", check: insideWord, readsText: true},
 		Rule{Name: "edge-space", Severity: Warning, Summary: "a mention begins or ends with white space", check: edgeSpace, readsText: true},
-		Rule{Name: "edge-punctuation", Severity: Warning, Summary: "a mention begins or ends with stray punctuation", check: edgePunctuation, readsText: true},
+		Rule{Name: "edge-punctuation", Severity: Warning, Summary: "a mention begins or ends with mismatch punctuation", check: edgePunctuation, readsText: true},
 		Rule{Name: "unbalanced-bracket", Severity: Warning, Summary: "a mention holds one half of a pair of brackets or quotes", check: unbalancedBracket, readsText: true},
 	)
 }
@@ -21,7 +21,7 @@ func boundaryRules() []Rule {
 func insideWord(p *pass) {
 	var edges map[int]bool // of the tokens that the corpus came with
 	cuts := func(at int) bool {
-		if !cutsWord(p.Text, at) {
+		if !p.Text.CutsWord(at) {
 			return false
 		}
 		if edges == nil {
@@ -70,24 +70,24 @@ const separators = ",;:/–—-、，；："
 
 func edgePunctuation(p *pass) {
 	for m := range p.sound() {
-		if inWord(firstRune(m.words)) && inWord(lastRune(m.words)) {
+		if text.IsWordCharacter(firstRune(m.words)) && text.IsWordCharacter(lastRune(m.words)) {
 			continue
 		}
 		to := trimmed(p.Text, m.Span, text.IsSpace)
 		words := p.Words(to)
 		first, last := firstRune(words), lastRune(words)
-		stray := last
+		mismatch := last
 		second := p.Text.At(to.Begin + 1)
-		meant := to.Len() > 1 && (first == '.' && inWord(second) || first == '-' && unicode.IsDigit(second)) // .NET, -5
+		meant := to.Len() > 1 && (first == '.' && text.IsWordCharacter(second) || first == '-' && unicode.IsDigit(second)) // .NET, -5
 		switch {
 		case strings.ContainsRune(separators+".!?", first) && !meant:
-			to.Begin, stray = to.Begin+1, first
+			to.Begin, mismatch = to.Begin+1, first
 		case strings.ContainsRune(separators+"。", last), last == '.' && p.endsSentence(to):
 			to.End--
 		default:
 			continue
 		}
-		p.report(m, p.moveTo(m, trimmed(p.Text, to, text.IsSpace), false), "it has a stray %q at its edge", string(stray))
+		p.report(m, p.moveTo(m, trimmed(p.Text, to, text.IsSpace), false), "it has a mismatch %q at its edge", string(mismatch))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func consistencyRules() []Rule {
@@ -42,7 +43,7 @@ func linkedAndNIL(p *pass) {
 		// Across documents one word, such as a surname, or a common noun may well mean someone else.
 		if link, ok := here[m.words]; ok {
 			p.report(m, relink(m, link), "it is NIL here, but %s elsewhere in this document", corpus.Display(link))
-		} else if usual := use.links[0]; len(use.links) == 1 && looksProper(m.words) && strings.ContainsFunc(m.words, func(r rune) bool { return r == ' ' || unspaced(r) }) {
+		} else if usual := use.links[0]; len(use.links) == 1 && looksProper(m.words) && strings.ContainsFunc(m.words, func(r rune) bool { return r == ' ' || text.IsUnspaced(r) }) {
 			p.report(m, relink(m, usual.value), "it is NIL here, but %s in %s", corpus.Display(usual.value), usual.first)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/rdf"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // variant is one of several ways in which the corpus has something, with where it first does.
@@ -190,7 +191,7 @@ func (x *index) longest(word, s string, limit int) (int, *nameUse) {
 	lengths := x.lengths[word]
 	for i := 0; lengths != nil && i < len(*lengths); i++ {
 		n := (*lengths)[i]
-		if n >= limit || n > len(s) || inWord(lastRune(s[:n])) && inWord(firstRune(s[n:])) {
+		if n >= limit || n > len(s) || text.IsWordCharacter(lastRune(s[:n])) && text.IsWordCharacter(firstRune(s[n:])) {
 			continue
 		}
 		if use := x.names[s[:n]]; use != nil && looksProper(s[:n]) {

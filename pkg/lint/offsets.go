@@ -3,74 +3,28 @@ package lint
 import (
 	"fmt"
 	"slices"
-	"sort"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/text"
 )
 
-// unit is a wrong way to count: each character weighs what weight says.
-type unit struct {
-	cause  string
-	weight func(r, before rune) int
-	// counts holds the count before each character and after the last.
-	counts []int32
-}
-
-func weighing(chars string) func(r, _ rune) int {
-	return func(r, _ rune) int {
-		if strings.ContainsRune(chars, r) {
-			return 2
-		}
-		return 1
-	}
-}
-
 // unitsOf returns the wrong ways to count that make a difference in t.
-func unitsOf(t text.Text) []unit {
-	units := []unit{
-		{cause: "the offsets count UTF-8 bytes", weight: func(r, _ rune) int { return utf8.RuneLen(r) }},
-		{cause: "the offsets count UTF-16 units", weight: func(r, _ rune) int { return utf16.RuneLen(r) }},
-		{cause: "the offsets count an escaped quote as two characters", weight: weighing(`"\`)},
-		{cause: "the offsets count a line end as two characters", weight: weighing("\n")},
-		{cause: "the offsets count each escape as two characters", weight: weighing("\"\\\n\r\t")},
-		{cause: "the offsets count CR LF as one character", weight: func(r, before rune) int {
-			if r == '\n' && before == '\r' {
-				return 0
-			}
-			return 1
-		}},
-	}
-	runes := []rune(t.String())
-	for i := range units {
-		u := &units[i]
-		u.counts = make([]int32, len(runes)+1)
-		before := rune(0)
-		for at, r := range runes {
-			u.counts[at+1], before = u.counts[at]+int32(u.weight(r, before)), r
+func unitsOf(t text.Text) []text.Ruler {
+	rulers := []text.Ruler{}
+	for _, u := range []text.Unit{text.Bytes, text.UTF16, text.EscapedQuotes, text.WideLineEnds, text.Escapes, text.NarrowCRLF} {
+		if r := u.Ruler(t); r.Len() != t.Len() {
+			rulers = append(rulers, r)
 		}
 	}
-	return slices.DeleteFunc(units, func(u unit) bool { return u.total() == len(runes) })
+	return rulers
 }
 
-func (u *unit) total() int { return int(u.counts[len(u.counts)-1]) }
+func causeOf(r *text.Ruler) string { return "the offsets count " + r.Unit.String() }
 
-// convert returns the span that s means if it is counted in u.
-func (u *unit) convert(s corpus.Span) (corpus.Span, bool) {
-	at := func(count int) (int, bool) {
-		i := sort.Search(len(u.counts), func(i int) bool { return int(u.counts[i]) > count }) - 1
-		return i, i >= 0 && int(u.counts[i]) == count
-	}
-	begin, beginOK := at(s.Begin)
-	end, endOK := at(s.End)
-	return corpus.Span{Begin: begin, End: end}, beginOK && endOK
-}
-
-// stray is a stated span whose anchor is not there, with where it belongs.
-type stray struct {
+// mismatch is a stated span whose anchor is not there, with where it belongs.
+type mismatch struct {
 	stated corpus.Span
 	anchor string
 	// to is where the anchor is, if found.
@@ -79,34 +33,34 @@ type stray struct {
 	cause       string
 }
 
-func (s *stray) shift() corpus.Span {
+func (s *mismatch) shift() corpus.Span {
 	return corpus.Span{Begin: s.to.Begin - s.stated.Begin, End: s.to.End - s.stated.End}
 }
 
 // offsets is the diagnosis of one document's offsets.
 type offsets struct {
 	text  text.Text
-	units []unit
+	units []text.Ruler
 	// unit is the wrong way to count that explains all wrong anchors, if there is one.
-	unit *unit
-	// mentions and nodes hold the strays, by their index in the document.
-	mentions, nodes map[int]*stray
+	unit *text.Ruler
+	// mentions and nodes hold the mismatches, by their index in the document.
+	mentions, nodes map[int]*mismatch
 }
 
 func (p *pass) diagnosis() *offsets {
 	if p.offsets != nil {
 		return p.offsets
 	}
-	o := &offsets{text: p.Text, mentions: map[int]*stray{}, nodes: map[int]*stray{}}
+	o := &offsets{text: p.Text, mentions: map[int]*mismatch{}, nodes: map[int]*mismatch{}}
 	p.offsets = o
-	var mentions, nodes []*stray
+	var mentions, nodes []*mismatch
 	for i := range p.mentions {
 		for _, a := range p.mentions[i].Annotations {
 			if !p.mentions[i].misplaced || o.mentions[i] != nil {
 				break
 			}
 			if anchor, wrong := wrongAnchor(a.Node, p.mentions[i].words); wrong {
-				o.mentions[i] = &stray{stated: p.mentions[i].Span, anchor: anchor}
+				o.mentions[i] = &mismatch{stated: p.mentions[i].Span, anchor: anchor}
 				mentions = append(mentions, o.mentions[i])
 			}
 		}
@@ -114,12 +68,12 @@ func (p *pass) diagnosis() *offsets {
 	for i, n := range p.Nodes {
 		if s, ok := p.structureSpan(n); ok {
 			if anchor, wrong := wrongAnchor(n, p.Words(s)); wrong {
-				o.nodes[i] = &stray{stated: s, anchor: anchor}
+				o.nodes[i] = &mismatch{stated: s, anchor: anchor}
 				nodes = append(nodes, o.nodes[i])
 			}
 		}
 	}
-	slices.SortFunc(nodes, func(a, b *stray) int { return a.stated.Compare(b.stated) })
+	slices.SortFunc(nodes, func(a, b *mismatch) int { return a.stated.Compare(b.stated) })
 	if all := slices.Concat(mentions, nodes); len(all) > 0 {
 		o.chooseUnit(all)
 		o.place(mentions)
@@ -128,32 +82,32 @@ func (p *pass) diagnosis() *offsets {
 	return o
 }
 
-func (o *offsets) wrongUnits() []unit {
+func (o *offsets) wrongUnits() []text.Ruler {
 	if o.units == nil {
 		o.units = unitsOf(o.text)
 	}
 	return o.units
 }
 
-func (o *offsets) explains(u *unit, s *stray) bool {
-	to, ok := u.convert(s.stated)
+func (o *offsets) explains(u *text.Ruler, s *mismatch) bool {
+	to, ok := u.Exactly(s.stated)
 	return ok && o.text.Slice(to) == s.anchor
 }
 
-// chooseUnit looks for one wrong way to count behind all the strays.
-func (o *offsets) chooseUnit(strays []*stray) {
+// chooseUnit looks for one wrong way to count behind all the mismatches.
+func (o *offsets) chooseUnit(mismatches []*mismatch) {
 	for i := range o.wrongUnits() {
-		if u := &o.units[i]; !slices.ContainsFunc(strays, func(s *stray) bool { return !o.explains(u, s) }) {
+		if u := &o.units[i]; !slices.ContainsFunc(mismatches, func(s *mismatch) bool { return !o.explains(u, s) }) {
 			o.unit = u
 			return
 		}
 	}
 }
 
-// place finds where each stray belongs. They are in the order of the text.
-func (o *offsets) place(strays []*stray) {
-	var last *stray
-	for _, s := range strays {
+// place finds where each mismatch belongs. They are in the order of the text.
+func (o *offsets) place(mismatches []*mismatch) {
+	var last *mismatch
+	for _, s := range mismatches {
 		if o.byUnit(s) || o.bySpace(s) {
 			continue
 		}
@@ -168,7 +122,7 @@ func (o *offsets) place(strays []*stray) {
 	}
 }
 
-func (o *offsets) byUnit(s *stray) bool {
+func (o *offsets) byUnit(s *mismatch) bool {
 	u := o.unit
 	for i := 0; u == nil && i < len(o.units); i++ {
 		if o.explains(&o.units[i], s) {
@@ -176,14 +130,14 @@ func (o *offsets) byUnit(s *stray) bool {
 		}
 	}
 	if u != nil {
-		s.to, _ = u.convert(s.stated)
-		s.found, s.safe, s.cause = true, true, u.cause
+		s.to, _ = u.Exactly(s.stated)
+		s.found, s.safe, s.cause = true, true, causeOf(u)
 	}
 	return u != nil
 }
 
 // bySpace accepts the stated span if its anchor differs from it in white space only.
-func (o *offsets) bySpace(s *stray) bool {
+func (o *offsets) bySpace(s *mismatch) bool {
 	fields := func(words string) []string { return strings.FieldsFunc(words, text.IsSpace) }
 	if ragged(o.text, s.stated) || !slices.Equal(fields(s.anchor), fields(o.text.Slice(s.stated))) {
 		return false
@@ -192,8 +146,8 @@ func (o *offsets) bySpace(s *stray) bool {
 	return true
 }
 
-// byShift tries the shift that the stray before needed. Two that share one are no accident.
-func (o *offsets) byShift(s *stray, shift corpus.Span) bool {
+// byShift tries the shift that the mismatch before needed. Two that share one are no accident.
+func (o *offsets) byShift(s *mismatch, shift corpus.Span) bool {
 	to := corpus.Span{Begin: s.stated.Begin + shift.Begin, End: s.stated.End + shift.End}
 	if to.Begin < 0 || to.End > o.text.Len() || s.anchor == "" || o.text.Slice(to) != s.anchor {
 		return false
@@ -203,7 +157,7 @@ func (o *offsets) byShift(s *stray, shift corpus.Span) bool {
 	return true
 }
 
-// searchWidth bounds how far from its offsets an anchor is looked for, so that a long text with many strays takes linear time.
+// searchWidth bounds how far from its offsets an anchor is looked for, so that a long text with many mismatches takes linear time.
 const searchWidth = 20_000
 
 // nearShift is the largest shift that is taken for a miscount without a second witness.
@@ -211,7 +165,7 @@ const nearShift = 10
 
 // bySearch takes the nearest place that has the anchor, as whole words if it can.
 // That is safe if the stated span is plainly broken and one place is close.
-func (o *offsets) bySearch(s *stray) {
+func (o *offsets) bySearch(s *mismatch) {
 	anchor := strings.TrimFunc(s.anchor, text.IsSpace)
 	if anchor == "" {
 		return
@@ -253,8 +207,8 @@ func describeShift(shift corpus.Span) string {
 // unanchored returns what a span that ends after the text means, if a wrong way to count explains it.
 func (o *offsets) unanchored(s corpus.Span) (to corpus.Span, cause string, ok bool) {
 	for i := range o.wrongUnits() {
-		if to, ok := o.units[i].convert(s); ok && !ragged(o.text, to) && (o.unit == nil || o.unit == &o.units[i]) {
-			return to, "it seems that " + o.units[i].cause, true
+		if to, ok := o.units[i].Exactly(s); ok && !ragged(o.text, to) && (o.unit == nil || o.unit == &o.units[i]) {
+			return to, "it seems that " + causeOf(&o.units[i]), true
 		}
 	}
 	return s, "", false

@@ -102,7 +102,7 @@ func (ps *Parses) align(t text.Text) []word {
 		next := -1
 		if last >= 0 && last+1 < len(ps.sentences) && strings.HasPrefix(rest[at:], ps.sentences[last+1].key) {
 			next = last + 1
-		} else if last >= 0 || !cutsWord(t, offsets[at]) {
+		} else if last >= 0 || !t.CutsWord(offsets[at]) {
 			next = ps.longest(rest[at:])
 		}
 		if last = next; next < 0 {

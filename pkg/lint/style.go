@@ -84,7 +84,7 @@ func crossing(p *pass) {
 		for _, o := range open {
 			if o.Begin < m.Begin && m.Begin < o.End && o.End < m.End {
 				p.report(m, nil, "it crosses %s %q: they overlap, and neither holds the other", o.Span, o.words)
-			} else if o.End == m.Begin && cutsWord(p.Text, m.Begin) {
+			} else if o.End == m.Begin && p.Text.CutsWord(m.Begin) {
 				p.report(m, nil, "it touches %s %q within one word", o.Span, o.words)
 			}
 		}

@@ -79,7 +79,7 @@ func classOf(penn string) string {
 			return class[1]
 		}
 	}
-	if penn != "" && !inWord(firstRune(penn)) {
+	if penn != "" && !text.IsWordCharacter(firstRune(penn)) {
 		return "PUNCT"
 	}
 	return "X"

@@ -15,10 +15,10 @@ import (
 // firstWord returns the word that s starts with, or "". In a script without spaces each letter is one.
 func firstWord(s string) string {
 	for i, r := range s {
-		if inWord(r) {
+		if text.IsWordCharacter(r) {
 			continue
 		}
-		if i == 0 && unspaced(r) {
+		if i == 0 && text.IsUnspaced(r) {
 			return s[:utf8.RuneLen(r)]
 		}
 		return s[:i]
@@ -60,7 +60,7 @@ func (p *pass) gaps() iter.Seq2[int, int] {
 func (p *pass) scan(all bool, match func(at int, word, rest string) int) {
 	content := p.Text.String()
 	for begin, end := range p.gaps() {
-		if inWord(firstRune(content[begin:end])) && inWord(lastRune(content[:begin])) {
+		if text.IsWordCharacter(firstRune(content[begin:end])) && text.IsWordCharacter(lastRune(content[:begin])) {
 			begin += len(firstWord(content[begin:end]))
 		}
 		for at := begin; at < end; {
@@ -69,7 +69,7 @@ func (p *pass) scan(all bool, match func(at int, word, rest string) int) {
 					break
 				}
 			}
-			if c := content[at]; c < utf8.RuneSelf && !inWord(rune(c)) {
+			if c := content[at]; c < utf8.RuneSelf && !text.IsWordCharacter(rune(c)) {
 				at++
 			} else if word := firstWord(content[at:end]); word == "" {
 				_, size := utf8.DecodeRuneInString(content[at:])
@@ -113,7 +113,7 @@ func (p *pass) unmarked() []occurrence {
 	found, content := []occurrence{}, p.Text.String()
 	p.scan(false, func(at int, word, rest string) int {
 		n, use := p.index.longest(word, rest, len(rest)+1)
-		if use == nil || inWord(lastRune(rest[:n])) && inWord(firstRune(content[at+n:])) {
+		if use == nil || text.IsWordCharacter(lastRune(rest[:n])) && text.IsWordCharacter(firstRune(content[at+n:])) {
 			return 0
 		}
 		found = append(found, occurrence{Span: p.spanOfBytes(at, at+n), use: use})
@@ -151,7 +151,7 @@ func inLongerName(t text.Text, s corpus.Span) bool {
 		return false
 	}
 	at := s.Begin - 1
-	for inWord(t.At(at - 1)) {
+	for text.IsWordCharacter(t.At(at - 1)) {
 		at--
 	}
 	return unicode.IsUpper(t.At(at)) && !opensSentence(t, at)
@@ -247,7 +247,7 @@ func unmarkedForm(p *pass) {
 		if model == nil || looksProper(model.words) && (rest[:length] == model.words || !looksProper(rest[:length])) {
 			return length
 		}
-		if s := p.spanOfBytes(at, at+length); !cutsWord(p.Text, s.End) && (!looksProper(rest[:length]) || !inLongerName(p.Text, s)) {
+		if s := p.spanOfBytes(at, at+length); !p.Text.CutsWord(s.End) && (!looksProper(rest[:length]) || !inLongerName(p.Text, s)) {
 			p.reportSpan(s, problem.Place{}, adding(s, model.refs(), model.types), "%q is marked at %s, but this is not", model.words, model.Span)
 		}
 		return length

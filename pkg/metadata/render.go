@@ -2,12 +2,13 @@ package metadata
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // render writes one top-level key. The layout is part of the stored form.
@@ -120,8 +121,6 @@ func Equal(a, b any) bool { return render("", a, "") == render("", b, "") }
 // MarshalJSON writes m as an object, in its order.
 func (m Map) MarshalJSON() ([]byte, error) {
 	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
 	out.WriteByte('{')
 	for i, f := range m {
 		if i > 0 {
@@ -130,11 +129,11 @@ func (m Map) MarshalJSON() ([]byte, error) {
 		if n, ok := f.Value.(float64); ok && (math.IsNaN(n) || math.IsInf(n, 0)) {
 			f.Value = Text(n)
 		}
-		if err := encoder.Encode(f.Key); err != nil {
+		if err := text.WriteJSON(&out, f.Key); err != nil {
 			return nil, err
 		}
 		out.WriteByte(':')
-		if err := encoder.Encode(f.Value); err != nil {
+		if err := text.WriteJSON(&out, f.Value); err != nil {
 			return nil, err
 		}
 	}

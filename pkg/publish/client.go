@@ -8,23 +8,19 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/url"
 	"os"
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/gild-corpus/gild/pkg/internal/httpclient"
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
 const (
-	// silence is how long a host may send and take nothing.
-	silence = 3 * time.Minute
 	// longestWait is the longest pause that a host may ask for; past it the run ends, to be repeated later.
 	longestWait = 2 * time.Minute
-	attempts    = 4
 	maxAnswer   = 32 << 20
 )
 
@@ -34,113 +30,29 @@ type Network struct {
 	API string
 	// Version is gild's, for the User-Agent.
 	Version string
-	// Pause waits before a retry; nil sleeps.
-	Pause func(ctx context.Context, d time.Duration, why error) error
+	// Tries is how often a step is tried while its fault may pass; 0 means four times.
+	Tries uint
+	// Waiting is told of each pause before another try. It may be nil.
+	Waiting func(why error, pause time.Duration)
 }
 
-// Sleep waits, unless ctx ends first.
-func Sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
-}
-
-// client talks to one API. Its token goes to that API's origin, and to no other.
+// client talks to one API in JSON.
 type client struct {
-	Network
+	httpclient.Client
+	network Network
 	base    string
-	headers map[string]string
-	// tokenHeader carries tokenPrefix and token, to the origins that are trusted.
-	tokenHeader, tokenPrefix, token string
-	trusted                         map[string]bool
 }
 
-func originOf(link string) string {
-	u, err := url.Parse(link)
-	if err != nil {
-		return ""
-	}
-	return u.Scheme + "://" + strings.ToLower(u.Host)
-}
-
-// RoundTrip adds the token to each request by itself, so that no redirect carries it away.
-func (c *client) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(request.Context())
-	if c.token != "" && c.trusted[originOf(request.URL.String())] {
-		request.Header.Set(c.tokenHeader, c.tokenPrefix+c.token)
-	}
-	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true, DisableCompression: true, DialContext: dial}
-	return transport.RoundTrip(request)
-}
-
-func dial(ctx context.Context, network, address string) (net.Conn, error) {
-	conn, err := (&net.Dialer{Timeout: 30 * time.Second}).DialContext(ctx, network, address)
-	if err != nil {
-		return nil, err
-	}
-	return impatient{conn}, nil
-}
-
-// impatient is a connection that gives up after silence, however long a transfer takes as a whole.
-type impatient struct{ net.Conn }
-
-func (c impatient) Read(p []byte) (int, error) {
-	_ = c.SetDeadline(time.Now().Add(silence)) // Read reports a closed connection
-	return c.Conn.Read(p)
-}
-
-func (c impatient) Write(p []byte) (int, error) {
-	_ = c.SetDeadline(time.Now().Add(silence)) // Write reports a closed connection
-	return c.Conn.Write(p)
-}
-
-// hostError is an answer other than success, or with status 0, the lack of one.
-type hostError struct {
-	status  int
-	message string
-	// passing is set if trying again may help, after wait.
-	passing bool
-	wait    time.Duration
-}
-
-func (e *hostError) Error() string { return e.message }
-
-func passing(format string, args ...any) error {
-	return &hostError{message: fmt.Sprintf(format, args...), passing: true}
-}
-
-func statusOf(err error) int {
-	if e, ok := errors.AsType[*hostError](err); ok {
-		return e.status
-	}
-	return 0
+func (n Network) client() *client {
+	return &client{Client: httpclient.Client{Version: n.Version}, network: n}
 }
 
 func isGone(err error) bool {
-	return statusOf(err) == http.StatusNotFound || statusOf(err) == http.StatusGone
+	return httpclient.StatusOf(err) == http.StatusNotFound || httpclient.StatusOf(err) == http.StatusGone
 }
 
-// retrying runs a procedure until it works or fails for good. It must be safe to start again from any point.
 func (n Network) retrying(ctx context.Context, procedure func() error) error {
-	for attempt := 1; ; attempt++ {
-		err := procedure()
-		e, ok := errors.AsType[*hostError](err)
-		if !ok || !e.passing || attempt == attempts || e.wait > longestWait || ctx.Err() != nil {
-			return err
-		}
-		wait := max(e.wait, time.Second<<(attempt-1))
-		if n.Pause != nil {
-			err = n.Pause(ctx, wait, err)
-		} else {
-			err = Sleep(ctx, wait)
-		}
-		if err != nil {
-			return err
-		}
-	}
+	return httpclient.Retry{Tries: cmp.Or(n.Tries, 4), LongestWait: longestWait, Waiting: n.Waiting}.Run(ctx, procedure)
 }
 
 // send makes one request, and returns an answer that is a success.
@@ -155,30 +67,24 @@ func (c *client) send(ctx context.Context, method, link string, body any) (*http
 	if err != nil {
 		return nil, err
 	}
-	request.Header.Set("User-Agent", "gild/"+cmp.Or(strings.Trim(c.Version, "()"), "devel")+" (+https://github.com/gild-corpus/gild)")
-	for key, value := range c.headers {
-		request.Header.Set(key, value)
-	}
-	response, err := (&http.Client{Transport: c}).Do(request)
+	response, err := c.Do(request)
 	if err != nil {
-		op, _ := errors.AsType[*net.OpError](err)
-		return nil, &hostError{message: c.redact(err.Error()), passing: op == nil || op.Op != "dial"}
+		return nil, err
 	}
 	if response.StatusCode/100 == 2 {
 		return response, nil
 	}
 	answer, _ := io.ReadAll(io.LimitReader(response.Body, 1<<16)) // the status is the news
 	_ = response.Body.Close()
-	e := &hostError{status: response.StatusCode, message: c.redact(fmt.Sprintf("%s %s: %s%s", method, request.URL.Redacted(), response.Status, reasonIn(answer)))}
+	message := fmt.Sprintf("%s %s: %s%s", method, request.URL.Redacted(), response.Status, reasonIn(answer))
+	e := &httpclient.Error{Status: response.StatusCode, Message: c.Redact(message)}
 	exhausted := response.Header.Get("X-RateLimit-Remaining") == "0"
 	// GitHub throttles with 403 too. Retry-After alone does not show that, since Zenodo sends it with every answer.
-	throttled := e.status == http.StatusForbidden && (exhausted || bytes.Contains(answer, []byte("rate limit")))
-	e.passing = e.status >= 500 || e.status == http.StatusTooManyRequests || throttled
-	if seconds, err := strconv.Atoi(response.Header.Get("Retry-After")); err == nil && e.status < 500 {
-		e.wait = time.Duration(seconds) * time.Second
-	} else if reset, err := strconv.ParseInt(response.Header.Get("X-RateLimit-Reset"), 10, 64); err == nil && exhausted {
-		e.wait = time.Until(time.Unix(reset, 0))
+	throttled := e.Status == http.StatusForbidden && (exhausted || bytes.Contains(answer, []byte("rate limit")))
+	if throttled || e.Status == http.StatusTooManyRequests {
+		e.Wait = httpclient.AskedWait(response.Header)
 	}
+	e.Passing = e.Status >= 500 || e.Status == http.StatusTooManyRequests || throttled
 	return nil, e
 }
 
@@ -213,17 +119,9 @@ func (c *client) call(ctx context.Context, method, link string, body, result any
 		err = json.Unmarshal(answer, result)
 	}
 	if err != nil {
-		return passing("%s %s: the answer is cut off, or not what this API gives: %s", method, response.Request.URL.Redacted(), c.redact(err.Error()))
+		return httpclient.Passing("%s %s: the answer is cut off, or not what this API gives: %s", method, response.Request.URL.Redacted(), c.Redact(err.Error()))
 	}
 	return nil
-}
-
-// redact keeps the token out of what a host echoes.
-func (c *client) redact(s string) string {
-	if c.token == "" {
-		return s
-	}
-	return strings.ReplaceAll(s, c.token, "[token]")
 }
 
 // reasonIn returns what an error's body says, if it is JSON.
@@ -246,7 +144,7 @@ func checkAPI(api string, withToken bool) (string, error) {
 	switch {
 	case err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http" || u.RawQuery != "" || u.User != nil:
 		return "", problem.New("--api takes a plain URL, with no user name or query").Hint("write it as https://HOST/api")
-	case withToken && u.Scheme == "http" && u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback():
+	case withToken && u.Scheme == "http" && !httpclient.IsLoopback(u):
 		return "", problem.New("%s is not encrypted, and the token would travel in the open", api).Hint("use https")
 	}
 	return strings.TrimRight(api, "/"), nil

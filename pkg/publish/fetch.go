@@ -18,6 +18,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/archive"
+	"github.com/gild-corpus/gild/pkg/internal/httpclient"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/release"
 )
@@ -54,7 +55,7 @@ func IsFolderOfArchive(address string) bool {
 func recordIn(u *url.URL) (api, id string, ok bool) {
 	dir, id := path.Split(strings.TrimSuffix(u.Path, "/"))
 	dir, ok = strings.CutSuffix(strings.Replace(dir, "/record/", "/records/", 1), "/records/")
-	return originOf(u.String()) + strings.TrimSuffix(dir, "/api") + "/api", id, ok && strings.ContainsAny(id, "0123456789") && path.Ext(id) == "" && u.Host != "" && (dir == "" || strings.HasSuffix(dir, "/api"))
+	return httpclient.Origin(u.String()) + strings.TrimSuffix(dir, "/api") + "/api", id, ok && strings.ContainsAny(id, "0123456789") && path.Ext(id) == "" && u.Host != "" && (dir == "" || strings.HasSuffix(dir, "/api"))
 }
 
 // Fetch returns the releases at an address, each verified and with its text.
@@ -118,7 +119,7 @@ type download struct {
 }
 
 func (f *Fetcher) invenio(api string) (c *client, err error) {
-	c = &client{Network: f.Network}
+	c = f.client()
 	connectZenodo(c, "")
 	c.base, err = checkAPI(api, false)
 	return c, err
@@ -155,7 +156,7 @@ func (f *Fetcher) locateHandle(ctx context.Context, resolver, doi string) (downl
 			Data struct{ Value any }
 		}
 	}
-	if err := (&client{Network: f.Network}).call(ctx, http.MethodGet, resolver+(&url.URL{Path: doi}).EscapedPath(), nil, &handle); err != nil {
+	if err := f.client().call(ctx, http.MethodGet, resolver+(&url.URL{Path: doi}).EscapedPath(), nil, &handle); err != nil {
 		return download{}, err
 	}
 	for _, v := range handle.Values {
@@ -205,7 +206,7 @@ func (f *Fetcher) archiveIn(c *client, r *record, address string, concept bool) 
 }
 
 func (f *Fetcher) download(ctx context.Context, d download) (archives []*release.Archive, err error) {
-	response, err := (&client{Network: f.Network}).send(ctx, http.MethodGet, d.url, nil)
+	response, err := f.client().send(ctx, http.MethodGet, d.url, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -219,11 +220,11 @@ func (f *Fetcher) download(ctx context.Context, d download) (archives []*release
 	size, err := io.Copy(io.MultiWriter(stored, sum), io.LimitReader(response.Body, archive.MaxUnpacked+1))
 	switch stated, isMD5 := strings.CutPrefix(d.checksum, "md5:"); {
 	case err != nil:
-		return nil, passing("the download broke: %v", err)
+		return nil, httpclient.Passing("the download broke: %v", err)
 	case size > archive.MaxUnpacked:
 		return nil, errors.New("it is larger than 64 GiB")
 	case isMD5 && stated != hex.EncodeToString(sum.Sum(nil)):
-		return nil, passing("the download does not have the checksum that its record states")
+		return nil, httpclient.Passing("the download does not have the checksum that its record states")
 	}
 	u, err := url.Parse(d.url)
 	if err != nil {

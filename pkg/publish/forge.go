@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/gild-corpus/gild/pkg/internal/httpclient"
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
@@ -22,7 +23,7 @@ func (p *run) planForge(ctx context.Context) (title, notes string, err error) {
 		p.opts.Project = projectIn(p.repo.Store.Config("remote.origin.url"), p.base)
 	}
 	if p.opts.Project = strings.Trim(p.opts.Project, "/"); p.opts.Project == "" {
-		return "", "", problem.New("the remote origin is no project on %s", originOf(p.base)).Hint("name one with --repo OWNER/NAME")
+		return "", "", problem.New("the remote origin is no project on %s", httpclient.Origin(p.base)).Hint("name one with --repo OWNER/NAME")
 	}
 	citation, err := p.plan.Citation(ctx, p.Publication)
 	if err != nil {
@@ -47,7 +48,7 @@ func projectIn(remote, api string) string {
 // holds reports whether a download has the bytes of an archive.
 func (p *run) holds(ctx context.Context, link string, file *packed) (bool, error) {
 	raw := *p.client
-	raw.headers = map[string]string{"Accept": "application/octet-stream"}
+	raw.Headers = map[string]string{"Accept": "application/octet-stream"}
 	response, err := raw.send(ctx, http.MethodGet, link, nil)
 	if err != nil {
 		return false, err
@@ -55,13 +56,13 @@ func (p *run) holds(ctx context.Context, link string, file *packed) (bool, error
 	sum := sha256.New()
 	_, err = io.Copy(sum, io.LimitReader(response.Body, file.Size+1))
 	if err = errors.Join(err, response.Body.Close()); err != nil {
-		return false, passing("reading the upload back: %v", err)
+		return false, httpclient.Passing("reading the upload back: %v", err)
 	}
 	return hex.EncodeToString(sum.Sum(nil)) == file.SHA256, nil
 }
 
 func (p *run) notPushed(err error) error {
-	if statusOf(err) != http.StatusUnprocessableEntity {
+	if httpclient.StatusOf(err) != http.StatusUnprocessableEntity {
 		return err
 	}
 	return problem.New("%w", err).Hint("%s must have the tag %s first: run `gild push`, and then this command again", p.opts.Project, p.Tag)

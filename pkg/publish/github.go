@@ -7,16 +7,17 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/gild-corpus/gild/pkg/internal/httpclient"
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
 const githubAPI = "https://api.github.com"
 
 func connectGitHub(c *client, _ string) {
-	c.tokenHeader, c.tokenPrefix = "Authorization", "Bearer "
-	c.headers = map[string]string{"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
+	c.TokenHeader, c.TokenPrefix = "Authorization", "Bearer "
+	c.Headers = map[string]string{"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
 	if c.base == githubAPI {
-		c.trusted["https://uploads.github.com"] = true
+		c.Trusted["https://uploads.github.com"] = true
 	}
 }
 
@@ -52,7 +53,7 @@ func (p *run) sendGitHub(ctx context.Context) error {
 	}
 	project := r.Page[:max(strings.LastIndex(r.Page, "/releases/"), 0)]
 	if project == "" {
-		return passing("the release %s has no page", p.Tag)
+		return httpclient.Passing("the release %s has no page", p.Tag)
 	}
 	p.Page, p.URL = r.Page, project+"/releases/download/"+strings.ReplaceAll(url.PathEscape(p.Tag), "+", "%2B")+"/"+p.File.Name
 	file, err := p.pack(ctx)
@@ -121,8 +122,8 @@ func (p *run) attach(ctx context.Context, releases string, r *githubRelease, fil
 	switch {
 	case !r.Draft && !p.opts.Confirm:
 		return problem.New("the release %s is public already, so the archive would be too", p.Tag).Hint("add --confirm")
-	case !p.trusted[originOf(link)]:
-		return problem.New("the host wants the upload at %s, and the token goes to %s alone", originOf(link), originOf(p.base)).Hint("upload the archive of `gild release --url URL` by hand")
+	case !p.Trusted[httpclient.Origin(link)]:
+		return problem.New("the host wants the upload at %s, and the token goes to %s alone", httpclient.Origin(link), httpclient.Origin(p.base)).Hint("upload the archive of `gild release --url URL` by hand")
 	}
 	var a githubAsset
 	if err := p.call(ctx, http.MethodPost, link+"?name="+url.QueryEscape(file.Name), file, &a); err != nil {
@@ -131,5 +132,5 @@ func (p *run) attach(ctx context.Context, releases string, r *githubRelease, fil
 	if same, err := matches(a); same || err != nil {
 		return err
 	}
-	return passing("the host holds other bytes for %s than gild sent", file.Name)
+	return httpclient.Passing("the host holds other bytes for %s than gild sent", file.Name)
 }

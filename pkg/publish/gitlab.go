@@ -6,13 +6,14 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/gild-corpus/gild/pkg/internal/httpclient"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/release"
 )
 
 func connectGitLab(c *client, variable string) {
-	if c.tokenHeader = "PRIVATE-TOKEN"; variable == "CI_JOB_TOKEN" {
-		c.tokenHeader = "JOB-TOKEN"
+	if c.TokenHeader = "PRIVATE-TOKEN"; variable == "CI_JOB_TOKEN" {
+		c.TokenHeader = "JOB-TOKEN"
 	}
 }
 
@@ -61,8 +62,8 @@ func (p *run) sendGitLab(ctx context.Context) error {
 	}
 	switch {
 	case !exists:
-		if err = p.call(ctx, http.MethodPost, p.gitlabProject()+"/releases", p.Request, &r); statusOf(err) == http.StatusConflict {
-			err = passing("%v", err)
+		if err = p.call(ctx, http.MethodPost, p.gitlabProject()+"/releases", p.Request, &r); httpclient.StatusOf(err) == http.StatusConflict {
+			err = httpclient.Passing("%v", err)
 		}
 	case !linked:
 		err = p.call(ctx, http.MethodPost, existing+"/assets/links", p.gitlabLink(), nil)
@@ -87,5 +88,5 @@ func (p *run) putPackage(ctx context.Context, file *packed, public bool) error {
 	if same, err := p.holds(ctx, p.URL, file); same || err != nil && !isGone(err) {
 		return err
 	}
-	return passing("the host holds other bytes for %s than gild sent", file.Name)
+	return httpclient.Passing("the host holds other bytes for %s than gild sent", file.Name)
 }

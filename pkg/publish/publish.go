@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/format/archive"
+	"github.com/gild-corpus/gild/pkg/internal/httpclient"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/release"
 	"github.com/gild-corpus/gild/pkg/repo"
@@ -115,7 +116,7 @@ func Publish(ctx context.Context, r *repo.Repo, plan *release.Plan, opts Options
 	if i < 0 {
 		return result, problem.New("gild cannot publish to %q", opts.To).Hint("--to takes zenodo, zenodo-sandbox, github or gitlab; for any other place, `gild release --url URL` records an upload by hand")
 	}
-	h, p := hosts()[i], &run{client: &client{Network: opts.Network}, opts: opts, repo: r, plan: plan}
+	h, p := hosts()[i], &run{client: opts.client(), opts: opts, repo: r, plan: plan}
 	if err := p.start(ctx, h); err != nil || p.State == Existing {
 		return p.Result, err
 	}
@@ -133,7 +134,7 @@ func Publish(ctx context.Context, r *repo.Repo, plan *release.Plan, opts Options
 	if err := p.authorize(h); err != nil {
 		return result, err
 	}
-	if err := p.retrying(ctx, func() error { return h.send(p, ctx) }); err != nil {
+	if err := p.network.retrying(ctx, func() error { return h.send(p, ctx) }); err != nil {
 		return result, withNextStep(err, h)
 	}
 	if p.State == Published {
@@ -175,8 +176,8 @@ func (p *run) start(ctx context.Context, h host) (err error) {
 
 func (p *run) authorize(h host) error {
 	for _, variable := range h.variables {
-		if p.token = strings.TrimSpace(p.opts.Getenv(variable)); p.token != "" {
-			p.trusted = map[string]bool{originOf(p.base): true}
+		if p.Token = strings.TrimSpace(p.opts.Getenv(variable)); p.Token != "" {
+			p.Trusted = map[string]bool{httpclient.Origin(p.base): true}
 			h.connect(p.client, variable)
 			return nil
 		}
@@ -185,7 +186,7 @@ func (p *run) authorize(h host) error {
 }
 
 func withNextStep(err error, h host) error {
-	switch status := statusOf(err); {
+	switch status := httpclient.StatusOf(err); {
 	case problem.HintOf(err) != "":
 		return err
 	case status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusNotFound:

@@ -2,7 +2,6 @@ package publish
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -19,6 +18,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/archive"
+	"github.com/gild-corpus/gild/pkg/internal/httpclient"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/release"
 	"github.com/gild-corpus/gild/pkg/repo"
@@ -66,12 +66,10 @@ func (p publisher) copied(t *testing.T) publisher {
 	return publisher{t, r}
 }
 
-var errBroken = errors.New("the run ends here")
-
 // to returns options under which the first fault ends the run.
 func to(host, api string) Options {
 	opts := Options{To: host, Confirm: true, Getenv: func(string) string { return "token-forge" }}
-	opts.API, opts.Pause = api, func(context.Context, time.Duration, error) error { return errBroken }
+	opts.API, opts.Tries = api, 1
 	if host != "zenodo" {
 		opts.Project = "lab/corpus"
 	}
@@ -196,7 +194,7 @@ func TestARunWaitsAsLongAsTheHostAsks(t *testing.T) {
 	p, z := newPublisher(t), startZenodo(t)
 	z.FaultAt, z.Fault = 3, fakehost.Throttled
 	opts, waited := to("zenodo", z.API()), time.Duration(0)
-	opts.Pause = func(_ context.Context, d time.Duration, _ error) error { waited += d; return nil }
+	opts.Tries, opts.Waiting = 2, func(_ error, d time.Duration) { waited += d }
 	if p.checkZenodo(z, must(p.publish("v1", opts)), 1); waited != time.Second {
 		t.Errorf("waited %s", waited)
 	}
@@ -311,7 +309,7 @@ func TestATagMustBePushed(t *testing.T) {
 	p, f := newPublisher(t), startForge(t)
 	f.Pushed = false
 	for host, api := range map[string]string{"github": "/api/v3", "gitlab": "/api/v4"} {
-		if _, err := p.publish("v1", to(host, f.URL+api)); statusOf(err) != http.StatusUnprocessableEntity {
+		if _, err := p.publish("v1", to(host, f.URL+api)); httpclient.StatusOf(err) != http.StatusUnprocessableEntity {
 			t.Errorf("%s: %v", host, err)
 		}
 	}

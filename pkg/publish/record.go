@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/gild-corpus/gild/pkg/internal/httpclient"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/release"
 )
@@ -19,8 +20,8 @@ const (
 )
 
 func connectZenodo(c *client, _ string) {
-	c.tokenHeader, c.tokenPrefix = "Authorization", "Bearer "
-	c.headers = map[string]string{"Accept": "application/vnd.inveniordm.v1+json"} // plain JSON would hide the errors
+	c.TokenHeader, c.TokenPrefix = "Authorization", "Bearer "
+	c.Headers = map[string]string{"Accept": "application/vnd.inveniordm.v1+json"} // plain JSON would hide the errors
 }
 
 type pids struct {
@@ -91,7 +92,7 @@ func (c *client) recordOf(ctx context.Context, doi string) (*record, error) {
 		if err == nil && has(&found) {
 			return &found, nil
 		}
-		if statusOf(err) == http.StatusGone {
+		if httpclient.StatusOf(err) == http.StatusGone {
 			return nil, problem.New("the record %s has been deleted: %w", doi, err).Hint("ask its publisher for the archive")
 		}
 		if err != nil && !isGone(err) {

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/gild-corpus/gild/pkg/internal/httpclient"
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
@@ -51,7 +52,7 @@ func (p *run) sendZenodo(ctx context.Context) error {
 			return err
 		}
 		if draft.doi() == "" {
-			return passing("the draft %s got no DOI. %s", draft.ID, p.redact(complaints(draft.Errors)))
+			return httpclient.Passing("the draft %s got no DOI. %s", draft.ID, p.Redact(complaints(draft.Errors)))
 		}
 	}
 	p.locate(draft, p.File.Name)
@@ -67,7 +68,7 @@ func (p *run) sendZenodo(ctx context.Context) error {
 	if readErr := p.call(ctx, http.MethodGet, draft.path(), nil, &published); readErr == nil && published.Published {
 		return p.finished(&published)
 	} else if err == nil || isGone(err) {
-		return passing("the record %s is not public yet: %v", draft.ID, cmp.Or(err, readErr))
+		return httpclient.Passing("the record %s is not public yet: %v", draft.ID, cmp.Or(err, readErr))
 	}
 	return err
 }
@@ -120,7 +121,7 @@ func (p *run) resume(ctx context.Context) (*record, error) {
 	switch {
 	case isGone(err): // discarded, unless it was published between the two requests
 		if err := p.call(ctx, http.MethodGet, found.path(), nil, nil); !isGone(err) {
-			return nil, cmp.Or(err, passing("the record %s has just been published", found.ID))
+			return nil, cmp.Or(err, httpclient.Passing("the record %s has just been published", found.ID))
 		}
 		return nil, p.forgetDraft(ctx)
 	case err != nil:
@@ -157,7 +158,7 @@ func (p *run) begin(ctx context.Context) (*record, error) {
 		}
 	}
 	if err == nil && draft.ID == "" {
-		err = passing("the host made no draft. %s", p.redact(complaints(draft.Errors)))
+		err = httpclient.Passing("the host made no draft. %s", p.Redact(complaints(draft.Errors)))
 	}
 	if err != nil {
 		return nil, err
@@ -177,7 +178,7 @@ func (p *run) lostDraft(ctx context.Context) (*record, error) {
 			return r, nil
 		}
 	}
-	if status := statusOf(err); status/100 == 4 && status != http.StatusTooManyRequests {
+	if status := httpclient.StatusOf(err); status/100 == 4 && status != http.StatusTooManyRequests {
 		err = nil // at worst that leaves an empty draft, which has no DOI
 	}
 	return &record{}, err
@@ -214,7 +215,7 @@ func (p *run) fill(ctx context.Context, draft *record) error {
 		return err
 	}
 	if dropped := complaints(answer.Errors); dropped != "" {
-		return problem.New("the host dropped part of the description: %s", p.redact(dropped)).Hint("run the command again; if this stays, correct METADATA.yaml and publish the new version")
+		return problem.New("the host dropped part of the description: %s", p.Redact(dropped)).Hint("run the command again; if this stays, correct METADATA.yaml and publish the new version")
 	}
 	if !uploaded {
 		if err := p.upload(ctx, files, file); err != nil {
@@ -235,11 +236,11 @@ func (p *run) upload(ctx context.Context, files string, file *packed) error {
 			return err
 		}
 		if broken := complaints(stored.Errors); broken != "" {
-			return passing("the upload of %s broke: %s", file.Name, p.redact(broken))
+			return httpclient.Passing("the upload of %s broke: %s", file.Name, p.Redact(broken))
 		}
 	}
 	if stored.Checksum != "md5:"+file.MD5 || stored.Size != file.Size {
-		return passing("the host holds %d bytes with %s, but gild sent %d with md5:%s", stored.Size, p.redact(stored.Checksum), file.Size, file.MD5)
+		return httpclient.Passing("the host holds %d bytes with %s, but gild sent %d with md5:%s", stored.Size, p.Redact(stored.Checksum), file.Size, file.MD5)
 	}
 	return nil
 }

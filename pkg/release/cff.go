@@ -3,7 +3,6 @@ package release
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"html"
 	"regexp"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/lens"
 	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // cffDOI is the DOIs that the Citation File Format's schema takes.
@@ -134,10 +134,7 @@ func (c *Citation) zenodoJSON() ([]byte, error) {
 		related = append(related, fields("identifier", cmp.Or(r.DOI, r.URL), "relation", r.Type))
 	}
 	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(fields("upload_type", "dataset", "title", c.Title, "version", c.Version, "description", c.HTML(), "publication_date", c.Date,
+	err := text.WriteJSON(&out, fields("upload_type", "dataset", "title", c.Title, "version", c.Version, "description", c.HTML(), "publication_date", c.Date,
 		"creators", people(c.Creators, ""), "contributors", people(c.Contributors, "Other"), "access_right", "open",
 		"license", strings.ToLower(c.SPDX()), "related_identifiers", related))
 	return out.Bytes(), err

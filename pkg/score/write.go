@@ -1,7 +1,6 @@
 package score
 
 import (
-	"encoding/json"
 	"io"
 	"maps"
 	"slices"
@@ -15,10 +14,7 @@ import (
 
 // WriteJSON writes the whole report.
 func WriteJSON(w io.Writer, r *Report) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(r)
+	return text.WriteJSON(w, r)
 }
 
 // WriteCSV writes a row for each result, and one for each of its splits and types.

@@ -19,6 +19,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/rdf"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // OpenPath opens a file, folder or archive, or standard input for "-", whatever versions there are.
@@ -119,7 +120,7 @@ func (s *Source) readFiles(ctx context.Context, files []format.File) (*corpus.Co
 	if err != nil {
 		return nil, err
 	}
-	unit, err := format.ParseUnit(s.opts.Offsets)
+	unit, err := text.ParseUnit(s.opts.Offsets)
 	if err != nil {
 		return nil, err
 	}

@@ -9,13 +9,13 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
-	"maps"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -210,10 +210,10 @@ func (b *batch) finishPack() (string, error) {
 	if err == nil {
 		_, err = file.WriteAt(sum, b.size)
 	}
-	temporary, index, indexName := b.pack.name, encodePackIndex(b.packed, sum), b.temporary()
+	temporary, packed, indexName := b.pack.name, b.packed, b.temporary()
 	b.pack, b.packed = nil, nil
 	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = writeSynced(indexName, index, 0o444)
+		err = writePackIndex(indexName, packed, plumbing.Hash(sum))
 	}
 	name := filepath.Join(b.objects.dirs[0], "pack", "pack-"+hex.EncodeToString(sum))
 	if err == nil {
@@ -228,29 +228,23 @@ func (b *batch) finishPack() (string, error) {
 	return name, err
 }
 
-func encodePackIndex(packed map[ID]packedAt, packSum []byte) []byte {
-	ids := slices.SortedFunc(maps.Keys(packed), func(a, b ID) int { return bytes.Compare(a[:], b[:]) })
-	out := append(make([]byte, 0, indexHeader+28*len(ids)+40), indexMagic...)
-	for first, n := 0, 0; first < 256; first++ {
-		for n < len(ids) && int(ids[n][0]) == first {
-			n++
-		}
-		out = binary.BigEndian.AppendUint32(out, uint32(n))
+func writePackIndex(name string, packed map[ID]packedAt, packSum plumbing.Hash) error {
+	var entries idxfile.Writer
+	for id, at := range packed {
+		entries.Add(plumbing.Hash(id), uint64(at.offset), at.crc)
 	}
-	var sums, offsets, large []byte
-	for _, id := range ids {
-		at := packed[id]
-		out, sums = append(out, id[:]...), binary.BigEndian.AppendUint32(sums, at.crc)
-		if at.offset <= math.MaxInt32 {
-			offsets = binary.BigEndian.AppendUint32(offsets, uint32(at.offset))
-		} else {
-			offsets = binary.BigEndian.AppendUint32(offsets, 1<<31|uint32(len(large)/8))
-			large = binary.BigEndian.AppendUint64(large, uint64(at.offset))
-		}
+	if err := entries.OnFooter(packSum); err != nil {
+		return err
 	}
-	out = slices.Concat(out, sums, offsets, large, packSum)
-	sum := sha1.Sum(out)
-	return append(out, sum[:]...)
+	index, err := entries.Index()
+	if err != nil {
+		return err
+	}
+	var encoded bytes.Buffer
+	if _, err := idxfile.NewEncoder(&encoded).Encode(index); err != nil {
+		return err
+	}
+	return writeSynced(name, encoded.Bytes(), 0o444)
 }
 
 // discard drops what has not been flushed.

@@ -12,9 +12,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
+	"github.com/go-git/go-git/v5/plumbing/format/objfile"
 	"github.com/klauspost/compress/zlib"
 
 	"github.com/gild-corpus/gild/pkg/problem"
@@ -177,24 +177,17 @@ func loosePath(dir string, id ID) string {
 }
 
 func decodeLoose(stored []byte) (object, error) {
-	var found object
-	err := inflate(bytes.NewReader(stored), func(r io.Reader) error {
-		var header []byte
-		for c := []byte{1}; c[0] != 0; header = append(header, c[0]) {
-			if _, err := io.ReadFull(r, c); err != nil || len(header) > 32 {
-				return errors.New("its header cannot be read")
-			}
-		}
-		name, length, _ := strings.Cut(string(header[:len(header)-1]), " ")
-		size, err := strconv.ParseInt(length, 10, 64)
-		if err != nil || slices.Index(kindNames, name) < 1 {
-			return errors.New("its header cannot be read")
-		}
-		found.kind = kind(slices.Index(kindNames, name))
-		found.data, err = readSized(r, size)
-		return err
-	})
-	return found, err
+	r, err := objfile.NewReader(bytes.NewReader(stored))
+	if err != nil {
+		return object{}, err
+	}
+	defer r.Close() //nolint:errcheck // it reads from memory
+	t, size, err := r.Header()
+	if err != nil || t.IsDelta() {
+		return object{}, errors.New("its header cannot be read")
+	}
+	data, err := readSized(r, size)
+	return object{kind(t), data}, err
 }
 
 // readSized reads exactly size bytes, and then the stream's end with its checksum.

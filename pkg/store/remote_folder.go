@@ -77,7 +77,7 @@ func (p *folderPeer) fetch(ctx context.Context, tx *Tx, wants, haves []ID) error
 // take adds those of another store's objects that this one lacks.
 func (b *batch) take(ctx context.Context, from *Store, ids []ID) error {
 	if len(ids) > maxLooseObjects {
-		return b.copyFrom(ctx, from, ids, true)
+		return b.copyFrom(ctx, from, ids)
 	}
 	for _, id := range ids {
 		found, err := from.objects.read(id)

@@ -3,10 +3,7 @@ package store
 import (
 	"bytes"
 	"context"
-	"crypto/sha1"
-	"encoding/binary"
 	"errors"
-	"hash"
 	"io"
 	"os"
 	"path/filepath"
@@ -156,16 +153,15 @@ func (p *hostPeer) addHaves(request *packp.UploadPackRequest, tips []ID) error {
 }
 
 func (p *hostPeer) push(ctx context.Context, tx *Tx, objects []ID, updates []RefUpdate) (map[string]string, error) {
-	outbox := &batch{writer: tx.w}
-	defer outbox.discard() //nolint:errcheck // the next writer clears it away
-	if err := outbox.copyFrom(ctx, tx.w.Store, objects, p.offered.Supports(capability.OFSDelta)); err != nil {
-		return nil, err
-	}
-	if err := outbox.out.Flush(); err != nil {
-		return nil, cannotWrite(err)
-	}
+	pack, packer := io.Pipe()
+	packed := make(chan error, 1)
+	go func() {
+		err := tx.w.writePack(ctx, packer, objects, p.offered.Supports(capability.OFSDelta))
+		packer.CloseWithError(err)
+		packed <- err
+	}()
 	request := packp.NewReferenceUpdateRequestFromCapabilities(p.offered)
-	request.Packfile = io.NopCloser(outbox.packStream())
+	request.Packfile = pack
 	for _, u := range updates {
 		request.Commands = append(request.Commands, &packp.Command{Name: plumbing.ReferenceName(u.Name), Old: plumbing.Hash(u.Old), New: plumbing.Hash(u.New)})
 	}
@@ -178,6 +174,10 @@ func (p *hostPeer) push(ctx context.Context, tx *Tx, objects []ID, updates []Ref
 	request.Progress = &said
 	session, _ := p.session.(transport.ReceivePackSession)
 	report, err := session.ReceivePack(ctx, request)
+	_ = pack.Close() // ends the packing, if the host stopped reading
+	if packErr := <-packed; errors.Is(packErr, ErrDamaged) {
+		return nil, packErr
+	}
 	if report == nil || report.UnpackStatus != "ok" {
 		return nil, err
 	}
@@ -188,25 +188,4 @@ func (p *hostPeer) push(ctx context.Context, tx *Tx, objects []ID, updates []Ref
 		}
 	}
 	return declined, nil
-}
-
-// packStream returns the batch's flushed pack with the header and the checksum that it lacks until it is finished.
-func (b *batch) packStream() io.Reader {
-	header := binary.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), uint32(len(b.packed)))
-	sum := &checksumReader{Hash: sha1.New()}
-	body := io.MultiReader(bytes.NewReader(header), io.NewSectionReader(b.pack.file, packHeaderSize, b.size-packHeaderSize))
-	return io.MultiReader(io.TeeReader(body, sum), sum)
-}
-
-// checksumReader gives the sum of all that was written before the first Read.
-type checksumReader struct {
-	hash.Hash
-	sum *bytes.Reader
-}
-
-func (r *checksumReader) Read(p []byte) (int, error) {
-	if r.sum == nil {
-		r.sum = bytes.NewReader(r.Sum(nil))
-	}
-	return r.sum.Read(p)
 }

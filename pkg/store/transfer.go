@@ -35,99 +35,6 @@ func (s *Store) knownFrom(tips []ID) (map[ID]bool, error) {
 	return known, err
 }
 
-// objectWalk lists what a repository lacks.
-type objectWalk struct {
-	*Store
-	seen   map[ID]bool
-	listed []ID
-}
-
-func (w *objectWalk) add(id ID) bool {
-	if w.seen[id] {
-		return false
-	}
-	w.seen[id], w.listed = true, append(w.listed, id)
-	return true
-}
-
-// objectsBetween lists the objects that wants reach and known commits do not,
-// and perhaps a few more: each commit is compared with its first parent only.
-func (s *Store) objectsBetween(ctx context.Context, wants []ID, known map[ID]bool) ([]ID, error) {
-	w := &objectWalk{Store: s, seen: map[ID]bool{}}
-	var commits []*Commit
-	visited := map[ID]bool{}
-	var visit func(id ID) error
-	visit = func(id ID) error {
-		if known[id] || visited[id] {
-			return ctx.Err()
-		}
-		visited[id] = true
-		found, err := s.objects.read(id)
-		switch {
-		case err != nil:
-			return err
-		case found.kind == treeKind:
-			return w.tree(id, ID{}, 0)
-		case found.kind == tagKind:
-			target, _ := ParseID(string(bytes.TrimPrefix(found.data[:min(len(found.data), 47)], []byte("object "))))
-			err = visit(target)
-		case found.kind == commitKind && s.isShallow(id):
-			return problem.New("the history before %s is missing, since this is a shallow clone", id.Short()).Hint("get it with `git fetch --unshallow` there")
-		case found.kind == commitKind:
-			var c *Commit
-			c, err = s.Commit(id)
-			for i := 0; err == nil && i < len(c.Parents); i++ {
-				err = visit(c.Parents[i])
-			}
-			commits = append(commits, c)
-		}
-		w.add(id)
-		return err
-	}
-	for _, id := range wants {
-		if err := visit(id); err != nil {
-			return nil, err
-		}
-	}
-	for _, c := range commits { // parents first, so all in a parent's tree is known or listed by now
-		before, err := s.TreeOf(cmp.Or(c.Parents...))
-		if err = cmp.Or(err, ctx.Err()); err == nil {
-			err = w.tree(c.Tree, before, 0)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return w.listed, nil
-}
-
-// tree lists a tree and all in it that is not in an earlier one.
-func (w *objectWalk) tree(id, earlier ID, depth int) error {
-	if id == earlier || !w.add(id) {
-		return nil
-	}
-	if depth > maxTreeDepth {
-		return problem.New("folders are nested deeper than %d", maxTreeDepth).Hint("gild does not use such a version; ask whoever made it")
-	}
-	entries, err := w.readTree(id)
-	if err != nil {
-		return err
-	}
-	before, err := w.readTree(earlier)
-	for i := 0; i < len(entries) && err == nil; i++ {
-		var old ID
-		if j, ok := slices.BinarySearchFunc(before, entries[i], compareEntries); ok && before[j].Mode != Submodule {
-			old = before[j].ID
-		}
-		if e := entries[i]; e.Mode == Folder {
-			err = w.tree(e.ID, old, depth+1)
-		} else if e.Mode != Submodule && e.ID != old {
-			w.add(e.ID)
-		}
-	}
-	return err
-}
-
 // outgoing is an object on its way into another pack.
 type outgoing struct {
 	storedAt
@@ -142,10 +49,10 @@ type outgoing struct {
 // packWindow is how many objects are held while they are checked and compressed side by side.
 const packWindow = 256
 
-// copyFrom puts another store's objects into the batch's pack, checked. With
-// deltas, one that is stored against another of them stays so, which keeps derived versions small.
-func (b *batch) copyFrom(ctx context.Context, from *Store, ids []ID, deltas bool) error {
-	queue, err := from.inPackOrder(ids, deltas)
+// copyFrom puts another store's objects into the batch's pack, checked.
+// One that is stored against another of them stays so, which keeps derived versions small.
+func (b *batch) copyFrom(ctx context.Context, from *Store, ids []ID) error {
+	queue, err := from.inPackOrder(ids)
 	if err == nil && b.pack == nil {
 		err = b.startPack()
 	}
@@ -175,10 +82,10 @@ func (b *batch) copyFrom(ctx context.Context, from *Store, ids []ID, deltas bool
 }
 
 // inPackOrder orders objects as they are stored, so that each delta follows its base.
-func (s *Store) inPackOrder(ids []ID, deltas bool) ([]outgoing, error) {
+func (s *Store) inPackOrder(ids []ID) ([]outgoing, error) {
 	packs, err := s.objects.listPacks(false)
 	queue, queued := make([]outgoing, 0, len(ids)), make(map[ID]bool, len(ids))
-	for i := 0; i < len(packs) && deltas; i++ {
+	for i := range packs {
 		var held []storedAt
 		for _, id := range ids {
 			if offset, ok := packs[i].find(id); ok && !queued[id] {
@@ -261,7 +168,7 @@ func (w *writer) takePack(ctx context.Context, r io.Reader) error {
 		return err
 	}
 	name := filepath.Join(w.objects.dirs[0], "pack", "pack-"+hex.EncodeToString(sum[:]))
-	if err = writeSynced(indexName, encodePackIndex(packed, sum[:]), 0o444); err == nil {
+	if err = writePackIndex(indexName, packed, sum); err == nil {
 		err = renameSynced(temporary, name+".pack")
 	}
 	if err == nil {

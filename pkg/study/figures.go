@@ -1,12 +1,12 @@
 package study
 
 import (
-	"encoding/xml"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/score"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Figure is one of the paper's figures.
@@ -77,12 +77,6 @@ type canvas struct{ strings.Builder }
 
 func (c *canvas) add(format string, args ...any) { _, _ = fmt.Fprintf(c, format+"\n", args...) }
 
-func escape(s string) string {
-	var b strings.Builder
-	_ = xml.EscapeText(&b, []byte(s)) // a Builder takes all that it is given
-	return b.String()
-}
-
 func draw(title, note string, legend []string, rows [][]panel) string {
 	columns := 1
 	for _, row := range rows {
@@ -91,7 +85,7 @@ func draw(title, note string, legend []string, rows [][]panel) string {
 	width, height := columns*panelWidth+10, len(rows)*panelHeight+topMargin-20
 	c := new(canvas)
 	c.add(`<svg xmlns="http://www.w3.org/2000/svg" role="img" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-family="sans-serif" font-size="11" fill="#222">`, width, height)
-	c.add(`<title>%s</title><rect width="%d" height="%d" fill="#fff"/>`, escape(title), width, height)
+	c.add(`<title>%s</title><rect width="%d" height="%d" fill="#fff"/>`, text.XML(title), width, height)
 	for i, name := range legend {
 		c.add(`<path d="M%d 16%s" fill="%s"/><text x="%d" y="20">%s</text>`, 20+80*i, markers[i], colours[i], 29+80*i, name)
 	}
@@ -117,7 +111,7 @@ func xOf(level int) float64         { return float64(level) * plotWidth / 100 }
 func yOf(value score.Ratio) float64 { return (1 - float64(max(0, min(1, value)))) * plotHeight }
 
 func (c *canvas) axes(title string) {
-	c.add(`<text y="-10" font-size="13" font-weight="bold">%s</text>`, escape(title))
+	c.add(`<text y="-10" font-size="13" font-weight="bold">%s</text>`, text.XML(title))
 	for step := 0; step <= 100; step += 20 {
 		value := score.Ratio(step) / 100
 		c.add(`<path d="M0 %.1fH%d" stroke="#ddd"/><text x="-8" y="%.1f" text-anchor="end">%.1f</text><text x="%.1f" y="%d" text-anchor="middle">%d</text>`,

@@ -22,6 +22,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/score"
 	"github.com/gild-corpus/gild/pkg/source"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Study is the outcome of all runs. Its JSON can be read back.
@@ -219,9 +220,6 @@ func fileName(name string) string {
 
 func writeJSON(path string, value any) error {
 	return archive.WriteFile(path, func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetEscapeHTML(false)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(value)
+		return text.WriteJSON(w, value)
 	})
 }

@@ -15,10 +15,10 @@ type Encoding string
 
 // The encodings that a Reader recognises.
 const (
-	UTF8        Encoding = "UTF-8"
-	UTF8BOM     Encoding = "UTF-8 with a byte order mark"
-	UTF16       Encoding = "UTF-16"
-	Windows1252 Encoding = "Windows-1252"
+	UTF8          Encoding = "UTF-8"
+	UTF8BOM       Encoding = "UTF-8 with a byte order mark"
+	UTF16Encoding Encoding = "UTF-16"
+	Windows1252   Encoding = "Windows-1252"
 )
 
 // Reader turns a text file, as people save it, into UTF-8 with no byte order
@@ -40,7 +40,7 @@ func NewReader(r io.Reader) *Reader {
 		_, _ = d.buffered.Discard(3) // these bytes are in the buffer
 		d.decided, d.encoding = d.buffered, UTF8BOM
 	case wide:
-		d.decided, d.encoding = unicode.UTF16(order, unicode.UseBOM).NewDecoder().Reader(d.buffered), UTF16
+		d.decided, d.encoding = unicode.UTF16(order, unicode.UseBOM).NewDecoder().Reader(d.buffered), UTF16Encoding
 	}
 	return d
 }

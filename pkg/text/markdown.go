@@ -1,6 +1,9 @@
 package text
 
-import "strings"
+import (
+	"encoding/xml"
+	"strings"
+)
 
 // Markdown keeps words from being taken for markup, on one line. An underscore within a word
 // is none. A word joiner keeps @name and #12 from notifying anyone on a forge.
@@ -38,4 +41,11 @@ func MarkdownHead(alignment string, cells ...string) string {
 		}
 	}
 	return MarkdownRow(cells...) + rule + "\n"
+}
+
+// XML escapes text for an element or an attribute.
+func XML(s string) string {
+	var b strings.Builder
+	_ = xml.EscapeText(&b, []byte(s)) // a Builder takes all that it is given
+	return b.String()
 }

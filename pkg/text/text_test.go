@@ -41,8 +41,8 @@ func TestDecode(t *testing.T) {
 		"ab\r\né":                                text.UTF8,
 		"\xEF\xBB\xBFab\r\né":                    text.UTF8BOM,
 		"ab\r\n\xE9":                             text.Windows1252,
-		"\xFF\xFEa\x00b\x00\r\x00\n\x00\xE9\x00": text.UTF16,
-		"\x00a\x00b\x00\r\x00\n\x00\xE9":         text.UTF16,
+		"\xFF\xFEa\x00b\x00\r\x00\n\x00\xE9\x00": text.UTF16Encoding,
+		"\x00a\x00b\x00\r\x00\n\x00\xE9":         text.UTF16Encoding,
 	} {
 		if got, encoding, err := text.Decode([]byte(saved)); got != "ab\r\né" || encoding != want || err != nil {
 			t.Errorf("%q gives %q, %s, %v", saved, got, encoding, err)

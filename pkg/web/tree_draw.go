@@ -3,7 +3,6 @@ package web
 import (
 	"bytes"
 	"cmp"
-	"encoding/xml"
 	"fmt"
 	"io"
 	"slices"
@@ -146,8 +145,8 @@ func WriteTreeSVG(w io.Writer, entries []*repo.LogEntry) error {
 		title, subject, detail := n.labels()
 		used[n.kind], width = true, max(width, left+textWidth(title+"  "+subject, 14), left+textWidth(detail, 12))
 		fmt.Fprintf(&body, `<g transform="translate(0 %d)">%s`, i*rowHeight, n.draw(fmt.Sprint(rowHeight)))
-		fmt.Fprintf(&body, `<text x="%d" y="%d" font-size="14" fill="#1c2230"><tspan font-weight="bold">%s</tspan><tspan dx="8">%s</tspan></text>`, left, nodeY-1, escapeXML(title), escapeXML(subject))
-		fmt.Fprintf(&body, `<text x="%d" y="%d" font-size="12" fill="#5b6472">%s</text></g>`+"\n", left, nodeY+15, escapeXML(detail))
+		fmt.Fprintf(&body, `<text x="%d" y="%d" font-size="14" fill="#1c2230"><tspan font-weight="bold">%s</tspan><tspan dx="8">%s</tspan></text>`, left, nodeY-1, text.XML(title), text.XML(subject))
+		fmt.Fprintf(&body, `<text x="%d" y="%d" font-size="12" fill="#5b6472">%s</text></g>`+"\n", left, nodeY+15, text.XML(detail))
 	}
 	height := len(nodes)*rowHeight + legendHeight
 	for i, kind := range slices.DeleteFunc(slices.Clone(nodeKinds), func(kind nodeKind) bool { return !used[kind] }) {
@@ -171,10 +170,4 @@ func textWidth(s string, size float64) int {
 		}
 	}
 	return int(ems * size)
-}
-
-func escapeXML(s string) string {
-	var b strings.Builder
-	_ = xml.EscapeText(&b, []byte(s)) // a Builder takes all that it is given
-	return b.String()
 }

@@ -11,9 +11,11 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Format is AIDA-CoNLL's TSV.
@@ -58,7 +60,7 @@ func detect(_, head string) int {
 	switch {
 	case hasIDs(sample) && (plain || mentions > 0):
 		return 88
-	case plain && mentions > 0 && separator == lines.Tab && slices.ContainsFunc(sample, func(line string) bool { return strings.Contains(line, "\tB\t") }):
+	case plain && mentions > 0 && separator == delimited.Tab && slices.ContainsFunc(sample, func(line string) bool { return strings.Contains(line, "\tB\t") }):
 		return 52
 	}
 	return 0
@@ -83,7 +85,7 @@ func assignSplits(names []*corpus.Name) {
 }
 
 func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*corpus.Corpus, error) {
-	opts.Offsets = format.CodePoints
+	opts.Offsets = text.CodePoints
 	return lines.Read(files, opts, func(r *lines.Reader, f format.File) error {
 		head, err := f.Head()
 		if err != nil {
@@ -109,14 +111,14 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 	})
 }
 
-func cut(separator lines.Separator, line string) []string {
+func cut(separator delimited.Separator, line string) []string {
 	if len(line) == 1 && !lines.IsBlank(line) {
 		return []string{line}
 	}
 	return separator.Cut(line)
 }
 
-func parse(c lines.Chunk, separator lines.Separator, settings string) (*corpus.Document, error) {
+func parse(c lines.Chunk, separator delimited.Separator, settings string) (*corpus.Document, error) {
 	var b tokens.Builder
 	var tags []tokens.Tag
 	var rows [][]string
@@ -161,7 +163,7 @@ func parse(c lines.Chunk, separator lines.Separator, settings string) (*corpus.D
 	return d, nil
 }
 
-func markOf(id string) string { return mark + " (" + lines.OneLine(id) + ")" }
+func markOf(id string) string { return mark + " (" + delimited.OneLine(id) + ")" }
 
 func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {
 	if slices.ContainsFunc(c.Entries, func(e corpus.Entry) bool { return cmp.Or(splitOf(e.ID), "train") != e.Split }) {
@@ -171,7 +173,7 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 	return lines.Write(ctx, w, c, lines.StyleOr(opts, format.Style{Gap: 1, Ending: 1}), func(d *corpus.Document) ([]string, error) {
 		out := lines.Respell(d, spellingNote, render(d, opts))
 		for i, line := range out {
-			if _, isMark := markID(line); separator != lines.Tab && !isMark {
+			if _, isMark := markID(line); separator != delimited.Tab && !isMark {
 				out[i] = separator.Join(strings.Split(line, "\t")...)
 			}
 		}
@@ -196,6 +198,6 @@ func render(d *corpus.Document, opts format.WriteOptions) []string {
 		}
 	}
 	return sheet.Lines(func(i int) string {
-		return lines.Tab.Join(append([]string{d.Words(sheet.Rows[i].Span)}, rest[i]...)...)
+		return delimited.Tab.Join(append([]string{d.Words(sheet.Rows[i].Span)}, rest[i]...)...)
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/conll"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/text"
@@ -23,7 +24,7 @@ var Annotations = format.Format{
 }
 
 func isAnnotation(cells []string) bool {
-	_, numbered := lines.Number(lines.At(cells, 0))
+	_, numbered := lines.Number(delimited.At(cells, 0))
 	return numbered && len(cells) > 1 && !isMention(cells)
 }
 
@@ -143,7 +144,7 @@ func (a *annotated) load() (*corpus.Document, error) {
 	for _, line := range a.rows {
 		separator, _ := lines.Sniff([]string{line.Text}, isAnnotation)
 		cells, found := separator.Cut(line.Text), -1
-		if n, ok := lines.Number(lines.At(cells, 0)); ok && n < len(words) {
+		if n, ok := lines.Number(delimited.At(cells, 0)); ok && n < len(words) {
 			found = slices.IndexFunc(d.Mentions, func(m corpus.Mention) bool { return m.Contains(words[n]) })
 			if found >= 0 && d.Mentions[found].Begin < words[n].Begin { // AIDA parts what CoNLL-2003 joins
 				rest := corpus.Span{Begin: words[n].Begin, End: d.Mentions[found].End}
@@ -152,7 +153,7 @@ func (a *annotated) load() (*corpus.Document, error) {
 			}
 		}
 		if found < 0 {
-			return nil, problem.At(problem.Place{File: a.file, Line: line.N}, "in document %s, CoNLL-2003 has no mention at token %s", a.name, lines.At(cells, 0)).
+			return nil, problem.At(problem.Place{File: a.file, Line: line.N}, "in document %s, CoNLL-2003 has no mention at token %s", a.name, delimited.At(cells, 0)).
 				Hint("the annotations fit only the original eng.train, eng.testa and eng.testb; check that these files are those")
 		}
 		annotation := &d.Mentions[found].Annotations[0]

@@ -9,6 +9,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 )
 
@@ -16,7 +17,7 @@ const noEntity = "--NME--"
 
 // refsOf reads an entity's cells: its YAGO name, and perhaps its URL, page id and Freebase id.
 func refsOf(cells []string) []string {
-	switch name, url := lines.At(cells, 0), lines.At(cells, 1); {
+	switch name, url := delimited.At(cells, 0), delimited.At(cells, 1); {
 	case name == "":
 		return nil
 	case strings.EqualFold(name, noEntity) || name == "--OOKBE--":

@@ -16,6 +16,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/text"
@@ -110,17 +111,17 @@ func (b bound) words(t text.Text, convert func(corpus.Span) corpus.Span) string 
 	for i, s := range b.fragments {
 		words[i] = t.Slice(convert(s))
 	}
-	return lines.OneLine(strings.Join(words, " "))
+	return delimited.OneLine(strings.Join(words, " "))
 }
 
 func parseBound(line lines.Line) (b bound, ok bool) {
 	cells := strings.SplitN(line.Text, "\t", 3)
-	label, offsets, _ := strings.Cut(strings.TrimSpace(lines.At(cells, 1)), " ")
-	b.Line, b.Anchor = line.N, lines.At(cells, 2)
+	label, offsets, _ := strings.Cut(strings.TrimSpace(delimited.At(cells, 1)), " ")
+	b.Line, b.Anchor = line.N, delimited.At(cells, 2)
 	for fragment := range strings.SplitSeq(offsets, ";") {
 		edges := strings.Fields(fragment)
-		begin, beginOK := lines.Number(lines.At(edges, 0))
-		end, endOK := lines.Number(lines.At(edges, 1))
+		begin, beginOK := lines.Number(delimited.At(edges, 0))
+		end, endOK := lines.Number(delimited.At(edges, 1))
 		if !beginOK || !endOK || len(edges) != 2 {
 			return b, false
 		}
@@ -135,7 +136,7 @@ func parseBound(line lines.Line) (b bound, ok bool) {
 
 // normalisation takes apart an N line: the id of what it is about, and its link.
 func normalisation(line string) (target, ref string) {
-	fields := strings.Fields(lines.At(strings.Split(line, "\t"), 1))
+	fields := strings.Fields(delimited.At(strings.Split(line, "\t"), 1))
 	if !strings.HasPrefix(line, "N") || len(fields) < 3 {
 		return "", ""
 	}
@@ -143,11 +144,11 @@ func normalisation(line string) (target, ref string) {
 	case id == "NULL" || id == "NIL":
 		return fields[1], corpus.NILRef("")
 	case base == "NIL":
-		return fields[1], corpus.NILRef(lines.Unescape(id))
+		return fields[1], corpus.NILRef(text.PercentDecode(id))
 	case strings.EqualFold(base, "Wikidata") && lines.Long(id) != id:
 		return fields[1], lines.Long(id)
 	case base == "ID":
-		return fields[1], lines.Unescape(id)
+		return fields[1], text.PercentDecode(id)
 	}
 	return fields[1], fields[2]
 }
@@ -176,13 +177,13 @@ func parse(c lines.Chunk, textFile format.File) (*corpus.Document, error) {
 		return nil, err
 	}
 	d, marks := corpus.New(c.Name, content), make([]lines.Mark, len(bounds))
-	convert := c.Offsets.Converter(d.Text)
+	convert := c.Offsets.Ruler(d.Text).Convert
 	for i, b := range bounds {
 		b.Refs = refs[b.Note(note)]
 		marks[i] = b.mark(d.Text, convert)
 	}
 	d.SetNote(note, cmp.Or(strings.Join(kept, "\n"), "\n"))
-	c.Offsets = format.CodePoints
+	c.Offsets = text.CodePoints
 	c.Add(d, marks)
 	return d, nil
 }
@@ -227,7 +228,7 @@ func readText(f format.File, bounds []bound, c lines.Chunk) (content string, err
 	}
 	matches := func(candidate string) (n int) {
 		t := text.New(candidate)
-		convert := c.Offsets.Converter(t)
+		convert := c.Offsets.Ruler(t).Convert
 		for _, b := range bounds {
 			if b.words(t, convert) == b.Anchor {
 				n++

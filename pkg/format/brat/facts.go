@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 )
 
@@ -40,7 +41,7 @@ type statement struct {
 
 func statementOf(line string) statement {
 	cells := strings.Split(line, "\t")
-	return statement{cells[0], strings.Split(lines.At(cells, 1), " "), cells[min(2, len(cells)):]}
+	return statement{cells[0], strings.Split(delimited.At(cells, 1), " "), cells[min(2, len(cells)):]}
 }
 
 func (s statement) String() string {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/text"
 )
@@ -104,11 +105,11 @@ func (p *page) withoutDangling(kept []string) []string {
 			cells := strings.Split(line, "\t")
 			_, exists := p.items[line]
 			dangles := line[0] == 'T' && !exists
-			for i, field := range strings.Fields(lines.At(cells, 1)) {
+			for i, field := range strings.Fields(delimited.At(cells, 1)) {
 				dangles = dangles || gone[field[strings.LastIndexByte(field, ':')+1:]] && (line[0] != 'N' || i == 1)
 			}
 			if gone[cells[0]] = dangles; dangles && strings.ContainsAny(line[:1], "RE*") {
-				p.Warnings.Add("relation left out, since its mention is gone", p.Document.Context.Place, "document %s: %s", p.Document.Name, lines.OneLine(line))
+				p.Warnings.Add("relation left out, since its mention is gone", p.Document.Context.Place, "document %s: %s", p.Document.Name, delimited.OneLine(line))
 			}
 			return dangles
 		})
@@ -125,7 +126,7 @@ func (p *page) bound(id string) string {
 	}
 	words := b.words(d.Text, same)
 	if anchor := item.Anchor(d); anchor != d.Words(item.Span) && item.Annotation.Note(note) != "" {
-		words = lines.OneLine(anchor)
+		words = delimited.OneLine(anchor)
 	}
 	return id + "\t" + cmp.Or(lines.Label(item.Type()), untyped) + " " + strings.Join(offsets, ";") + "\t" + words
 }
@@ -183,5 +184,5 @@ func (p *page) normalise(id, target string) string {
 	case !strings.Contains(ref, ":"):
 		spelt = "ID:" + lines.Escape(ref, " %")
 	}
-	return id + "\tReference " + target + " " + spelt + "\t" + lines.OneLine(name)
+	return id + "\tReference " + target + " " + spelt + "\t" + delimited.OneLine(name)
 }

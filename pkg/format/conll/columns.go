@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
 	"github.com/gild-corpus/gild/pkg/problem"
@@ -37,7 +38,7 @@ type column struct {
 
 // sampled is the start of a file, cut into columns.
 type sampled struct {
-	separator lines.Separator
+	separator delimited.Separator
 	heading   []string
 	columns   []column
 	rows      int
@@ -50,7 +51,7 @@ func sampleOf(head string) sampled {
 	var s sampled
 	s.separator, _ = lines.Sniff(sample, hasTag)
 	if tabbed := slices.DeleteFunc(slices.Clone(sample), func(line string) bool { return !strings.Contains(line, "\t") }); s.separator.Mark == " " && 2*len(tabbed) > len(sample) {
-		s.separator = lines.Tab
+		s.separator = delimited.Tab
 	}
 	widths, width := map[int]int{}, 0
 	for _, line := range sample {
@@ -138,7 +139,7 @@ func findDialect(f format.File, opts format.ReadOptions) (dialect, error) {
 	s, place := sampleOf(head), problem.Place{File: f.Name}
 	x := dialect{shape{width: len(s.columns), joint: "."}, s.separator}
 	if s.rows == 0 && slices.ContainsFunc(lines.Sample(head), func(line string) bool { return isMark(line) || line[0] == '#' }) && s.others == 0 {
-		return dialect{shape{tag: 1, width: 2, joint: "-"}, lines.Tab}, nil
+		return dialect{shape{tag: 1, width: 2, joint: "-"}, delimited.Tab}, nil
 	}
 	if x.tag, err = s.chooseTags(opts, place); err != nil {
 		return x, err

@@ -11,9 +11,11 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Format is CoNLL columns.
@@ -65,7 +67,7 @@ const (
 // dialect is a file's shape and separator.
 type dialect struct {
 	shape
-	separator lines.Separator
+	separator delimited.Separator
 }
 
 func isMark(line string) bool { return lines.HasPrefixFold(strings.TrimLeft(line, `" `), "-DOCSTART-") }
@@ -73,13 +75,13 @@ func isMark(line string) bool { return lines.HasPrefixFold(strings.TrimLeft(line
 // classify cuts a line. One that starts with # is a token if it has a tag in its place.
 func (x dialect) classify(line string) (lineKind, []string, tokens.Tag) {
 	cells := x.separator.Cut(line)
-	if len(cells) != x.width && x.separator == lines.Tab && !strings.Contains(line, "\t") {
-		cells = lines.Separator{Mark: " "}.Cut(line)
+	if len(cells) != x.width && x.separator == delimited.Tab && !strings.Contains(line, "\t") {
+		cells = delimited.Separator{Mark: " "}.Cut(line)
 	}
 	if len(cells) == x.width-1 && x.separator.Mark == " " && x.word == 0 && line[0] == ' ' { // the token is a space
 		cells = slices.Insert(cells, 0, "")
 	}
-	tag, tagged := x.parseTag(lines.At(cells, x.tag))
+	tag, tagged := x.parseTag(delimited.At(cells, x.tag))
 	switch hash := strings.HasPrefix(line, "#"); {
 	case len(cells) == 0:
 		return blank, nil, tokens.Outside
@@ -94,7 +96,7 @@ func (x dialect) classify(line string) (lineKind, []string, tokens.Tag) {
 }
 
 func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*corpus.Corpus, error) {
-	opts.Offsets = format.CodePoints
+	opts.Offsets = text.CodePoints
 	return lines.Read(files, opts, func(r *lines.Reader, f format.File) error {
 		if opts.Like != nil {
 			if like, own := parseShape(tokens.Settings(opts.Like, note)); own {

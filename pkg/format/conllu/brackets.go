@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // position is a word, or with above > 0 the empty node that is that many lines into those above the word.
@@ -109,10 +111,10 @@ func fieldsOf(names string) fields {
 const bareID = "ID:"
 
 func (f fields) meaning(values []string) (refs, types []string) {
-	if label := lines.Unescape(lines.At(values, f.label)); label != "" && label != "_" {
+	if label := text.PercentDecode(delimited.At(values, f.label)); label != "" && label != "_" {
 		types = []string{label}
 	}
-	switch link := lines.Unescape(lines.At(values, f.link)); {
+	switch link := text.PercentDecode(delimited.At(values, f.link)); {
 	case link == "" || link == "_":
 	case link == "NIL":
 		refs = []string{corpus.NILRef("")}

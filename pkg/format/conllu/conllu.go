@@ -11,9 +11,11 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Format is CoNLL-U.
@@ -90,7 +92,7 @@ func detect(name, start string) int {
 }
 
 func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*corpus.Corpus, error) {
-	opts.Offsets = format.CodePoints
+	opts.Offsets = text.CodePoints
 	return lines.Read(files, opts, func(r *lines.Reader, f format.File) error {
 		fields := ""
 		var comments []lines.Line
@@ -173,7 +175,7 @@ func textLine(d *corpus.Document, s tokens.Sheet, first int) string {
 	for !s.Closes(last) {
 		last++
 	}
-	return textHole + " " + lines.OneLine(d.Words(s.Span(first, last)))
+	return textHole + " " + delimited.OneLine(d.Words(s.Span(first, last)))
 }
 
 func (r *reading) row(line lines.Line) error {

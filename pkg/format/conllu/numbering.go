@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
 )
@@ -45,7 +46,7 @@ func (n numbering) anchor(f corpus.Fact) (corpus.Fact, bool) {
 		rest := strings.TrimLeft(spelt, "0123456789")
 		number, _ := lines.Number(spelt[:len(spelt)-len(rest)])
 		word := first + number - 1
-		if number == 0 || spelt[0] == '0' || !isOfSentence(word) || lines.At(n.sheet.Rows[word].Cells, id) != "" {
+		if number == 0 || spelt[0] == '0' || !isOfSentence(word) || delimited.At(n.sheet.Rows[word].Cells, id) != "" {
 			return spelt
 		}
 		f.To = append(f.To, n.sheet.Token(word))
@@ -130,7 +131,7 @@ func (n numbering) inMultiword(s tokens.Sheet, word int) bool {
 	const longest = 8
 	for i := word; i >= max(n.first[word], word-longest); i-- {
 		for _, line := range s.Rows[i].Before {
-			_, last, isRange := strings.Cut(lines.At(strings.Split(line, "\t"), id), "-")
+			_, last, isRange := strings.Cut(delimited.At(strings.Split(line, "\t"), id), "-")
 			if until, ok := lines.Number(last); isRange && ok && line[0] != '#' {
 				return word-n.first[word] < until
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
 )
@@ -33,7 +34,7 @@ func Parse(d *corpus.Document) (sentences []Sentence, parsed bool) {
 			sentences, whole = append(sentences, nil), intact(sheet, i)
 		}
 		cell := func(column int) string {
-			if value := lines.At(row.Cells, column); value != "_" {
+			if value := delimited.At(row.Cells, column); value != "_" {
 				return value
 			}
 			return ""

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
 )
@@ -70,7 +71,7 @@ func render(d *corpus.Document, opts format.WriteOptions) []string {
 		if !parsed {
 			cells[id], cells[head], cells[deprel], cells[deps] = "", "_", "_", "_"
 		}
-		cells[id], cells[form] = cmp.Or(cells[id], strconv.Itoa(number)), cmp.Or(cells[form], lines.OneLine(d.Words(row.Span)), "_")
+		cells[id], cells[form] = cmp.Or(cells[id], strconv.Itoa(number)), cmp.Or(cells[form], delimited.OneLine(d.Words(row.Span)), "_")
 		cells[misc] = withEntity(cells[misc], entities[position{row: i}])
 		return strings.Join(cells, "\t")
 	})
@@ -78,7 +79,7 @@ func render(d *corpus.Document, opts format.WriteOptions) []string {
 
 // hasHeads reports whether a word's neighbour in its sentence has a head.
 func hasHeads(s tokens.Sheet, i int) bool {
-	headed := func(j int) bool { return cmp.Or(lines.At(s.Rows[j].Cells, head), "_") != "_" }
+	headed := func(j int) bool { return cmp.Or(delimited.At(s.Rows[j].Cells, head), "_") != "_" }
 	return !s.Rows[i].Opens && headed(i-1) || !s.Closes(i) && headed(i+1)
 }
 
@@ -96,7 +97,7 @@ func intact(s tokens.Sheet, first int) bool {
 }
 
 func addComments(d *corpus.Document, s *tokens.Sheet) {
-	comments, n := []string{"# newdoc id = " + lines.OneLine(d.ID), "# global.Entity = " + writtenFields}, 0
+	comments, n := []string{"# newdoc id = " + delimited.OneLine(d.ID), "# global.Entity = " + writtenFields}, 0
 	for i := range s.Rows {
 		if s.Rows[i].Opens {
 			n++
@@ -130,10 +131,10 @@ func spellEntities(s tokens.Sheet, ranges []tokens.Range, names fields, own bool
 		spelt, from, to := names.spell(r.Item, stored, own), position{row: r.First}, position{row: r.Last}
 		var before, after int
 		_, _ = fmt.Sscan(r.Annotation.Note(emptyNote), &before, &after) // most have no such note
-		if isEmptyNode(lines.At(above(s, r.First), before-1)) {
+		if isEmptyNode(delimited.At(above(s, r.First), before-1)) {
 			from.above = before
 		}
-		if isEmptyNode(lines.At(above(s, r.Last+1), after-1)) {
+		if isEmptyNode(delimited.At(above(s, r.Last+1), after-1)) {
 			to = position{row: r.Last + 1, above: after}
 		}
 		opened, closed := entities[from], entities[to]

@@ -16,6 +16,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/format/tree"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Format is the table of mentions.
@@ -57,7 +58,7 @@ func detect(name, head string) int {
 }
 
 func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*corpus.Corpus, error) {
-	if opts.Offsets != format.CodePoints {
+	if opts.Offsets != text.CodePoints {
 		opts.Warnings.Add("offsets not converted", problem.Place{}, "a table has no text to count %s in", opts.Offsets)
 	}
 	c, marks := &corpus.Corpus{}, map[corpus.Name][]lines.Mark{}

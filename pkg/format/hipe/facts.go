@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
 )
@@ -69,7 +70,7 @@ func fineKey(a *corpus.Annotation) string {
 
 func coarseType(d *corpus.Document, a *corpus.Annotation) string {
 	types := slices.Sorted(slices.Values(d.Types(*a)))
-	return cmp.Or(lines.Label(lines.At(types, 0)), tokens.Untyped)
+	return cmp.Or(lines.Label(delimited.At(types, 0)), tokens.Untyped)
 }
 
 func factsOf(d *corpus.Document) []corpus.Fact {
@@ -155,11 +156,11 @@ func complete(d *corpus.Document, added []corpus.Anchor) (facts []corpus.Fact) {
 		return nil
 	}
 	sheet, column := tokens.Of(d, note, nil), columnsIn(tokens.Settings(d, note)).levels[0].fine
-	inUse := slices.ContainsFunc(sheet.Rows, func(row tokens.Row) bool { return lines.At(row.Cells, column) == "O" })
+	inUse := slices.ContainsFunc(sheet.Rows, func(row tokens.Row) bool { return delimited.At(row.Cells, column) == "O" })
 	for _, at := range added {
 		a, free := d.AnnotationAt(at), inUse
 		for i, _ := sheet.RowAt(at); i < len(sheet.Rows) && sheet.Rows[i].Begin < at.End; i++ {
-			free = free && len(lines.At(sheet.Rows[i].Cells, column)) <= len("O")
+			free = free && len(delimited.At(sheet.Rows[i].Cells, column)) <= len("O")
 		}
 		if free && a.Note(fineNote) == "" {
 			facts = append(facts, corpus.Fact{On: []corpus.Anchor{at}, Key: fineKey(a), Value: coarseType(d, a)})

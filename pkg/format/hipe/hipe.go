@@ -11,8 +11,10 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Format is HIPE's TSV.
@@ -89,7 +91,7 @@ func detect(_, head string) int {
 // dialect is a file's columns and separator.
 type dialect struct {
 	columns
-	separator lines.Separator
+	separator delimited.Separator
 }
 
 // comment returns a line that is a comment as it was before any spreadsheet quoted or padded it.
@@ -98,7 +100,7 @@ func (x dialect) comment(line string) (string, bool) {
 		return "", false
 	}
 	cells := x.separator.Cut(line)
-	if _, tagged := tokens.ParseTag(lines.At(cells, x.levels[0].tags)); len(cells) == len(x.names) && (tagged || cells[1] == "_") {
+	if _, tagged := tokens.ParseTag(delimited.At(cells, x.levels[0].tags)); len(cells) == len(x.names) && (tagged || cells[1] == "_") {
 		return "", false
 	}
 	if line[0] == '"' {
@@ -111,19 +113,19 @@ func (x dialect) comment(line string) (string, bool) {
 }
 
 func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*corpus.Corpus, error) {
-	opts.Offsets = format.CodePoints
+	opts.Offsets = text.CodePoints
 	return lines.Read(files, opts, func(r *lines.Reader, f format.File) error {
 		head, err := f.Head()
 		if err != nil {
 			return err
 		}
 		sample := lines.Sample(head)
-		x := dialect{columnsOf(usualHeader), lines.Tab}
+		x := dialect{columnsOf(usualHeader), delimited.Tab}
 		x.separator, _ = lines.Sniff(sample, isHeader)
 		if i := slices.IndexFunc(sample, func(line string) bool { return isHeader(x.separator.Cut(line)) }); i >= 0 {
 			x.columns = columnsOf(strings.Join(x.separator.Cut(sample[i]), " "))
 		}
-		if x.separator == lines.Tab {
+		if x.separator == delimited.Tab {
 			x.separator, _ = lines.Sniff(sample, func(cells []string) bool { return len(cells) == len(x.names) })
 		}
 		r.Use(x.separator)

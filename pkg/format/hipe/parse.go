@@ -6,6 +6,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
 	"github.com/gild-corpus/gild/pkg/problem"
@@ -25,7 +26,7 @@ func (x dialect) parse(c lines.Chunk) (*corpus.Document, error) {
 		} else if len(cells) != len(x.names) {
 			return nil, problem.At(c.Place(line.N), "%.80q has %d columns, and the header %d", line.Text, len(cells), len(x.names)).Hint("an empty cell is written _")
 		}
-		gap, flags := b.Space(), strings.Split(lines.At(cells, x.misc), "|")
+		gap, flags := b.Space(), strings.Split(delimited.At(cells, x.misc), "|")
 		if glued && gap == " " {
 			gap = ""
 		}
@@ -74,7 +75,7 @@ func (l level) take(s tokens.Sheet, rows [][]string, c lines.Chunk) ([]lines.Mar
 	marks := make([]lines.Mark, len(runs))
 	for n, run := range runs {
 		m, fine := s.Mark(run), l.fineType(rows, run)
-		m.Refs = refsOf(lines.At(rows[run.First], l.link))
+		m.Refs = refsOf(delimited.At(rows[run.First], l.link))
 		if m.SetNote(note, l.name); fine != "" {
 			m.SetNote(fineNote, run.Type+" "+fine)
 		}
@@ -94,7 +95,7 @@ func (l level) take(s tokens.Sheet, rows [][]string, c lines.Chunk) ([]lines.Mar
 
 // fineType returns the type of the fine mention that has a run's span, or "".
 func (l level) fineType(rows [][]string, run tokens.Run) string {
-	fine, ok := strings.CutPrefix(lines.At(rows[run.First], l.fine), "B-")
+	fine, ok := strings.CutPrefix(delimited.At(rows[run.First], l.fine), "B-")
 	for i := run.First + 1; i <= run.Last+1 && i < len(rows) && ok; i++ {
 		ok = (rows[i][l.fine] == "I-"+fine) == (i <= run.Last)
 	}
@@ -119,7 +120,7 @@ func refsOf(cell string) []string {
 func linesOf(s tokens.Sheet, rows [][]string) []string {
 	var out []string
 	for i, row := range s.Rows {
-		out = append(append(out, row.Before...), lines.Tab.Join(rows[i]...))
+		out = append(append(out, row.Before...), delimited.Tab.Join(rows[i]...))
 	}
 	return append(out, s.After...)
 }

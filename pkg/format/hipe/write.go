@@ -9,6 +9,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
 )
@@ -31,7 +32,7 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 	return lines.Write(ctx, w, c, style, func(d *corpus.Document) ([]string, error) {
 		out := lines.Respell(d, spellingNote, x.render(d, opts))
 		for i, line := range out {
-			if x.separator != lines.Tab && strings.Contains(line, "\t") {
+			if x.separator != delimited.Tab && strings.Contains(line, "\t") {
 				out[i] = x.separator.Join(strings.Split(line, "\t")...)
 			}
 		}
@@ -66,7 +67,7 @@ func (x columns) render(d *corpus.Document, opts format.WriteOptions) []string {
 		}
 	}
 	if !own {
-		return append([]string{"# hipe2022:document_id = " + lines.OneLine(d.ID)}, linesOf(sheet, rows)...)
+		return append([]string{"# hipe2022:document_id = " + delimited.OneLine(d.ID)}, linesOf(sheet, rows)...)
 	}
 	return linesOf(sheet, rows)
 }

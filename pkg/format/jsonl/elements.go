@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
 	"github.com/gild-corpus/gild/pkg/text"
@@ -40,13 +41,13 @@ func offsetsIn(element string) (corpus.Span, bool) {
 		items = []string{o.get(beginKeys...), o.get(endKeys...)}
 	case o != nil:
 		items = listOf(o.get("span"))
-	case len(listOf(lines.At(items, 0))) == 2 && len(listOf(lines.At(items, 1))) == 0:
+	case len(listOf(delimited.At(items, 0))) == 2 && len(listOf(delimited.At(items, 1))) == 0:
 		items = listOf(items[0])
 	case len(items) > 2 && !strings.HasPrefix(items[2], `"`): // a row of numbers
 		return corpus.Span{}, false
 	}
-	begin, beginOK := lines.Number(lines.At(items, 0))
-	end, endOK := lines.Number(lines.At(items, 1))
+	begin, beginOK := lines.Number(delimited.At(items, 0))
+	end, endOK := lines.Number(delimited.At(items, 1))
 	return corpus.Span{Begin: begin, End: end}, beginOK && endOK && begin <= end
 }
 

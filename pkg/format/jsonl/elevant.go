@@ -10,6 +10,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 )
 
@@ -65,7 +66,7 @@ func parseElevant(c lines.Chunk, o object, system bool) (*corpus.Document, error
 		label := objectOf(value)
 		span := listOf(label.get("span"))
 		m := lines.Mark{Line: c.Lines[0].N}
-		if m.Span, err = spanOf(c, lines.At(span, 0), lines.At(span, 1), value); err != nil {
+		if m.Span, err = spanOf(c, delimited.At(span, 0), delimited.At(span, 1), value); err != nil {
 			return nil, err
 		}
 		m.Refs, m.Classes, m.Coref = elevantRefs(label, system), values(label.get("type")), label.get("coref") == "true"
@@ -74,11 +75,11 @@ func parseElevant(c lines.Chunk, o object, system bool) (*corpus.Document, error
 		marks = append(marks, m)
 	}
 	if span := listOf(o.get("evaluation_span")); len(span) > 0 {
-		s, err := spanOf(c, span[0], lines.At(span, 1), o.get("evaluation_span"))
+		s, err := spanOf(c, span[0], delimited.At(span, 1), o.get("evaluation_span"))
 		if err != nil {
 			return nil, err
 		}
-		d.SetEvaluationSpan(c.Offsets.Converter(d.Text)(s))
+		d.SetEvaluationSpan(c.Offsets.Ruler(d.Text).Convert(s))
 		o.set(hole, "evaluation_span")
 	}
 	if o.set(hole, "text"); system && o.key(key) == "" {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 )
 
@@ -135,7 +136,7 @@ func plainRefs(span object) []string {
 	refs, names := values(span.get(linkKeys...)), values(span.get("nil_id"))
 	for i, ref := range refs {
 		if strings.EqualFold(ref, "NIL") {
-			refs[i], names = corpus.NILRef(lines.At(names, 0)), names[min(1, len(names)):]
+			refs[i], names = corpus.NILRef(delimited.At(names, 0)), names[min(1, len(names)):]
 		}
 	}
 	return refs

@@ -4,10 +4,10 @@ import (
 	"cmp"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
-	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 var tagsKeys = []string{"ner_tags", "tags", "ner", "labels"}
@@ -56,7 +56,7 @@ func (t *taggedFile) parse(c lines.Chunk, o object) (*corpus.Document, error) {
 	o.set(hole, "tokens")
 	o.replace(quote(string(scheme)), tagsKeys...)
 	d.SetNote(plainNote, o.String())
-	c.Offsets = format.CodePoints
+	c.Offsets = text.CodePoints
 	c.Add(d, marks)
 	return d, nil
 }

@@ -13,8 +13,10 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Format is neleval's tab format.
@@ -29,9 +31,9 @@ const note = "neleval"
 const usualScore = "1.0"
 
 func fits(cells []string) bool {
-	_, beginOK := lines.Number(lines.At(cells, 1))
-	_, endOK := lines.Number(lines.At(cells, 2))
-	return beginOK && (endOK || lines.At(cells, 2) == "-1")
+	_, beginOK := lines.Number(delimited.At(cells, 1))
+	_, endOK := lines.Number(delimited.At(cells, 2))
+	return beginOK && (endOK || delimited.At(cells, 2) == "-1")
 }
 
 func detect(_, head string) int {
@@ -48,7 +50,7 @@ func detect(_, head string) int {
 }
 
 func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*corpus.Corpus, error) {
-	if opts.Offsets != format.CodePoints {
+	if opts.Offsets != text.CodePoints {
 		opts.Warnings.Add("offsets not converted", problem.Place{}, "a neleval file has no text to count %s in", opts.Offsets)
 	}
 	return lines.Read(files, opts, func(r *lines.Reader, f format.File) error {
@@ -61,7 +63,7 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 		defer func() { r.Style.Gap = 0 }()
 		return r.Scan(ctx, func(c lines.Chunk) (*corpus.Document, error) { return parse(c, separator, opts.MentionsOnly) }, func(line lines.Line) error {
 			id, _, cut := strings.Cut(line.Text, "\t")
-			if !cut || separator != lines.Tab || !r.Started() {
+			if !cut || separator != delimited.Tab || !r.Started() {
 				cells := separator.Cut(line.Text)
 				if len(cells) == 0 || r.InTitle(line) && !fits(cells) {
 					r.Keep(lines.Line{N: line.N, Text: separator.Join(cells...)})
@@ -83,7 +85,7 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 
 var spareMarks = sync.Pool{New: func() any { return new([]lines.Mark) }}
 
-func parse(c lines.Chunk, separator lines.Separator, mentionsOnly bool) (*corpus.Document, error) {
+func parse(c lines.Chunk, separator delimited.Separator, mentionsOnly bool) (*corpus.Document, error) {
 	spare, _ := spareMarks.Get().(*[]lines.Mark)
 	marks := (*spare)[:0]
 	defer func() {
@@ -126,7 +128,7 @@ func parse(c lines.Chunk, separator lines.Separator, mentionsOnly bool) (*corpus
 
 // best returns where the candidate with the top score starts. The first wins a tie.
 func best(cells []string) (top int, ok bool) {
-	if len(cells) <= 3 && lines.At(cells, 1) == usualScore {
+	if len(cells) <= 3 && delimited.At(cells, 1) == usualScore {
 		return 0, true
 	}
 	most := 0.0
@@ -144,7 +146,7 @@ func best(cells []string) (top int, ok bool) {
 
 // meaning returns a candidate's refs and types, as parts of values, to which it adds them.
 func meaning(candidate []string, values *[]string) (refs, types []string) {
-	all, entity, label := *values, lines.At(candidate, 0), lines.At(candidate, 2)
+	all, entity, label := *values, delimited.At(candidate, 0), delimited.At(candidate, 2)
 	if name, isNIL := strings.CutPrefix(entity, "NIL"); isNIL {
 		entity = corpus.NILRef(name)
 	}

@@ -31,7 +31,7 @@ func (g *graph) load(s *share) (*corpus.Document, error) {
 		return nil, err
 	}
 	d := corpus.FromGraph(s.name, s.context, nodes)
-	g.offsets.Convert(d)
+	format.ConvertOffsets(d, g.offsets)
 	if !s.loaded.Swap(true) {
 		check(d, g.warnings)
 	}

@@ -16,13 +16,14 @@ import (
 	"github.com/gild-corpus/gild/pkg/internal/spool"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/rdf"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // graph is all the triples of an input, and the document that each belongs to.
 type graph struct {
 	records
 	warnings *problem.Warnings
-	offsets  format.Unit
+	offsets  text.Unit
 
 	documents []*share
 	byKey     map[key]*share

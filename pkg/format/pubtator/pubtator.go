@@ -12,6 +12,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/text"
@@ -74,8 +75,8 @@ func parse(c lines.Chunk) (*corpus.Document, error) {
 	letters := ""
 	for _, line := range c.Lines {
 		cells := strings.Split(line.Text, "\t")
-		begin, beginOK := lines.Number(strings.TrimSpace(lines.At(cells, 1)))
-		end, endOK := lines.Number(strings.TrimSpace(lines.At(cells, 2)))
+		begin, beginOK := lines.Number(strings.TrimSpace(delimited.At(cells, 1)))
+		end, endOK := lines.Number(strings.TrimSpace(delimited.At(cells, 2)))
 		switch of, letter, content, isPassage := passage(line.Text); {
 		case lines.IsBlank(line.Text):
 		case isPassage && of == id:
@@ -111,10 +112,10 @@ func textOf(passages []string, marks []lines.Mark) string {
 
 func markOf(s corpus.Span, cells []string, line int) lines.Mark {
 	m := lines.Mark{Span: s, Line: line, Anchor: cells[3]}
-	if label := lines.At(cells, 4); label != "" {
+	if label := delimited.At(cells, 4); label != "" {
 		m.Classes = []string{label}
 	}
-	m.Refs = refsOf(lines.At(cells, 5))
+	m.Refs = refsOf(delimited.At(cells, 5))
 	if rest := cells[min(5, len(cells)):]; !slices.Equal(rest, identifierCells(lines.Item{Refs: slices.Sorted(slices.Values(m.Refs))})) {
 		m.SetNote(note, strings.Join(rest, "\t")+"\t")
 	}
@@ -159,22 +160,22 @@ func identifierCells(item lines.Item) []string {
 func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {
 	lines.WarnOfSplits(c, opts.Warnings)
 	return lines.Write(ctx, w, c, lines.StyleOr(opts, format.Style{Gap: 1, Ending: 2}), func(d *corpus.Document) ([]string, error) {
-		losses, id := lines.Losses{Document: d, Warnings: opts.Warnings}, strings.ReplaceAll(lines.OneLine(lines.ID(d)), "|", "_")
+		losses, id := lines.Losses{Document: d, Warnings: opts.Warnings}, strings.ReplaceAll(delimited.OneLine(lines.ID(d)), "|", "_")
 		kept := strings.Split(d.Note(note), "\n")
 		letters := cmp.Or(kept[0], "ta")
 		passages := strings.SplitN(d.Text.String(), "\n", len(letters))
 		var out []string
 		for i := range len(letters) {
-			content := lines.At(passages, i)
+			content := delimited.At(passages, i)
 			if strings.ContainsAny(content, "\r\n") {
 				losses.Whole("line ends in a text", "they become spaces, and offsets stay")
-				content = lines.OneLine(content)
+				content = delimited.OneLine(content)
 			}
 			out = append(out, id+"|"+letters[i:i+1]+"|"+content)
 		}
 		for _, item := range lines.Ordered(losses.Items(lines.Links | lines.SeveralLinks | lines.Types)) {
 			cells := []string{id, strconv.Itoa(item.Begin), strconv.Itoa(item.End), item.Anchor(d), item.Type()}
-			out = append(out, lines.Tab.Join(append(cells, identifierCells(item)...)...))
+			out = append(out, delimited.Tab.Join(append(cells, identifierCells(item)...)...))
 		}
 		for _, relation := range kept[1:] {
 			out = append(out, id+"\t"+relation)

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,50 +12,72 @@ import (
 // maxTitleRows is how far down a header is looked for. Rows that start with # do not count.
 const maxTitleRows = 100
 
-// findHeader chooses the reading, and the row in it, that names the most columns.
-func findHeader(grids []grid, file string, opts Options) (grid, *Header, error) {
-	var chosen grid
-	var best *Header
-	var twice string
-	score := func(h *Header) int {
-		if h == nil || len(h.index) == 0 {
-			return 0
-		}
-		return len(h.index) + len(opts.Columns)*(len(opts.Columns)-len(h.missing(opts.Columns)))
+// fit says how well some rows suit the options: first by the columns that a header names, then by their width.
+func (r *reading) fit(rows iter.Seq[record]) int {
+	candidates := top(rows)
+	best, _ := r.bestHeader(candidates)
+	if len(r.opts.Headless) == 0 || best != nil && len(best.missing(r.opts.Columns)) == 0 {
+		return (2*maxTitleRows + 3) * r.score(best)
 	}
-	for _, g := range grids {
-		for _, r := range top(g) {
-			h, repeated := headerOf(r, file, opts.Columns)
-			if score(h) > score(best) {
-				chosen, best, twice = g, h, repeated
-			}
-			if len(h.index) > 1 && len(h.missing(opts.Columns)) == 0 {
-				break
-			}
+	wide, spaced := 0, false
+	for _, row := range candidates {
+		if len(row.cells) > 1 && !strings.HasPrefix(row.cells[0], "#") {
+			wide, spaced = wide+1, row.spaced
 		}
 	}
+	if spaced { // names have spaces, so any other separator is more likely
+		return 1
+	}
+	return 2 * wide
+}
+
+func (r *reading) score(h *Header) int {
+	if h == nil || len(h.index) == 0 {
+		return 0
+	}
+	columns := r.opts.Columns
+	return len(h.index) + len(columns)*(len(columns)-len(h.missing(columns)))
+}
+
+// bestHeader chooses the row that names the most columns. It also returns a known name that stands in it twice.
+func (r *reading) bestHeader(candidates []record) (best *Header, twice string) {
+	for _, row := range candidates {
+		h, repeated := headerOf(row, r.file.Name, r.opts.Columns)
+		if r.score(h) > r.score(best) {
+			best, twice = h, repeated
+		}
+		if len(h.index) > 1 && len(h.missing(r.opts.Columns)) == 0 {
+			break
+		}
+	}
+	return best, twice
+}
+
+func (r *reading) findHeader(rows iter.Seq[record]) (*Header, error) {
+	file, opts := r.file.Name, r.opts
+	best, twice := r.bestHeader(top(rows))
 	switch {
 	case best != nil && len(best.missing(opts.Columns)) == 0 && twice != "":
-		return nil, nil, problem.At(best.Place, "two columns are called %q", twice).Hint("rename or remove one of them")
+		return nil, problem.At(best.Place, "two columns are called %q", twice).Hint("rename or remove one of them")
 	case best != nil && len(best.missing(opts.Columns)) == 0:
-		return chosen, best, nil
+		return best, nil
 	case len(opts.Headless) > 0:
-		return headless(grids, file, opts.Headless)
+		return headless(file, opts.Headless), nil
 	case best != nil:
 		c := best.missing(opts.Columns)[0]
-		return nil, nil, problem.At(best.Place, "the table has no column %q; it has %s", c.Name, strings.Join(best.Names, ", ")).
+		return nil, problem.At(best.Place, "the table has no column %q; it has %s", c.Name, strings.Join(best.Names, ", ")).
 			Hint("call that column %s", strings.Join(append([]string{c.Name}, c.Aliases[:min(3, len(c.Aliases))]...), " or "))
 	}
 	var names []string
 	for _, c := range opts.Columns {
 		names = append(names, c.Name)
 	}
-	return nil, nil, problem.At(problem.Place{File: file, Line: 1}, "the table has no header row").
+	return nil, problem.At(problem.Place{File: file, Line: 1}, "the table has no header row").
 		Hint("put a row above it that names its columns, from: %s", strings.Join(names, ", "))
 }
 
 // top returns the rows among which the header must be.
-func top(g grid) []record {
+func top(g iter.Seq[record]) []record {
 	var records []record
 	counted := 0
 	for r := range g {
@@ -116,23 +139,10 @@ func (h *Header) missing(columns []Column) []Column {
 	return slices.DeleteFunc(slices.Clone(columns), func(c Column) bool { return !c.Required || h.Has(c.Name) })
 }
 
-// headless chooses the first reading under which the most rows have two cells or more.
-func headless(grids []grid, file string, names []string) (grid, *Header, error) {
+func headless(file string, names []string) *Header {
 	h := &Header{Place: problem.Place{File: file}, index: map[string]int{}}
 	for i, name := range names {
 		h.index[name] = i
 	}
-	chosen, most := grids[0], 0
-	for _, g := range grids {
-		wide := 0
-		for _, r := range top(g) {
-			if len(r.cells) > 1 && !strings.HasPrefix(r.cells[0], "#") && (most == 0 || !r.spaced) {
-				wide++
-			}
-		}
-		if wide > most {
-			chosen, most = g, wide
-		}
-	}
-	return chosen, h, nil
+	return h
 }

@@ -7,16 +7,12 @@
 package table
 
 import (
-	"bytes"
-	"errors"
-	"io"
-	"iter"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
@@ -124,65 +120,9 @@ func (r record) isComment() bool {
 	})
 }
 
-// grid is one way to read a file: with one separator, or one sheet of a workbook.
-type grid = iter.Seq[record]
-
-// Read calls use with each row of a table. A file may hold format.MaxFileInMemory bytes.
-func Read(f format.File, opts Options, use func(Row) error) (*Header, error) {
-	grids, err := gridsOf(f, opts.Warnings)
-	if err != nil {
-		return nil, err
-	}
-	records, header, err := findHeader(grids, f.Name, opts)
-	if err != nil {
-		return nil, err
-	}
-	for r := range records {
-		if r.line <= header.Place.Line || r.isComment() || slices.Equal(r.cells, header.Names) {
-			continue
-		}
-		if err := use(Row{header, problem.Place{File: f.Name, Line: r.line}, r.cells}); err != nil {
-			return header, err
-		}
-	}
-	return header, nil
-}
-
-func gridsOf(f format.File, warnings *problem.Warnings) ([]grid, error) {
-	place := problem.Place{File: f.Name}
-	r, err := f.Unpacked()
-	if err != nil {
-		return nil, err
-	}
-	data, err := f.ReadWhole(r)
-	switch err = errors.Join(err, r.Close()); {
-	case problem.HintOf(err) != "":
-		return nil, err
-	case err != nil:
-		return nil, problem.At(place, "cannot read the table: %w", err)
-	case bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")):
-		return nil, problem.At(place, "this is an old or encrypted Excel workbook").Hint("save it as xlsx with no password, or as CSV")
-	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
-		grids, err := sheetsOf(data)
-		if err != nil {
-			return nil, problem.At(place, "cannot read this as an xlsx workbook: %w", err).Hint("save it as xlsx or CSV")
-		}
-		return grids, nil
-	}
-	var content strings.Builder
-	plain := format.InMemory(f.Name, data)
-	err = plain.ReadText(warnings, func(r io.Reader) error {
-		_, err := io.Copy(&content, r)
-		return err
-	})
-	return separated(content.String()), err
-}
-
 // tidy drops the empty cells at the end of a row, and undoes Escape.
 func tidy(cells []string) []string {
-	for len(cells) > 0 && cells[len(cells)-1] == "" {
-		cells = cells[:len(cells)-1]
-	}
+	cells = delimited.WithoutEmptyEnd(cells)
 	for i, cell := range cells {
 		cells[i] = Unescape(cell)
 	}

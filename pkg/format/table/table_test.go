@@ -1,13 +1,15 @@
 package table_test
 
 import (
-	"archive/zip"
 	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/xuri/excelize/v2"
 
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/table"
@@ -26,28 +28,18 @@ func read(content string, headless ...string) (string, error) {
 }
 
 func workbook(t testing.TB) string {
-	var b bytes.Buffer
-	w := zip.NewWriter(&b)
-	for name, content := range map[string]string{
-		"xl/workbook.xml":            `<workbook xmlns:r="r"><sheets><sheet r:id="a"/><sheet r:id="b"/></sheets></workbook>`,
-		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="a" Target="s1.xml"/><Relationship Id="b" Target="/xl/s2.xml"/></Relationships>`,
-		"xl/sharedStrings.xml":       `<sst><si><t>Doc</t></si><si><r><t>Zü</t></r><r><t>rich_x0021_</t></r><rPh><t>no</t></rPh></si></sst>`,
-		"xl/s1.xml":                  `<worksheet><sheetData><row><c t="inlineStr"><is><t>Read me</t></is></c></row></sheetData></worksheet>`,
-		"xl/s2.xml": `<worksheet><sheetData><row r="2"><c r="B2" t="s"><v>0</v></c><c r="D2" t="str"><v>text</v></c><c t="str"><v>start</v></c></row>
-			<row r="5"><c r="B5"><v>7.0</v></c><c r="D5" t="s"><v>1</v></c><c r="E5"><f>1+2</f><v>3</v></c></row></sheetData></worksheet>`,
-	} {
-		f, err := w.Create(name)
-		if err == nil {
-			_, err = f.Write([]byte(content))
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	if err := w.Close(); err != nil {
+	book := excelize.NewFile()
+	_, err := book.NewSheet("Fixes")
+	err = errors.Join(err,
+		book.SetCellStr("Sheet1", "A1", "Read me"),
+		book.SetSheetRow("Fixes", "B2", &[]any{"Doc", nil, "text", "start"}),
+		book.SetSheetRow("Fixes", "B5", &[]any{7.0, nil, nil, 3}),
+		book.SetCellRichText("Fixes", "D5", []excelize.RichTextRun{{Text: "Zü"}, {Text: "rich!"}}))
+	saved, saveErr := book.WriteToBuffer()
+	if err = errors.Join(err, saveErr); err != nil {
 		t.Fatal(err)
 	}
-	return b.String()
+	return saved.String()
 }
 
 func TestReadsTablesAsPeopleSaveThem(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"io"
 	"strconv"
 	"strings"
+
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 )
 
 // Writer writes CSV that Read gives back cell for cell, and in which a
@@ -28,7 +30,7 @@ func (w *Writer) Row(cells ...string) {
 		}
 		// Every usual separator is quoted, since a spreadsheet may split at any of them.
 		if cell = Escape(cell); cell != strings.TrimSpace(cell) || strings.ContainsAny(cell, "\",;|\t\r\n"+string(w.Separator)) {
-			cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+			cell = delimited.Quote(cell)
 		}
 		line = append(line, cell...)
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // OriginsFile is where a version records how the files that it was imported from were saved.
@@ -32,8 +33,7 @@ func (o Origins) Bytes() []byte {
 	if len(o) == 0 {
 		return nil
 	}
-	data, _ := json.MarshalIndent(o, "", "  ") // strings, numbers and flags
-	return append(data, '\n')
+	return text.JSON(o)
 }
 
 // Inherit gives each of some splits that has no origin that of the split which its documents come from.

@@ -3,7 +3,6 @@
 package tree
 
 import (
-	"fmt"
 	"net/url"
 	"path"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // The fixed names of the layout.
@@ -94,20 +94,17 @@ func Paths(split string, ids []string) []string {
 
 // escape percent-encodes what some file system would refuse, change or hide.
 func escape(id string, capitals bool) string {
-	var b strings.Builder
-	for i := 0; i < len(id); i++ {
-		c := id[i]
-		safe := 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || 'A' <= c && c <= 'Z' && !capitals ||
-			i > 0 && strings.IndexByte("-_.,=+()@", c) >= 0
-		if safe && (i > 0 || !isDevice(id)) {
-			b.WriteByte(c)
-		} else {
-			fmt.Fprintf(&b, "%%%02X", c)
-		}
+	encode := func(s, punctuation string, all bool) string {
+		return text.PercentEncode(s, func(c byte) bool {
+			safe := 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || 'A' <= c && c <= 'Z' && !capitals
+			return all || !safe && strings.IndexByte(punctuation, c) < 0
+		})
 	}
-	return b.String()
+	first := min(1, len(id))
+	return encode(id[:first], "", isDevice(id)) + encode(id[first:], "-_.,=+()@", false)
 }
 
+// unescape also gives back an id that is not UTF-8.
 func unescape(stem string) string {
 	if id, err := url.PathUnescape(stem); err == nil {
 		return id

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
 )
@@ -54,7 +55,7 @@ func (s schema) columns() lines.Columns {
 		modelled := l.first == s.entities.first && s.entities.name != "" ||
 			slices.ContainsFunc(s.relations, func(r layer) bool { return r.first == l.first })
 		for i := range l.width() {
-			column := lines.Column{Name: strings.TrimSuffix(l.shortName()+"."+lines.At(l.features, i), "."), Blank: "_"}
+			column := lines.Column{Name: strings.TrimSuffix(l.shortName()+"."+delimited.At(l.features, i), "."), Blank: "_"}
 			if modelled {
 				column.Blank, column.Silent = "", true
 			}
@@ -82,7 +83,7 @@ func (s schema) columns() lines.Columns {
 func (s schema) features() lines.Columns {
 	columns := make([]lines.Column, s.entities.width())
 	for i := range columns {
-		columns[i] = lines.Column{Name: cmp.Or(lines.At(s.entities.features, i), "value"), Silent: i == s.label || i == s.link}
+		columns[i] = lines.Column{Name: cmp.Or(delimited.At(s.entities.features, i), "value"), Silent: i == s.label || i == s.link}
 	}
 	return lines.Listed(columns, len(columns)+1)
 }
@@ -125,8 +126,8 @@ func factsOf(d *corpus.Document) []corpus.Fact {
 	for line := range strings.SplitSeq(d.Note(relationsNote), "\n") {
 		fields := strings.Split(line, "\t")
 		i := slices.IndexFunc(s.relations, func(l layer) bool { return strconv.Itoa(l.first) == fields[0] })
-		from, fromKnown := entities[lines.At(fields, 1)]
-		to, toKnown := entities[lines.At(fields, 2)]
+		from, fromKnown := entities[delimited.At(fields, 1)]
+		to, toKnown := entities[delimited.At(fields, 2)]
 		if i >= 0 && fromKnown && toKnown {
 			facts = append(facts, corpus.Fact{
 				On: []corpus.Anchor{from, to}, Key: relationKey + s.relations[i].shortName(),
@@ -210,7 +211,7 @@ func store(d *corpus.Document, facts []corpus.Fact) {
 	for i, f := range facts {
 		facts[i].Value = f.Filled(func(a corpus.Anchor) string {
 			row, _ := bare.RowAt(a)
-			return lines.At(numbered, row)
+			return delimited.At(numbered, row)
 		})
 	}
 	sheet, settings := keeper.Sheet(d, facts)
@@ -244,7 +245,7 @@ func store(d *corpus.Document, facts []corpus.Fact) {
 func (s schema) clearLooseRelations(sheet tokens.Sheet) {
 	for _, l := range s.others {
 		for _, row := range sheet.Rows {
-			if last := l.first + l.width() - 1; lines.At(row.Cells, last) == "_" {
+			if last := l.first + l.width() - 1; delimited.At(row.Cells, last) == "_" {
 				copy(row.Cells[l.first:last], slices.Repeat([]string{"_"}, l.width()))
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
 	"github.com/gild-corpus/gild/pkg/problem"
@@ -82,7 +83,7 @@ func units16(s string) (n int) {
 
 func (r *reading) row(line lines.Line) error {
 	cells := strings.Split(strings.TrimRight(line.Text, "\t "), "\t")
-	from, to, _ := strings.Cut(lines.At(cells, 1), "-")
+	from, to, _ := strings.Cut(delimited.At(cells, 1), "-")
 	begin, beginOK := lines.Number(from)
 	end, endOK := lines.Number(to)
 	isPart := strings.Contains(cells[0], ".")
@@ -102,12 +103,12 @@ func (r *reading) row(line lines.Line) error {
 	}
 	if isPart {
 		token, word := &r.Rows[len(r.Rows)-1], text.New(r.word)
-		s := format.UTF16.Converter(word)(corpus.Span{Begin: max(0, begin-r.stated.Begin), End: max(0, end-r.stated.Begin)})
+		s := text.UTF16.Ruler(word).Convert(corpus.Span{Begin: max(0, begin-r.stated.Begin), End: max(0, end-r.stated.Begin)})
 		s.Begin, s.End = min(s.Begin, word.Len()), min(s.End, word.Len())
 		token.Cells = append(append(token.Cells, strconv.Itoa(s.Begin), strconv.Itoa(s.End)), kept...)
 		u.Span = corpus.Span{Begin: token.Begin + s.Begin, End: token.Begin + s.End}
 	} else {
-		r.token(lines.At(cells, 2), corpus.Span{Begin: begin, End: end}, line.N, kept)
+		r.token(delimited.At(cells, 2), corpus.Span{Begin: begin, End: end}, line.N, kept)
 		u.Span = r.Rows[len(r.Rows)-1].Span
 	}
 	r.units = append(r.units, u)
@@ -145,7 +146,7 @@ func (r *reading) marks() ([]lines.Mark, map[string]string) {
 	byKey, keys := map[string]int{}, map[string]string{}
 	for _, u := range r.units {
 		for column := range r.entities.width() {
-			for n, v := range valuesOf(lines.At(u.cells, r.entities.first+column)) {
+			for n, v := range valuesOf(delimited.At(u.cells, r.entities.first+column)) {
 				key := cmp.Or(v.id, "@"+u.address+"/"+strconv.Itoa(n))
 				i, known := byKey[key]
 				if !known && r.entities.name != "" {

@@ -13,8 +13,10 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Format is WebAnno TSV 3.
@@ -55,7 +57,7 @@ const (
 func isFormatLine(line string) bool { return lines.HasPrefixFold(line, "#FORMAT=WebAnno TSV 3") }
 
 func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*corpus.Corpus, error) {
-	opts.Offsets = format.CodePoints
+	opts.Offsets = text.CodePoints
 	return lines.Read(files, opts, func(r *lines.Reader, f format.File) error {
 		return r.Scan(ctx, parse, func(line lines.Line) error {
 			if isFormatLine(line.Text) || !r.Started() && !r.InTitle(line) {
@@ -102,7 +104,7 @@ func schemaOf(header []string) schema {
 	for _, line := range header {
 		if kind, rest, _ := strings.Cut(line, "="); kind == "#T_SP" || kind == "#T_CH" || kind == "#T_RL" {
 			names := lines.List(strings.TrimSpace(rest))
-			layers = append(layers, layer{kind, lines.At(names, 0), names[min(1, len(names)):], s.width})
+			layers = append(layers, layer{kind, delimited.At(names, 0), names[min(1, len(names)):], s.width})
 			s.width += layers[len(layers)-1].width()
 		}
 	}
@@ -118,7 +120,7 @@ func schemaOf(header []string) schema {
 		s.label = 0
 	}
 	for _, l := range layers {
-		if l.kind == "#T_RL" && lines.At(l.features, len(l.features)-1) == "BT_"+s.entities.name {
+		if l.kind == "#T_RL" && delimited.At(l.features, len(l.features)-1) == "BT_"+s.entities.name {
 			s.relations = append(s.relations, l)
 		} else if l.kind == "#T_RL" {
 			s.others = append(s.others, l)
@@ -145,11 +147,11 @@ func (l layer) rank() int {
 }
 
 // titles reports whether links are titles in the English Wikipedia, as GUM's are.
-func (s schema) titles() bool { return lines.At(s.entities.features, s.link) == "identity" }
+func (s schema) titles() bool { return delimited.At(s.entities.features, s.link) == "identity" }
 
 func (s schema) meaning(features []string) (refs, types []string) {
 	value := func(i int) string {
-		if spelt := lines.At(features, i); spelt != "*" {
+		if spelt := delimited.At(features, i); spelt != "*" {
 			return unescape(spelt)
 		}
 		return ""
@@ -161,7 +163,7 @@ func (s schema) meaning(features []string) (refs, types []string) {
 	case link == "NIL":
 		refs = []string{corpus.NILRef("")}
 	case link != "" && s.titles() && !strings.Contains(link, "://"):
-		refs = []string{lines.PageOf(lines.Unescape(link))}
+		refs = []string{lines.PageOf(text.PercentDecode(link))}
 	case link != "":
 		refs = []string{link}
 	}

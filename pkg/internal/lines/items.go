@@ -2,14 +2,15 @@ package lines
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/rdf"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Holds says what a format can state about a mention.
@@ -113,10 +114,10 @@ func refsOf(d *corpus.Document, a corpus.Annotation) []string {
 }
 
 // Ref returns the item's first link or NIL, or "".
-func (i Item) Ref() string { return At(i.Refs, 0) }
+func (i Item) Ref() string { return delimited.At(i.Refs, 0) }
 
 // Type returns the item's first type, or "".
-func (i Item) Type() string { return At(i.Types, 0) }
+func (i Item) Type() string { return delimited.At(i.Types, 0) }
 
 // Anchor returns the words that an item's source stated, right or wrong, or else those of the text.
 func (i Item) Anchor(d *corpus.Document) string {
@@ -130,29 +131,12 @@ func (i Item) Anchor(d *corpus.Document) string {
 // NILName returns the name or cluster id in a NIL's ref, or "".
 func NILName(ref string) string {
 	_, name, _ := strings.Cut(ref, "/notInWiki/")
-	return Unescape(name)
-}
-
-// Unescape decodes percent-encoding, and leaves what is not validly encoded as it is.
-func Unescape(s string) string {
-	if decoded, err := url.PathUnescape(s); err == nil && strings.ToValidUTF8(decoded, "") == decoded {
-		return decoded
-	}
-	return s
+	return text.PercentDecode(name)
 }
 
 // Escape percent-encodes the control characters in s, and these others.
 func Escape(s, others string) string {
-	const digits = "0123456789ABCDEF"
-	var b strings.Builder
-	for i := range len(s) {
-		if c := s[i]; c < ' ' || strings.IndexByte(others, c) >= 0 {
-			b.Write([]byte{'%', digits[c>>4], digits[c&15]})
-		} else {
-			b.WriteByte(c)
-		}
-	}
-	return b.String()
+	return text.PercentEncode(s, func(c byte) bool { return c < ' ' || strings.IndexByte(others, c) >= 0 })
 }
 
 // Short spells a Wikidata item as its bare id, a NIL as nilWord, and any other link as it is.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 )
 
 // Mark is an annotation as a file lists it.
@@ -41,7 +42,7 @@ func (c Chunk) Add(d *corpus.Document, marks []Mark) {
 
 // AddUnsettled is Add for format.ReadOptions.MentionsOnly.
 func (c Chunk) AddUnsettled(d *corpus.Document, marks []Mark) {
-	convert := c.Offsets.Converter(d.Text)
+	convert := c.Offsets.Ruler(d.Text).Convert
 	annotations := make([]corpus.Annotation, len(marks))
 	d.Mentions = slices.Grow(d.Mentions, len(marks))
 	for i := range marks {
@@ -52,7 +53,7 @@ func (c Chunk) AddUnsettled(d *corpus.Document, marks []Mark) {
 		switch place := c.Place(m.Line); {
 		case m.Anchor != "" && d.NoText:
 			m.SetAnchor(m.Anchor)
-		case m.Anchor != "" && OneLine(d.Words(m.Span)) != OneLine(m.Anchor):
+		case m.Anchor != "" && delimited.OneLine(d.Words(m.Span)) != delimited.OneLine(m.Anchor):
 			m.SetAnchor(m.Anchor)
 			format.WarnOfAnchor(c.Warnings, place, d, m.Span, m.Anchor)
 		case m.End < m.Begin:

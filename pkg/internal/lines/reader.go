@@ -12,6 +12,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/internal/spool"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Chunk is the lines of one document.
@@ -20,7 +21,7 @@ type Chunk struct {
 	File  string
 	Lines []Line
 	// Offsets is the unit that the user named.
-	Offsets format.Unit
+	Offsets text.Unit
 	// Warnings is nil after the first time that the document is loaded.
 	Warnings *problem.Warnings
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // Render gives the lines of one document. It runs on any goroutine.
@@ -104,7 +105,7 @@ func FileStem(name corpus.Name, severalSplits bool) string {
 
 // IDOfFile is the inverse of FileStem.
 func IDOfFile(f format.File) string {
-	if id := Unescape(f.Stem()); id != "" && FileStem(corpus.Name{ID: id}, false) == f.Stem() {
+	if id := text.PercentDecode(f.Stem()); id != "" && FileStem(corpus.Name{ID: id}, false) == f.Stem() {
 		return id
 	}
 	return f.Stem()

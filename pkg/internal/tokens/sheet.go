@@ -12,6 +12,7 @@ import (
 	"github.com/sergi/go-diff/diffmatchpatch"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 )
 
@@ -134,7 +135,7 @@ func storedRow(row Row, previous []string) string {
 	}
 	for i, cell := range row.Cells {
 		switch line += "\t"; {
-		case cell == lines.At(previous, i):
+		case cell == delimited.At(previous, i):
 		case cell == "" || cell[0] == '\\':
 			line += `\` + cell
 		default:
@@ -178,8 +179,8 @@ func load(note string) Sheet {
 		}
 		cells := make([]string, min(width, lines.MaxCells))
 		for i := range cells {
-			if cells[i] = lines.At(parts, i+1); cells[i] == "" {
-				cells[i] = lines.At(previous, i)
+			if cells[i] = delimited.At(parts, i+1); cells[i] == "" {
+				cells[i] = delimited.At(previous, i)
 			} else {
 				cells[i] = strings.TrimPrefix(cells[i], `\`)
 			}
