@@ -30,7 +30,8 @@ linters:
           deny:
             - {pkg: github.com/gild-corpus/gild/pkg/, desc: the model depends on nothing above it}
         formats:
-          files: ["**/pkg/format/**", "**/pkg/kb/**", "**/pkg/metadata/**", "!$test"]
+          files: ["**/pkg/format/**", "**/pkg/kb/**", "**/pkg/metadata/**", "**/pkg/internal/align/**", "**/pkg/internal/delimited/**",
+            "**/pkg/internal/facts/**", "**/pkg/internal/lines/**", "**/pkg/internal/tokens/**", "!$test"]
           deny:
             - {pkg: github.com/gild-corpus/gild/pkg/diff, desc: formats know only the model}
             - {pkg: github.com/gild-corpus/gild/pkg/lens, desc: formats know only the model}
@@ -43,6 +44,27 @@ linters:
             - {pkg: github.com/gild-corpus/gild/pkg/store, desc: "documents in, results out"}
             - {pkg: github.com/gild-corpus/gild/pkg/source, desc: "documents in, results out"}
             - {pkg: github.com/gild-corpus/gild/pkg/repo, desc: "documents in, results out"}
+        repo-does-not-judge:
+          files: ["**/pkg/repo/**", "**/pkg/source/**", "!$test"]
+          deny:
+            - {pkg: github.com/gild-corpus/gild/pkg/score, desc: that is for pkg/judge}
+            - {pkg: github.com/gild-corpus/gild/pkg/lint, desc: that is for pkg/judge}
+            - {pkg: github.com/gild-corpus/gild/pkg/agree, desc: that is for pkg/judge}
+            - {pkg: github.com/gild-corpus/gild/pkg/judge, desc: judge is built on these}
+        web:
+          files: ["**/pkg/web/**", "!$test"]
+          deny:
+            - {pkg: github.com/gild-corpus/gild/pkg/release, desc: citations are in pkg/cite}
+            - {pkg: github.com/gild-corpus/gild/pkg/publish, desc: pages send nothing}
+        render:
+          files: ["**/cmd/gild/internal/**"]
+          deny:
+            - {pkg: github.com/urfave/cli, desc: rendering takes results and no flags}
+        one-of-each:
+          files: ["**/pkg/**", "!**/pkg/internal/httpclient/**", "!$test"]
+          deny:
+            - {pkg: github.com/cenkalti/backoff, desc: use pkg/internal/httpclient}
+            - {pkg: encoding/csv, desc: use pkg/internal/delimited}
         below-the-user:
           files: ["**/pkg/store/**", "**/pkg/source/**", "!$test"]
           deny:

@@ -9,8 +9,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/agree"
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/judge"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
@@ -114,51 +116,51 @@ func (e *env) shown(n int) int {
 func (e *env) printAgreement(r *agree.Result) {
 	e.printDisagreements(r.Disagreements)
 	if len(r.Pairs) > 0 {
-		rows := [][]string{boldRow("annotator", "with", "documents", "items", "Cohen's kappa", "F1", "")}
+		rows := [][]string{render.BoldRow("annotator", "with", "documents", "items", "Cohen's kappa", "F1", "")}
 		for _, p := range r.Pairs[:e.shown(len(r.Pairs))] {
-			rows = append(rows, []string{p.A, p.B, number(p.Documents), number(p.Items), coefficient(p.Cohen), coefficient(p.F1), p.Undefined})
+			rows = append(rows, []string{p.A, p.B, render.Number(p.Documents), render.Number(p.Items), coefficient(p.Cohen), coefficient(p.F1), p.Undefined})
 		}
 		rows[0] = rows[0][:len(rows[0])-1]
-		e.printTable("", rows)
+		e.PrintTable("", rows)
 		if rest := len(r.Pairs) - e.shown(len(r.Pairs)); rest > 0 {
-			e.printf("%s", dim("and "+count(rest, "more pair")+"; --all lists them"))
+			e.Printf("%s", render.Dim("and "+render.Count(rest, "more pair")+"; --all lists them"))
 		}
-		e.printf("")
+		e.Printf("")
 	}
 	d := r.Documents
-	e.printf("%s, %s, %s; compared on %s, with %s.", count(r.Annotators, "annotator"), count(d.Compared, "document"), count(r.Items, string(r.Unit)), r.On, count(len(r.Disagreements), "disagreement"))
+	e.Printf("%s, %s, %s; compared on %s, with %s.", render.Count(r.Annotators, "annotator"), render.Count(d.Compared, "document"), render.Count(r.Items, string(r.Unit)), r.On, render.Count(len(r.Disagreements), "disagreement"))
 	if d.Partial+d.Single+d.Incomparable > 0 {
-		e.printf("Documents that only some annotated: %s. Left out: %s with one annotator, %s with no text to cut into tokens.", number(d.Partial), number(d.Single), number(d.Incomparable))
+		e.Printf("Documents that only some annotated: %s. Left out: %s with one annotator, %s with no text to cut into tokens.", render.Number(d.Partial), render.Number(d.Single), render.Number(d.Incomparable))
 	}
 	if r.Fleiss == nil {
-		e.printf("%s is undefined: %s.", bold("Fleiss' kappa"), r.Undefined)
+		e.Printf("%s is undefined: %s.", render.Bold("Fleiss' kappa"), r.Undefined)
 		if r.Categories == 1 && r.Unit == agree.Span {
-			e.printf("%s", dim("--on types and --unit token compare other things."))
+			e.Printf("%s", render.Dim("--on types and --unit token compare other things."))
 		}
 		return
 	}
 	interval := ""
 	if i := r.Interval; i != nil {
-		interval = fmt.Sprintf("  (95%% interval %.3f to %.3f, from %s of %s)", i.Low, i.High, count(i.Resamples, "resample"), i.Over)
+		interval = fmt.Sprintf("  (95%% interval %.3f to %.3f, from %s of %s)", i.Low, i.High, render.Count(i.Resamples, "resample"), i.Over)
 	}
-	e.printf("%s         %s%s", bold("Fleiss' kappa"), bold(coefficient(r.Fleiss)), interval)
-	e.printf("Krippendorff's alpha  %s", coefficient(r.Alpha))
-	e.printf("observed agreement    %s", coefficient(r.Observed))
+	e.Printf("%s         %s%s", render.Bold("Fleiss' kappa"), render.Bold(coefficient(r.Fleiss)), interval)
+	e.Printf("Krippendorff's alpha  %s", coefficient(r.Alpha))
+	e.Printf("observed agreement    %s", coefficient(r.Observed))
 }
 
 func (e *env) printDisagreements(all []agree.Disagreement) {
 	for _, d := range all[:e.shown(len(all))] {
 		name := corpus.Name{Split: d.Split, ID: d.Document}
-		e.printf("%s %s%s%s", cyan(fmt.Sprintf("%s %s:", name, d.Span)), d.Sentence.Before, yellow("["+d.Sentence.Words+"]"), d.Sentence.After)
+		e.Printf("%s %s%s%s", render.Cyan(fmt.Sprintf("%s %s:", name, d.Span)), d.Sentence.Before, render.Yellow("["+d.Sentence.Words+"]"), d.Sentence.After)
 		for _, v := range d.Votes {
-			e.printf("  %s  %s", v.Category, dim("("+strings.Join(v.Annotators, ", ")+")"))
+			e.Printf("  %s  %s", v.Category, render.Dim("("+strings.Join(v.Annotators, ", ")+")"))
 		}
 	}
 	if rest := len(all) - e.shown(len(all)); rest > 0 {
-		e.printf("%s", dim("and "+count(rest, "more disagreement")+"; --all lists them"))
+		e.Printf("%s", render.Dim("and "+render.Count(rest, "more disagreement")+"; --all lists them"))
 	}
 	if len(all) > 0 {
-		e.printf("")
+		e.Printf("")
 	}
 }
 
@@ -177,7 +179,7 @@ func (e *env) settleAgreement(annotators []agree.Annotator, measured *agree.Resu
 		if err != nil {
 			return err
 		}
-		done, err := r.RecordAgreement(e.cli.Context, keys, annotators)
+		done, err := judge.RecordAgreement(e.cli.Context, r, keys, annotators)
 		if err != nil {
 			return err
 		}
@@ -188,13 +190,13 @@ func (e *env) settleAgreement(annotators []agree.Annotator, measured *agree.Resu
 	err := e.report(result, func() {
 		e.printAgreement(measured)
 		for _, f := range keys {
-			e.printf("Set %s to %s.", f.Key, metadata.Text(f.Value))
+			e.Printf("Set %s to %s.", f.Key, metadata.Text(f.Value))
 		}
 		if result.Adjudicated != nil {
-			e.printf("Wrote the majority of %s into the working tree.", count(*result.Adjudicated, "document"))
+			e.Printf("Wrote the majority of %s into the working tree.", render.Count(*result.Adjudicated, "document"))
 		}
 		if len(result.Conflicts) > 0 {
-			e.printf("Left %s for `gild resolve`.", count(len(result.Conflicts), "tie"))
+			e.Printf("Left %s for `gild resolve`.", render.Count(len(result.Conflicts), "tie"))
 		}
 	})
 	if err == nil && len(result.Conflicts) > 0 {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/edit"
 	"github.com/gild-corpus/gild/pkg/format"
@@ -55,20 +56,20 @@ func (e *env) apply(c *cli.Context, r *repo.Repo) error {
 		if bad, err = fixes.Apply(c.Context, all, put); err != nil || len(bad) == 0 || c.Bool("skip-bad") {
 			return err
 		}
-		lines := "these " + count(len(bad), "line")
+		lines := "these " + render.Count(len(bad), "line")
 		if len(bad) == 1 {
 			lines = "line " + strconv.Itoa(bad[0].Line)
 		}
 		if len(bad) == fixes.Len() {
 			return problem.New("%w", bad).Hint("nothing was changed; mend %s, as `gild apply --help` describes", lines)
 		}
-		return problem.New("%w", bad).Hint("nothing was changed; mend %s, or apply the other %s with --skip-bad", lines, count(fixes.Len()-len(bad), "row"))
+		return problem.New("%w", bad).Hint("nothing was changed; mend %s, or apply the other %s with --skip-bad", lines, render.Count(fixes.Len()-len(bad), "row"))
 	})
 	if err != nil {
 		return err
 	}
 	for _, row := range bad {
-		e.notef("%s %s: %s", yellow("skipped:"), row.Place, row.Reason)
+		e.Notef("%s %s: %s", render.Yellow("skipped:"), row.Place, row.Reason)
 	}
 	return e.report(struct {
 		*rewritten

@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/metadata"
@@ -42,12 +43,12 @@ func blameCommand(e *env) *cli.Command {
 
 func (e *env) printBlame(blame *repo.Blame, history bool) {
 	if len(blame.Mentions)+len(blame.Fields) == 0 {
-		e.printf("Document %s has no mentions.", blame.ID)
+		e.Printf("Document %s has no mentions.", blame.ID)
 		return
 	}
-	rows := [][]string{{bold("span"), bold("words"), bold("link"), bold("commit"), bold("version"), bold("author"), bold("date"), bold("change")}}
+	rows := [][]string{{render.Bold("span"), render.Bold("words"), render.Bold("link"), render.Bold("commit"), render.Bold("version"), render.Bold("author"), render.Bold("date"), render.Bold("change")}}
 	for _, m := range blame.Mentions {
-		rows = append(rows, append([]string{m.String(), text.OneLine(m.Text), cyan(m.Target())}, blameCells(m.MentionChange)...))
+		rows = append(rows, append([]string{m.String(), text.OneLine(m.Text), render.Cyan(m.Target())}, blameCells(m.MentionChange)...))
 		for i := 0; history && i < len(m.Earlier); i++ {
 			rows = append(rows, append([]string{"", "", ""}, blameCells(m.Earlier[i])...))
 		}
@@ -65,7 +66,7 @@ func (e *env) printBlame(blame *repo.Blame, history bool) {
 			rows = append(rows, append([]string{span, text.OneLine(words.Text), "-"}, blameCells(c)...))
 		}
 	}
-	e.printTable("", rows)
+	e.PrintTable("", rows)
 }
 
 func blameCells(c repo.MentionChange) []string {
@@ -73,18 +74,18 @@ func blameCells(c repo.MentionChange) []string {
 	for _, kind := range c.Kinds {
 		switch kind {
 		case diff.Added:
-			parts = append(parts, kindName(kind))
+			parts = append(parts, render.KindName(kind))
 		case diff.FieldChanged:
 			parts = append(parts, text.OneLine(c.Field.String()))
 		case diff.Moved:
-			parts = append(parts, kindName(kind)+", "+describeChange(kind, c.Old, c.New))
+			parts = append(parts, render.KindName(kind)+", "+render.DescribeChange(kind, c.Old, c.New))
 		default:
-			parts = append(parts, kindName(kind)+", was "+diff.GroupOf(kind, c.Old, c.New).Old)
+			parts = append(parts, render.KindName(kind)+", was "+diff.GroupOf(kind, c.Old, c.New).Old)
 		}
 	}
 	change := strings.Join(parts, "; ")
 	if c.Commit.IsZero() {
-		return []string{"-", "-", yellow("not committed"), "-", change}
+		return []string{"-", "-", render.Yellow("not committed"), "-", change}
 	}
-	return []string{yellow(c.Commit.Short()), cmp.Or(c.Version, "-"), metadata.ParsePerson(c.Author).Name, c.Date.Format(time.DateOnly), change + dim(" ("+c.Message+")")}
+	return []string{render.Yellow(c.Commit.Short()), cmp.Or(c.Version, "-"), metadata.ParsePerson(c.Author).Name, c.Date.Format(time.DateOnly), change + render.Dim(" ("+c.Message+")")}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/repo"
 )
 
@@ -35,7 +36,7 @@ func (e *env) branch(c *cli.Context, r *repo.Repo) error {
 		if err := r.DeleteBranch(c.Context, name, c.Bool("force")); err != nil {
 			return err
 		}
-		return e.report(map[string]string{"deleted": name}, func() { e.printf("Deleted the branch %s.", name) })
+		return e.report(map[string]string{"deleted": name}, func() { e.Printf("Deleted the branch %s.", name) })
 	case c.Args().Present():
 		return e.newBranch(c, c.Bool("checkout"))
 	}
@@ -48,11 +49,11 @@ func (e *env) branch(c *cli.Context, r *repo.Repo) error {
 		for _, b := range branches {
 			label := "  " + b.Name
 			if b.Current {
-				label = "* " + bold(b.Name)
+				label = "* " + render.Bold(b.Name)
 			}
-			rows = append(rows, []string{label, yellow(b.Commit.Short()), b.Subject})
+			rows = append(rows, []string{label, render.Yellow(b.Commit.Short()), b.Subject})
 		}
-		e.printTable("", rows)
+		e.PrintTable("", rows)
 	})
 }
 
@@ -68,9 +69,9 @@ func (e *env) newBranch(c *cli.Context, checkout bool) error {
 	}
 	return e.report(map[string]any{"branch": name, "commit": commit}, func() {
 		if checkout {
-			e.printf("On the new branch %s, at %s.", bold(name), yellow(commit.Short()))
+			e.Printf("On the new branch %s, at %s.", render.Bold(name), render.Yellow(commit.Short()))
 		} else {
-			e.printf("The branch %s starts at %s; `gild checkout %s` goes to it.", bold(name), yellow(commit.Short()), name)
+			e.Printf("The branch %s starts at %s; `gild checkout %s` goes to it.", render.Bold(name), render.Yellow(commit.Short()), name)
 		}
 	})
 }

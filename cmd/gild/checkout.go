@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/format/archive"
 )
 
@@ -40,9 +41,9 @@ func (e *env) checkout(c *cli.Context) error {
 	}
 	return e.report(map[string]any{"version": version, "commit": head.Commit}, func() {
 		if head.Branch != "" {
-			e.printf("On branch %s, at %s.", bold(version), yellow(head.Commit.Short()))
+			e.Printf("On branch %s, at %s.", render.Bold(version), render.Yellow(head.Commit.Short()))
 		} else {
-			e.printf("The working tree is %s (%s), on no branch.", bold(version), yellow(head.Commit.Short()))
+			e.Printf("The working tree is %s (%s), on no branch.", render.Bold(version), render.Yellow(head.Commit.Short()))
 		}
 	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/release"
 )
 
@@ -23,9 +24,9 @@ func citeCommand(e *env) *cli.Command {
 }
 
 func (e *env) cite(c *cli.Context) error {
-	render := map[string]func(*release.Citation) string{
-		"bibtex": (*release.Citation).BibTeX, "cff": (*release.Citation).CFF,
-		"text": (*release.Citation).Sentence, "sentence": (*release.Citation).Sentence,
+	render := map[string]func(*cite.Citation) string{
+		"bibtex": (*cite.Citation).BibTeX, "cff": (*cite.Citation).CFF,
+		"text": (*cite.Citation).Sentence, "sentence": (*cite.Citation).Sentence,
 	}[strings.ToLower(c.String("format"))]
 	if render == nil {
 		return wrongUsage(c, "a citation is bibtex, cff or text, not %q", c.String("format"))
@@ -38,5 +39,5 @@ func (e *env) cite(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return e.report(citation, func() { e.printf("%s", strings.TrimSuffix(render(citation), "\n")) })
+	return e.report(citation, func() { e.Printf("%s", strings.TrimSuffix(render(citation), "\n")) })
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/store"
@@ -41,7 +42,7 @@ func (e *env) cloneRepository(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	head, err := e.adopt(r).Store.Head()
+	head, err := e.adopt(r).History.Head()
 	if err != nil {
 		return err
 	}
@@ -54,13 +55,13 @@ func (e *env) cloneRepository(c *cli.Context) error {
 		Branch string   `json:"branch"`
 		Commit store.ID `json:"commit,omitzero"`
 		repo.Fetched
-	}{r.Store.Root(), strings.TrimPrefix(head.Branch, store.BranchPrefix), head.Commit, fetched}
+	}{r.Root(), strings.TrimPrefix(head.Branch, store.BranchPrefix), head.Commit, fetched}
 	return e.report(result, func() {
 		if head.Commit.IsZero() {
-			e.printf("Cloned an empty repository into %s. Name its corpus with `gild init` there.", dir)
+			e.Printf("Cloned an empty repository into %s. Name its corpus with `gild init` there.", dir)
 			return
 		}
-		e.printf("Cloned %s into %s, with %s. On branch %s, at %s.",
-			cmp.Or(meta.Text(metadata.CorpusName), fetched.Remote.URL), dir, count(len(fetched.Tags), "tag"), bold(result.Branch), yellow(head.Commit.Short()))
+		e.Printf("Cloned %s into %s, with %s. On branch %s, at %s.",
+			cmp.Or(meta.Text(metadata.CorpusName), fetched.Remote.URL), dir, render.Count(len(fetched.Tags), "tag"), render.Bold(result.Branch), render.Yellow(head.Commit.Short()))
 	})
 }

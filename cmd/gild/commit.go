@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/repo"
 )
 
@@ -38,14 +39,14 @@ func (e *env) commit(c *cli.Context, r *repo.Repo) error {
 		return err
 	}
 	if result.Branch == "" && result.Tag == "" {
-		e.notef("%s this version is on no branch; name it with `gild tag NAME` before you check out another", yellow("warning:"))
+		e.Notef("%s this version is on no branch; name it with `gild tag NAME` before you check out another", render.Yellow("warning:"))
 	}
 	return e.report(result, func() {
-		name := strings.TrimSpace(yellow(result.Commit.Short()) + " " + result.Tag)
+		name := strings.TrimSpace(render.Yellow(result.Commit.Short()) + " " + result.Tag)
 		if result.Fingerprint == "" {
-			e.printf("Recorded %s.", name)
+			e.Printf("Recorded %s.", name)
 		} else {
-			e.printf("Recorded %s: %s, fingerprint %s.", name, describeCounts(result.Counts), shortFingerprint(result.Fingerprint))
+			e.Printf("Recorded %s: %s, fingerprint %s.", name, render.DescribeCounts(result.Counts), render.ShortFingerprint(result.Fingerprint))
 		}
 	})
 }

@@ -2,8 +2,6 @@ package main
 
 import (
 	"github.com/urfave/cli/v2"
-
-	"github.com/gild-corpus/gild/pkg/source"
 )
 
 func init() { register(completionCommand) }
@@ -16,7 +14,7 @@ func completionCommand(e *env) *cli.Command {
 		Action: arguments(1, 1, func(c *cli.Context) error {
 			script, err := completionScript(c, c.Args().First())
 			if err == nil {
-				_, err = e.out.raw.WriteString(script)
+				_, err = e.Results.Raw.WriteString(script)
 			}
 			return err
 		}),
@@ -73,17 +71,17 @@ func (e *env) complete(command *cli.Command) cli.BashCompleteFunc {
 	return func(c *cli.Context) {
 		if args := c.Args().Slice(); len(args) > 0 && args[len(args)-1] == "-" {
 			for _, f := range command.VisibleFlags() {
-				e.printf("--%s", f.Names()[0])
+				e.Printf("--%s", f.Names()[0])
 			}
 			return
 		}
 		for _, sub := range command.VisibleCommands() {
-			e.printf("%s", sub.Name)
+			e.Printf("%s", sub.Name)
 		}
 		if r, err := e.repo(); err == nil && len(command.Subcommands) == 0 {
-			tags, _ := source.Tags(r.Store) // completion has nowhere to complain
+			tags, _ := r.TagNames() // completion has nowhere to complain
 			for _, tag := range tags {
-				e.printf("%s", tag)
+				e.Printf("%s", tag)
 			}
 		}
 	}

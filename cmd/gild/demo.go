@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/fixtures"
 	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/problem"
@@ -72,7 +73,7 @@ func (e *env) demo(c *cli.Context) error {
 	}
 	for _, step := range demoSteps() {
 		if step.do != nil {
-			e.printf("%s\n", bold("$ "+step.shown))
+			e.Printf("%s\n", render.Bold("$ "+step.shown))
 			err = step.do()
 		} else {
 			err = e.play(c, step.args)
@@ -81,7 +82,7 @@ func (e *env) demo(c *cli.Context) error {
 			return err
 		}
 	}
-	e.printf("The repository is in %s/travel. Try `gild show v1.1 --doc 3` there.", dir)
+	e.Printf("The repository is in %s/travel. Try `gild show v1.1 --doc 3` there.", dir)
 	return nil
 }
 
@@ -93,14 +94,14 @@ func (e *env) play(c *cli.Context, args []string) error {
 		}
 		typed += " " + arg
 	}
-	e.printf("%s", bold("$ "+typed))
-	if err := e.out.Flush(); err != nil {
+	e.Printf("%s", render.Bold("$ "+typed))
+	if err := e.Results.Flush(); err != nil {
 		return err
 	}
-	defer e.line.pause()() // the step has a status line of its own
-	if run(c.Context, args, e.stdin, e.out.target, e.err.target) != exitDone {
+	defer e.Pause()() // the step has a status line of its own
+	if run(c.Context, args, e.stdin, e.Results.Target, e.Notes.Target) != exitDone {
 		return problem.New("the demo stopped at `%s`", typed).Hint("the message above says why")
 	}
-	e.printf("")
+	e.Printf("")
 	return nil
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/lens"
 	"github.com/gild-corpus/gild/pkg/repo"
 )
@@ -51,9 +52,9 @@ func (e *env) reportDerived(results []repo.Derived) error {
 			if d.Existed {
 				verb = "Already recorded:"
 			}
-			e.printf("%s %s %s: %s, fingerprint %s.", verb, yellow(d.Commit.Short()), bold(d.Name), describeCounts(d.Counts), shortFingerprint(d.Fingerprint))
+			e.Printf("%s %s %s: %s, fingerprint %s.", verb, render.Yellow(d.Commit.Short()), render.Bold(d.Name), render.DescribeCounts(d.Counts), render.ShortFingerprint(d.Fingerprint))
 			if e.printLensReport(d.Name, d.Origin, d.Report); d.Report.Counts[lens.Uncovered] > 0 && !d.Existed {
-				e.printf("  To cover these links: `gild undo`, renew the mapping with `gild lens add NAME --replace ...`, and derive again.")
+				e.Printf("  To cover these links: `gild undo`, renew the mapping with `gild lens add NAME --replace ...`, and derive again.")
 			}
 		}
 	})

@@ -2,13 +2,13 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"io"
 	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/edit"
@@ -19,11 +19,11 @@ import (
 func init() { register(diffCommand) }
 
 // diffFormats lists what --format takes, the default first. All others are made for sending.
-func diffFormats() []outputFormat[*comparison] {
-	return []outputFormat[*comparison]{
-		{"text", ".txt", onScreen((*env).printDiff)},
+func diffFormats() []outputFormat[*render.Comparison] {
+	return []outputFormat[*render.Comparison]{
+		{"text", ".txt", onScreen((*env).PrintDiff)},
 		{"csv", ".csv", (*env).writeFixes},
-		{"markdown", ".md", onScreen((*env).printMarkdown)},
+		{"markdown", ".md", onScreen((*env).PrintMarkdown)},
 		{"html", ".html", (*env).writeDiffHTML},
 	}
 }
@@ -47,59 +47,21 @@ func diffCommand(e *env) *cli.Command {
 	}
 }
 
-// comparison is what a format of diff is asked to write.
-type comparison struct {
-	ctx           context.Context
-	before, after *source.Source
-	// noText is set if the format is made for sending, and the text may not be passed on.
-	noText bool
-	// only names the one document that is compared, if it is not zero.
-	only corpus.Name
-	// tally sums up what each has passed on.
-	tally diff.Tally
-}
-
-// each calls use with each document that differs.
-func (c *comparison) each(use func(*diff.Document) error) (source.Comparison, error) {
-	all := c.only == corpus.Name{}
-	c.tally = diff.Tally{}
-	result, err := source.Compare(c.ctx, c.before, c.after, func(d *diff.Document) error {
-		if !all && d.Name() != c.only && (d.Old == nil || d.Old.Name != c.only) {
-			return nil
-		}
-		if c.noText {
-			d.DropText()
-		}
-		c.tally.Add(d)
-		return use(d)
-	})
-	for split, triples := range result.Other {
-		if c.noText {
-			triples.DropText()
-			result.Other[split] = triples
-		}
-	}
-	if !all {
-		result.Summary, result.Other, result.Metadata = c.tally.Summary, map[string]diff.Triples{}, []diff.KeyChange{}
-	}
-	return result, err
-}
-
 func (e *env) diff(c *cli.Context) error {
 	format, err := chooseFormat(c, diffFormats())
 	if err != nil {
 		return err
 	}
-	compared := &comparison{ctx: c.Context}
-	if compared.before, compared.after, err = e.diffSources(c); err != nil {
+	compared := &render.Comparison{Ctx: c.Context, Stat: c.Bool("stat"), Triples: c.Bool("triples")}
+	if compared.Before, compared.After, err = e.diffSources(c); err != nil {
 		return err
 	}
 	if c.IsSet("doc") {
-		if compared.only, err = findIn(c.String("doc"), compared.after, compared.before); err != nil {
+		if compared.Only, err = findIn(c.String("doc"), compared.After, compared.Before); err != nil {
 			return err
 		}
 	}
-	compared.noText = (c.Bool("json") || !format.isPrinted(c)) && e.withholds()
+	compared.NoText = (c.Bool("json") || !format.isPrinted(c)) && e.withholds()
 	if c.Bool("json") {
 		return e.diffJSON(compared)
 	}
@@ -113,7 +75,11 @@ func (e *env) diffSources(c *cli.Context) (a, b *source.Source, err error) {
 		if left, right, isRange := strings.Cut(first, ".."); isRange {
 			right, fromBase := strings.CutPrefix(right, ".")
 			if first, second = cmp.Or(left, "HEAD"), cmp.Or(right, "HEAD"); fromBase {
-				if first, err = e.mergeBase(first, second); err != nil {
+				r, err := e.repo()
+				if err != nil {
+					return nil, nil, err
+				}
+				if first, err = r.MergeBase(c.Context, first, second); err != nil {
 					return nil, nil, err
 				}
 			}
@@ -123,38 +89,13 @@ func (e *env) diffSources(c *cli.Context) (a, b *source.Source, err error) {
 		return nil, nil, err
 	}
 	if r, err := e.repo(); err == nil && !c.Args().Present() {
-		if head, err := r.Store.Head(); err != nil || head.Commit.IsZero() {
+		if head, err := r.History.Head(); err != nil || head.Commit.IsZero() {
 			a, emptyErr := r.Version(head.Commit)
 			return a, b, cmp.Or(err, emptyErr)
 		}
 	}
 	a, err = e.open(cmp.Or(first, "HEAD"))
 	return a, b, err
-}
-
-// mergeBase names the version at which b parted from a, under the lenses that are computed for b.
-func (e *env) mergeBase(a, b string) (string, error) {
-	r, err := e.repo()
-	if err != nil {
-		return "", err
-	}
-	_, ours, _, oursErr := source.Recorded(e.cli.Context, r.Store, a)
-	_, theirs, lenses, theirsErr := source.Recorded(e.cli.Context, r.Store, b)
-	if err := cmp.Or(oursErr, theirsErr); err != nil {
-		return "", err
-	}
-	bases, err := r.Store.MergeBases(ours, theirs)
-	if err != nil {
-		return "", err
-	}
-	if len(bases) == 0 {
-		return "", problem.New("%s and %s share no version", a, b).Hint("`gild diff %s %s` compares them as they are", a, b)
-	}
-	name := bases[0].Short()
-	if same, err := r.Store.CommitsWithPrefix(name); err != nil || len(same) != 1 {
-		name = bases[0].String()
-	}
-	return strings.Join(append([]string{name}, lenses...), "+"), nil
 }
 
 // findIn returns the name of a document in the first source that has it.
@@ -174,9 +115,9 @@ func findIn(document string, sources ...*source.Source) (corpus.Name, error) {
 	return corpus.Name{}, missing
 }
 
-func (e *env) diffJSON(c *comparison) error {
+func (e *env) diffJSON(c *render.Comparison) error {
 	records := []diff.Record{}
-	result, err := c.each(func(d *diff.Document) error {
+	result, err := c.Each(func(d *diff.Document) error {
 		records = append(records, d.Records()...)
 		return nil
 	})
@@ -189,22 +130,22 @@ func (e *env) diffJSON(c *comparison) error {
 		Groups   []diff.Group            `json:"groups"`
 		Metadata []diff.KeyChange        `json:"metadata"`
 		Other    map[string]diff.Triples `json:"other_triples"`
-	}{result.Summary, records, c.tally.Groups(), result.Metadata, result.Other}, nil)
+	}{result.Summary, records, c.Tally.Groups(), result.Metadata, result.Other}, nil)
 }
 
 // writeFixes writes the table that `gild apply` reads.
-func (e *env) writeFixes(w io.Writer, c *comparison) error {
+func (e *env) writeFixes(w io.Writer, c *render.Comparison) error {
 	table := edit.NewFixWriter(w)
 	table.Warnings = e.warnings
-	result, err := c.each(func(d *diff.Document) error {
+	result, err := c.Each(func(d *diff.Document) error {
 		table.Document(d)
 		return nil
 	})
 	if n := result.Summary.TriplesChanged; n > 0 {
-		e.warnings.Add(edit.LeftOut, problem.Place{}, "%s, beside texts and mentions", count(n, "other triple"))
+		e.warnings.Add(edit.LeftOut, problem.Place{}, "%s, beside texts and mentions", render.Count(n, "other triple"))
 	}
 	if n := result.Summary.FieldsChanged; n > 0 {
-		e.warnings.Add(edit.LeftOut, problem.Place{}, "%s, such as columns and relations", count(n, "changed field"))
+		e.warnings.Add(edit.LeftOut, problem.Place{}, "%s, such as columns and relations", render.Count(n, "changed field"))
 	}
 	for _, key := range result.Metadata {
 		e.warnings.Add(edit.LeftOut, problem.Place{}, "the metadata key %s", key.Key)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/edit"
 	"github.com/gild-corpus/gild/pkg/format/archive"
@@ -66,7 +67,7 @@ func (e *env) editInEditor(c *cli.Context) error {
 		hint := strings.TrimPrefix(problem.HintOf(err)+"\n", "\n")
 		return problem.New("%w", err).Hint("%syour edit is kept in %s; `gild edit %s` takes it up again, and --discard drops it", hint, file, c.Args().First())
 	} else if err == nil && c.Bool("dry-run") && edited != markup {
-		e.notef("Your edit is kept; `gild edit %s` takes it up again.", c.Args().First())
+		e.Notef("Your edit is kept; `gild edit %s` takes it up again.", c.Args().First())
 		return nil
 	}
 	return cmp.Or(err, os.Remove(file))
@@ -95,7 +96,7 @@ func workingDocument(r *repo.Repo, name string) (*corpus.Document, error) {
 // draftFile returns the file to edit. Its name stands for the document and its state,
 // so an edit that a mistake left is taken up only if the document is as it was then.
 func (e *env) draftFile(r *repo.Repo, d *corpus.Document, markup string) (string, error) {
-	folder, prefix := r.Store.PrivatePath("edit"), corpus.ShortHash(d.Split+"/"+d.ID)+"-"
+	folder, prefix := r.PrivatePath("edit"), corpus.ShortHash(d.Split+"/"+d.ID)+"-"
 	file := filepath.Join(folder, prefix+corpus.ShortHash(markup)+".txt")
 	kept, err := os.ReadDir(folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -111,9 +112,9 @@ func (e *env) draftFile(r *repo.Repo, d *corpus.Document, markup string) (string
 			}
 		case path == file:
 			resumed = true
-			e.notef("Taking up your earlier edit of document %s.", d.Name)
+			e.Notef("Taking up your earlier edit of document %s.", d.Name)
 		default:
-			e.notef("An edit of an earlier state of document %s is kept in %s; --discard drops it.", d.Name, path)
+			e.Notef("An edit of an earlier state of document %s is kept in %s; --discard drops it.", d.Name, path)
 		}
 	}
 	if err := os.MkdirAll(folder, 0o777); err != nil || resumed {
@@ -129,7 +130,7 @@ func (e *env) draftFile(r *repo.Repo, d *corpus.Document, markup string) (string
 // from the environment alone, since nothing in a repository may start a program.
 func (e *env) runEditor(file string) (string, error) {
 	editor := cmp.Or(os.Getenv("GILD_EDITOR"), os.Getenv("VISUAL"), os.Getenv("EDITOR"))
-	if editor == "" && !isTerminal(e.stdin) {
+	if editor == "" && !render.IsTerminal(e.stdin) {
 		return "", problem.New("no editor is set, and there is no terminal").Hint("set EDITOR, or use a subcommand of `gild edit`")
 	}
 	args := []string{"sh", "-c", cmp.Or(editor, "vi") + ` "$@"`, "editor", file}
@@ -143,8 +144,8 @@ func (e *env) runEditor(file string) (string, error) {
 		args = append(args, file)
 	}
 	command := exec.Command(args[0], args[1:]...) // with no context, since Ctrl-C is the editor's to handle
-	command.Stdin, command.Stdout, command.Stderr = e.stdin, e.out.target, e.err.target
-	defer e.line.pause()()
+	command.Stdin, command.Stdout, command.Stderr = e.stdin, e.Results.Target, e.Notes.Target
+	defer e.Pause()()
 	if err := command.Run(); err != nil {
 		return "", problem.New("the editor %q failed, and nothing was changed: %w", cmp.Or(editor, args[0]), err).Hint("EDITOR names the editor")
 	}

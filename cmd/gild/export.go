@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/export"
 	"github.com/gild-corpus/gild/pkg/format"
@@ -42,7 +43,7 @@ type written struct {
 
 func (e *env) printWritten(results ...written) {
 	for _, w := range results {
-		e.printf("Wrote %s to %s: %s, fingerprint %s.", w.Version, w.Path, describeCounts(w.Counts), shortFingerprint(w.Fingerprint))
+		e.Printf("Wrote %s to %s: %s, fingerprint %s.", w.Version, w.Path, render.DescribeCounts(w.Counts), render.ShortFingerprint(w.Fingerprint))
 	}
 }
 
@@ -70,14 +71,14 @@ func (e *env) export(c *cli.Context) error {
 		if pattern {
 			path = pathFor(output, spec, export.Extension(target))
 		} else if path == "-" {
-			return export.To(c.Context, e.out.raw, s, target, opts)
+			return export.To(c.Context, e.Results.Raw, s, target, opts)
 		}
 		label, err := export.Write(c.Context, path, s, target, opts)
 		if err != nil {
 			return err
 		}
 		results[i] = written{s.Name, path, label.Summary}
-		e.progress("exporting", i+1, len(specs))
+		e.Progress("exporting", i+1, len(specs))
 	}
 	return e.report(results, func() { e.printWritten(results...) })
 }

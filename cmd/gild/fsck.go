@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
 )
@@ -38,10 +39,10 @@ const listedLosses = 10
 
 func (e *env) printHealth(h repo.Health) {
 	if h.Sound {
-		e.printf("All %s are sound.", count(h.Objects, "object"))
+		e.Printf("All %s are sound.", render.Count(h.Objects, "object"))
 	}
 	for _, file := range slices.Sorted(maps.Keys(h.Files)) {
-		e.printf("%s .git/%s: %s", red("damaged"), file, h.Files[file])
+		e.Printf("%s .git/%s: %s", render.Red("damaged"), file, h.Files[file])
 	}
 	for _, v := range h.Versions {
 		var lost []string
@@ -49,11 +50,11 @@ func (e *env) printHealth(h repo.Health) {
 			lost = append(lost, "document "+document)
 		}
 		if lost = append(lost, v.Files...); len(lost) > listedLosses {
-			lost = append(lost[:listedLosses], "and "+number(len(lost)-listedLosses)+" more")
+			lost = append(lost[:listedLosses], "and "+render.Number(len(lost)-listedLosses)+" more")
 		}
-		e.printf("version %s has lost %s", bold(v.Name), cmp.Or(strings.Join(lost, ", "), "all its files"))
+		e.Printf("version %s has lost %s", render.Bold(v.Name), cmp.Or(strings.Join(lost, ", "), "all its files"))
 	}
 	if !h.Sound && len(h.Versions) == 0 {
-		e.printf("Every version can still be read.")
+		e.Printf("Every version can still be read.")
 	}
 }

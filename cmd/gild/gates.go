@@ -22,7 +22,7 @@ func (e *env) withholds() bool {
 		return false
 	}
 	if !e.saidWithheld && slices.ContainsFunc(e.cli.Command.Flags, func(f cli.Flag) bool { return f.Names()[0] == "allow-text" }) {
-		e.notef("The text is left out, since text_redistributable is false; --allow-text quotes it.")
+		e.Notef("The text is left out, since text_redistributable is false; --allow-text quotes it.")
 	}
 	e.saidWithheld = true
 	return true

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/repo"
 )
 
@@ -18,17 +19,17 @@ func gcCommand(e *env) *cli.Command {
 		Description: examples("Checks all objects and puts them into one pack. It deletes none, so undo keeps working.", "gild gc"),
 		Flags:       []cli.Flag{jsonFlag()},
 		Action: e.inRepo(0, 0, func(c *cli.Context, r *repo.Repo) error {
-			packed, err := r.Store.GC(c.Context)
+			packed, err := r.GC(c.Context)
 			if err != nil {
 				return err
 			}
 			return e.report(packed, func() {
 				if packed.Objects == 0 {
-					e.printf("The repository is packed already.")
+					e.Printf("The repository is packed already.")
 					return
 				}
-				e.printf("Packed %s and %s into one pack: %s, from %s.",
-					count(packed.Loose, "loose object"), count(packed.Packs, "pack"), describeSize(packed.BytesAfter), describeSize(packed.BytesBefore))
+				e.Printf("Packed %s and %s into one pack: %s, from %s.",
+					render.Count(packed.Loose, "loose object"), render.Count(packed.Packs, "pack"), describeSize(packed.BytesAfter), describeSize(packed.BytesBefore))
 			})
 		}),
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/format/archive"
@@ -30,7 +31,7 @@ func gitDriverCommand(e *env) *cli.Command {
 				if err := r.SetUpDrivers(c.Context); err != nil {
 					return err
 				}
-				e.printf("git now merges and compares this corpus by mention.")
+				e.Printf("git now merges and compares this corpus by mention.")
 				return nil
 			}),
 		}, {
@@ -73,10 +74,10 @@ func (e *env) mergeForGit(c *cli.Context) error {
 		return err
 	}
 	for _, conflict := range conflicts {
-		e.printf("%s in %s: %s", red("conflict"), bold(path), describeConflict(conflict))
-		e.printSides(conflict)
+		e.Printf("%s in %s: %s", render.Red("conflict"), render.Bold(path), render.DescribeConflict(conflict))
+		e.PrintSides(conflict)
 	}
-	e.printf("The file has ours there, and no marker. Edit it and `git add` it, or run `git merge --abort` and use `gild merge`.")
+	e.Printf("The file has ours there, and no marker. Edit it and `git add` it, or run `git merge --abort` and use `gild merge`.")
 	return errNo
 }
 
@@ -87,9 +88,9 @@ func (e *env) textForGit(c *cli.Context) error {
 	}
 	d, notDocument := nif.Decode(corpus.Name{}, c.Args().First(), data, nil)
 	if notDocument != nil {
-		_, err = e.out.Write(data)
-		return errors.Join(err, e.out.Flush())
+		_, err = e.Results.Write(data)
+		return errors.Join(err, e.Results.Flush())
 	}
-	e.printf("%s", strings.Join(diff.Outline(d), "\n"))
+	e.Printf("%s", strings.Join(diff.Outline(d), "\n"))
 	return nil
 }

@@ -124,7 +124,7 @@ func (e *env) hydrate(c *cli.Context) error {
 	}
 	return e.report(results, func() {
 		e.printWritten(results...)
-		e.printf("That is the fingerprint that the release states.")
+		e.Printf("That is the fingerprint that the release states.")
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
@@ -71,28 +72,28 @@ func (e *env) openBase(spec string) (*source.Source, error) {
 }
 
 func (e *env) printImported(result repo.Imported, first string) {
-	e.printf("Imported %s (%s NIL) into %s.", describeCounts(result.Counts), number(result.NIL), strings.Join(result.Splits, ", "))
+	e.Printf("Imported %s (%s NIL) into %s.", render.DescribeCounts(result.Counts), render.Number(result.NIL), strings.Join(result.Splits, ", "))
 	if result.Added != result.Documents || result.Removed > 0 {
 		same := max(0, result.Documents-result.Added-result.Updated)
-		e.printf("Documents: %s new, %s updated, %s removed, %s as they were.",
-			number(result.Added), number(result.Updated), number(result.Removed), number(same))
+		e.Printf("Documents: %s new, %s updated, %s removed, %s as they were.",
+			render.Number(result.Added), render.Number(result.Updated), render.Number(result.Removed), render.Number(same))
 		if len(result.Bases) > 0 {
-			e.printf("Merged its edits of %s: %s.", strings.Join(result.Bases, " and "), result.Summary)
+			e.Printf("Merged its edits of %s: %s.", strings.Join(result.Bases, " and "), result.Summary)
 		} else {
-			e.printf("In all: %s.", result.Summary)
+			e.Printf("In all: %s.", result.Summary)
 		}
 	}
 	if len(result.Unlinked) > 0 {
-		e.printf("These mentions are of other names now, and have no link; `gild edit relink` gives them one:")
+		e.Printf("These mentions are of other names now, and have no link; `gild edit relink` gives them one:")
 	}
 	for _, r := range result.Unlinked {
 		name := corpus.Name{Split: r.Split, ID: r.Document}
-		e.printf("  document %s, %s: was %q, %s", name, spanWithWords(r.New), r.Old.Text, r.Old.Target())
+		e.Printf("  document %s, %s: was %q, %s", name, render.SpanWithWords(r.New), r.Old.Text, r.Old.Target())
 	}
 	if result.TookMetadata {
-		e.printf("METADATA.yaml is now that of %s.", first)
+		e.Printf("METADATA.yaml is now that of %s.", first)
 	}
 	if len(result.Conflicts) > 0 {
-		e.printConflicts(result.Conflicts, listedConflicts)
+		e.PrintConflicts(result.Conflicts, render.ListedConflicts)
 	}
 }

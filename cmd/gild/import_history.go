@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/repo"
 )
 
@@ -22,16 +23,16 @@ func (e *env) importHistory(c *cli.Context, r *repo.Repo) error {
 		return err
 	}
 	for _, kind := range slices.Sorted(maps.Keys(result.Oddities)) {
-		e.notef("%s %s, in %s", yellow("warning:"), kind, count(result.Oddities[kind], "version"))
+		e.Notef("%s %s, in %s", render.Yellow("warning:"), kind, render.Count(result.Oddities[kind], "version"))
 	}
 	for _, skipped := range result.Skipped {
-		e.notef("%s passed over %s %q\n  %s", yellow("warning:"), skipped.Commit.Short(), skipped.Subject, skipped.Error)
+		e.Notef("%s passed over %s %q\n  %s", render.Yellow("warning:"), skipped.Commit.Short(), skipped.Subject, skipped.Error)
 	}
 	return e.report(result, func() {
-		e.printf("Imported %s of %s as versions. The last has %s.",
-			number(len(result.Versions)), count(len(result.Versions)+len(result.Skipped), "revision"), describeCounts(result.Counts))
+		e.Printf("Imported %s of %s as versions. The last has %s.",
+			render.Number(len(result.Versions)), render.Count(len(result.Versions)+len(result.Skipped), "revision"), render.DescribeCounts(result.Counts))
 		if len(result.Tags) > 0 {
-			e.printf("Tags: %s.", strings.Join(result.Tags, ", "))
+			e.Printf("Tags: %s.", strings.Join(result.Tags, ", "))
 		}
 	})
 }

@@ -51,17 +51,17 @@ func (e *env) init(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if result["path"] = e.adopt(r).Store.Root(); c.IsSet("ci") {
+	if result["path"] = e.adopt(r).Root(); c.IsSet("ci") {
 		if err := r.AddWorkflow(c.Context, c.String("ci")); err != nil {
 			return err
 		}
 	}
 	return e.report(result, func() {
 		if !exists {
-			e.printf("Made a repository in %s. Bring a corpus in with `gild import FILE`.", result["path"])
+			e.Printf("Made a repository in %s. Bring a corpus in with `gild import FILE`.", result["path"])
 		}
 		if c.IsSet("ci") {
-			e.printf("Wrote %s. It builds gild from the git URL in the CI variable GILD_SOURCE: set that on the host.", result["workflow"])
+			e.Printf("Wrote %s. It builds gild from the git URL in the CI variable GILD_SOURCE: set that on the host.", result["workflow"])
 		}
 	})
 }

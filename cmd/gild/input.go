@@ -3,13 +3,15 @@ package main
 import (
 	"context"
 	"io"
+
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 )
 
 // interruptible is a reader that Ctrl-C ends, though a terminal or a pipe keeps it waiting.
 type interruptible struct {
-	ctx  context.Context
-	r    io.Reader
-	line *statusLine
+	ctx     context.Context
+	r       io.Reader
+	printer *render.Printer
 }
 
 // input returns standard input, for gild itself to read.
@@ -17,15 +19,15 @@ func (e *env) input() io.Reader {
 	if e.stdin == nil {
 		return nil
 	}
-	return interruptible{e.cli.Context, e.stdin, &e.line}
+	return interruptible{e.cli.Context, e.stdin, e.Printer}
 }
 
 func (in interruptible) Read(p []byte) (n int, err error) {
 	if err := in.ctx.Err(); err != nil {
 		return 0, err
 	}
-	if isTerminal(in.r) {
-		defer in.line.pause()()
+	if render.IsTerminal(in.r) {
+		defer in.printer.Pause()()
 	}
 	type result struct {
 		n   int

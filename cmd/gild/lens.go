@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/lens"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/source"
@@ -56,14 +57,14 @@ func lensListCommand(e *env) *cli.Command {
 				}
 			}
 			return e.report(list, func() {
-				rows := [][]string{{bold("lens"), bold("kind"), bold("what it does")}}
+				rows := [][]string{{render.Bold("lens"), render.Bold("kind"), render.Bold("what it does")}}
 				for _, l := range list {
 					if l.From != "" {
-						l.Summary += dim(" (from " + l.From + ")")
+						l.Summary += render.Dim(" (from " + l.From + ")")
 					}
 					rows = append(rows, []string{l.Name, l.Kind, l.Summary})
 				}
-				e.printTable("", rows)
+				e.PrintTable("", rows)
 			})
 		}),
 	}
@@ -127,7 +128,7 @@ func lensReportCommand(e *env) *cli.Command {
 			}
 			return e.report(steps, func() {
 				for _, step := range steps {
-					e.printf("%s", bold(step.Name))
+					e.Printf("%s", render.Bold(step.Name))
 					e.printLensReport(step.Name, step.Origin, step.Report)
 				}
 			})
@@ -140,9 +141,9 @@ const shownItems = 10
 
 func (e *env) printLensReport(name, origin string, report lens.Report) {
 	if origin != "" {
-		e.printf("  %s", dim("by "+origin))
+		e.Printf("  %s", render.Dim("by "+origin))
 	}
-	e.printf("  %s", describeLensCounts(report.Counts))
+	e.Printf("  %s", lens.DescribeCounts(report.Counts))
 	items := report.Items
 	if !e.cli.Bool("list") {
 		items = slices.DeleteFunc(slices.Clone(items), func(item lens.Item) bool { return !item.Review })
@@ -151,12 +152,12 @@ func (e *env) printLensReport(name, origin string, report lens.Report) {
 	for _, item := range items {
 		what := strings.ReplaceAll(item.What, "_", " ")
 		if item.Review {
-			what = yellow(what)
+			what = render.Yellow(what)
 		}
-		e.printf("  %s %s \"%s\": %s", item.Document, item.Span, text.OneLine(item.Text), strings.TrimSuffix(what+": "+item.Detail, ": "))
+		e.Printf("  %s %s \"%s\": %s", item.Document, item.Span, text.OneLine(item.Text), strings.TrimSuffix(what+": "+item.Detail, ": "))
 	}
 	if e.cli.Bool("list") && len(items) == 0 && len(report.Counts) > 0 || len(items) == shownItems && len(items) < len(report.Items) {
-		e.printf("  %s", dim("`gild lens report "+name+" --list` lists all"))
+		e.Printf("  %s", render.Dim("`gild lens report "+name+" --list` lists all"))
 	}
 }
 
@@ -172,6 +173,6 @@ func (e *env) sayOrigin(l *lens.Lens) {
 	defer saidOrigins.Unlock()
 	if line := "+" + l.Name + ": " + l.Origin; !slices.Contains(saidOrigins.lines, line) {
 		saidOrigins.lines = append(saidOrigins.lines, line)
-		e.notef("%s", dim(line))
+		e.Notef("%s", render.Dim(line))
 	}
 }

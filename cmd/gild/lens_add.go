@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -15,6 +14,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/text"
 )
 
@@ -54,7 +54,7 @@ func sparqlFlag(usage string) cli.Flag { return &cli.StringFlag{Name: "sparql", 
 func (e *env) endpoint() *kb.Endpoint {
 	return &kb.Endpoint{
 		URL: e.cli.String("sparql"), Version: buildVersion(), AbsentIsDeleted: e.cli.Bool("absent-is-deleted"),
-		Progress: func(done, total int) { e.progress("asking", done, total) },
+		Progress: func(done, total int) { e.Progress("asking", done, total) },
 	}
 }
 
@@ -85,7 +85,7 @@ func (e *env) addLens(c *cli.Context, r *repo.Repo) error {
 	if def.Kind == lens.KindEvolution || def.Kind == lens.KindMigration {
 		table, added.Entities, err = e.gatherMapping(c, r, &def, files)
 	} else {
-		table, err = e.checkOtherLens(c, r, def, files)
+		table, err = checkOtherLens(c, r, def, files)
 	}
 	if err = cmp.Or(err, e.refusal()); err == nil {
 		err = r.AddLens(c.Context, name, def, table, c.Bool("replace"))
@@ -97,7 +97,7 @@ func (e *env) addLens(c *cli.Context, r *repo.Repo) error {
 		added.Files = append(added.Files, lens.TablePath(name))
 	}
 	return e.report(added, func() {
-		e.printf("Wrote %s.", strings.Join(added.Files, " and "))
+		e.Printf("Wrote %s.", strings.Join(added.Files, " and "))
 		if len(added.Entities) > 0 {
 			outcomes := map[string]int{}
 			for what, n := range added.Entities {
@@ -106,9 +106,9 @@ func (e *env) addLens(c *cli.Context, r *repo.Repo) error {
 				}
 				outcomes[what] = n
 			}
-			e.printf("  %s", describeLensCounts(outcomes))
+			e.Printf("  %s", lens.DescribeCounts(outcomes))
 		}
-		e.printf("`gild lens report +%s` shows what it does; commit it to share it.", name)
+		e.Printf("`gild lens report +%s` shows what it does; commit it to share it.", name)
 	})
 }
 
@@ -171,76 +171,25 @@ func (e *env) gatherMapping(c *cli.Context, r *repo.Repo, def *lens.Definition, 
 	if len(sources) == 0 {
 		return nil, nil, wrongUsage(c, "a lens of the kind %s needs --map FILE or --sparql URL", def.Kind)
 	}
-	entities, err := e.entitiesToLookUp(c, r)
-	if err != nil {
-		return nil, nil, err
-	}
-	targets, err := r.LensTargets(c.Args().First())
-	if err != nil {
-		return nil, nil, err
-	}
-	mapping, err := kb.Gather(c.Context, slices.Concat(entities, targets), def.To, sources...)
-	if err != nil {
-		return nil, nil, err
-	}
-	if !slices.ContainsFunc(mapping.Rows(), func(row kb.Row) bool { return row.Relation != kb.Unlisted }) {
-		e.warnings.Add("mapping that matches nothing", problem.Place{File: def.Sources[0]}, "it says nothing of the corpus's entities, such as %s; check its namespaces, and --to", entities[0])
-	}
-	return mapping.Bytes(), lens.Tally(mapping, def.To, slices.DeleteFunc(entities, kb.IsNIL)), nil
-}
-
-func (e *env) entitiesToLookUp(c *cli.Context, r *repo.Repo) ([]string, error) {
-	entities, err := r.Entities(c.Context)
-	if err != nil {
-		return nil, err
-	}
+	var others []*source.Source
 	for _, spec := range c.StringSlice("for") {
 		s, err := e.open(spec)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		documents, err := s.Corpus()
-		if err != nil {
-			return nil, err
-		}
-		more, err := lens.Entities(c.Context, documents)
-		if entities = append(entities, more...); err != nil {
-			return nil, err
-		}
+		others = append(others, s)
 	}
-	if len(entities) == 0 {
-		return nil, problem.New("the corpus has no links, so there is nothing to look up").Hint("import it first, or name it with --for SOURCE")
-	}
-	return entities, nil
+	return r.GatherMapping(c.Context, c.Args().First(), *def, sources, others)
 }
 
-// checkOtherLens warns of types that no mention has, and returns a style lens's table of parts, if it has one.
-func (e *env) checkOtherLens(c *cli.Context, r *repo.Repo, def lens.Definition, files []*kb.File) ([]byte, error) {
+func checkOtherLens(c *cli.Context, r *repo.Repo, def lens.Definition, files []*kb.File) ([]byte, error) {
 	if c.IsSet("sparql") || len(files) > 0 && def.Kind == lens.KindNoCoref || len(files) > 1 && def.Kind == lens.KindStyle {
 		return nil, wrongUsage(c, "a lens of the kind %s does not take this --map or --sparql", def.Kind)
 	}
-	work, err := r.Work()
-	if err != nil {
+	if err := r.WarnOfUnusedTypes(c.Context, def); err != nil || def.Kind != lens.KindStyle || len(files) == 0 {
 		return nil, err
 	}
-	documents, err := work.Corpus()
-	if err != nil {
-		return nil, err
-	}
-	unused, err := def.UnusedTypes(c.Context, documents)
-	for _, key := range unused {
-		e.warnings.Add("type that no mention has", problem.Place{}, "%s; `gild stats` lists the types", key)
-	}
-	if err != nil || def.Kind != lens.KindStyle || len(files) == 0 {
-		return nil, err
-	}
-	var rows []kb.Row
-	err = files[0].Each(c.Context, func(row kb.Row) error {
-		row.Relation = cmp.Or(row.Relation, kb.Part)
-		rows = append(rows, row)
-		return nil
-	})
-	return kb.New(rows...).Bytes(), err
+	return files[0].Parts(c.Context)
 }
 
 // commaList returns the items of a flag such as "PER, ORG".

@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/kb"
 	"github.com/gild-corpus/gild/pkg/lens"
@@ -37,7 +38,7 @@ func lensSuggestCommand(e *env) *cli.Command {
 			}
 			table := suggestionTable(suggestions, c.IsSet("sparql"))
 			if target == "" {
-				return e.report(suggestions, func() { e.printf("%s", strings.TrimSuffix(string(table), "\n")) })
+				return e.report(suggestions, func() { e.Printf("%s", strings.TrimSuffix(string(table), "\n")) })
 			}
 			if e.gate.Withholds() {
 				return problem.New("the table is made of the mentions' words, and text_redistributable is false").Hint("give --allow-text to write it")
@@ -46,7 +47,7 @@ func lensSuggestCommand(e *env) *cli.Command {
 				return err
 			}
 			return e.report(suggestions, func() {
-				e.printf("Drafted %s in %s. Delete those that are wrong, and add what is missing.", count(len(suggestions), "row"), c.String("output"))
+				e.Printf("Drafted %s in %s. Delete those that are wrong, and add what is missing.", render.Count(len(suggestions), "row"), c.String("output"))
 			})
 		}),
 	}

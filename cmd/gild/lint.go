@@ -7,7 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/judge"
 	"github.com/gild-corpus/gild/pkg/kb"
 	"github.com/gild-corpus/gild/pkg/lint"
 	"github.com/gild-corpus/gild/pkg/metadata"
@@ -114,7 +116,7 @@ type lintResult struct {
 // lintInputs returns the options that come from flags, but for the switching of rules.
 func (e *env) lintInputs() (opts lint.Options, err error) {
 	c := e.cli
-	opts.Progress = e.progress
+	opts.Progress = e.Progress
 	if c.IsSet("style") {
 		value, err := metadata.ParseValue(metadata.AnnotationStyle, c.String("style"))
 		if err != nil {
@@ -216,7 +218,7 @@ func (e *env) repair(report *lint.Report, opts lint.Options) ([]lint.Finding, er
 	if err != nil {
 		return nil, err
 	}
-	return r.Repair(e.cli.Context, report.Findings, opts)
+	return judge.Repair(e.cli.Context, r, report.Findings, opts)
 }
 
 func (e *env) silence(report *lint.Report) error {
@@ -234,12 +236,36 @@ func (e *env) silence(report *lint.Report) error {
 	}
 	r, err := e.repo()
 	if err == nil {
-		err = r.Silence(e.cli.Context, chosen, e.cli.String("reason"))
+		err = judge.Silence(e.cli.Context, r, chosen, e.cli.String("reason"))
 	}
 	if err != nil {
 		return err
 	}
 	return e.report(map[string]any{"silenced": chosen}, func() {
-		e.printf("Silenced %s in %s. Commit it to keep that.", count(len(chosen), "finding"), lint.ConfigName)
+		e.Printf("Silenced %s in %s. Commit it to keep that.", render.Count(len(chosen), "finding"), lint.ConfigName)
 	})
+}
+
+// listRules shows the severities that the working tree sets, if there is one.
+func (e *env) listRules() error {
+	var opts lint.Options
+	if _, outside := e.repo(); outside == nil || e.cli.NArg() > 0 {
+		s, err := e.open(e.cli.Args().First())
+		if err == nil {
+			opts, err = lint.OptionsOf(s.Meta, s.File)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	config, err := e.switchRules(opts.Config)
+	if err != nil {
+		return err
+	}
+	rules, rows := lint.Rules(), [][]string{{render.Bold("group"), render.Bold("rule"), render.Bold("severity"), render.Bold("finds")}}
+	for i, rule := range rules {
+		rules[i].Severity = config.Severity(rule)
+		rows = append(rows, []string{string(rule.Group), rule.Name, string(rules[i].Severity), rule.Summary})
+	}
+	return e.report(map[string]any{"rules": rules}, func() { e.PrintTable("", rows) })
 }

@@ -2,12 +2,9 @@ package main
 
 import (
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gild-corpus/gild/pkg/lens"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/store"
 )
@@ -48,7 +45,7 @@ func (e *env) log(c *cli.Context, r *repo.Repo) error {
 	}
 	var tips []store.ID
 	if !c.Bool("all") {
-		head, err := r.Store.Head()
+		head, err := r.History.Head()
 		if c.Args().Present() {
 			head.Commit, err = r.Stored(c.Context, c.Args().First())
 		}
@@ -72,12 +69,12 @@ func (e *env) log(c *cli.Context, r *repo.Repo) error {
 		if err := r.Describe(c.Context, entry); err != nil {
 			return err
 		}
-		e.progress("reading versions", len(entries)-i, len(entries))
+		e.Progress("reading versions", len(entries)-i, len(entries))
 	}
 	if len(all) == 0 {
-		e.notef("There is no version yet; `gild commit -m MESSAGE` records the first.")
+		e.Notef("There is no version yet; `gild commit -m MESSAGE` records the first.")
 	} else if len(entries) == 0 {
-		e.notef("No version changed that.")
+		e.Notef("No version changed that.")
 	}
 	if c.Bool("json") {
 		return e.report(entries, nil)
@@ -86,47 +83,6 @@ func (e *env) log(c *cli.Context, r *repo.Repo) error {
 }
 
 func (e *env) printLog(entries []*repo.LogEntry) error {
-	e.drawLog(entries)
+	e.DrawLog(entries)
 	return nil
 }
-
-// shownMatches is how many groups of changes a filtered log shows for one version.
-const shownMatches = 5
-
-// logLines describes a version: a derived one on one line, any other on two.
-func logLines(entry *repo.LogEntry) []string {
-	title := []string{yellow(entry.Commit.Short())}
-	for _, tag := range entry.Tags {
-		title = append(title, bold(tag))
-	}
-	for _, branch := range entry.Branches {
-		title = append(title, green(branch))
-	}
-	if entry.Head {
-		title = append(title, cyan("(checked out)"))
-	}
-	subject, _, _ := strings.Cut(entry.Message, "\n")
-	lines := []string{strings.Join(title, " ") + "  "}
-	if entry.Lens != "" {
-		lines[0] += dim("lens " + entry.Lens + ": " + describeLensCounts(entry.LensCounts))
-	} else {
-		name, _, _ := strings.Cut(entry.Author, " <")
-		changes := "cannot be read: " + entry.Error
-		if entry.Error == "" {
-			changes = entry.Changes.String()
-		}
-		lines = []string{lines[0] + subject, dim(name + ", " + entry.Date.Format(time.DateOnly) + ": " + changes)}
-	}
-	for _, g := range entry.Matching[:min(len(entry.Matching), shownMatches)] {
-		lines = append(lines, strings.TrimSuffix(kindName(g.Kind)+": "+g.String(), ": 1"))
-	}
-	if more := len(entry.Matching) - shownMatches; more > 0 {
-		lines = append(lines, dim("and "+number(more)+" more"))
-	}
-	for _, p := range entry.Publications {
-		lines = append(lines, "published at "+p.URL)
-	}
-	return lines
-}
-
-func describeLensCounts(counts map[string]int) string { return lens.DescribeCounts(counts) }

@@ -53,8 +53,8 @@ func newApp(e *env) *cli.App {
 			"`gild demo DIR` plays a short tour.",
 		Flags:                     []cli.Flag{&cli.StringFlag{Name: "C", Usage: "run as if started in `DIR`"}},
 		Reader:                    e.stdin,
-		Writer:                    e.out,
-		ErrWriter:                 e.err,
+		Writer:                    e.Results,
+		ErrWriter:                 e.Notes,
 		EnableBashCompletion:      true,
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {}, // run decides the exit code
@@ -110,17 +110,17 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	args, dirs := arrange(app, args)
 	err := changeFolder(dirs)
 	if err == nil {
-		err = app.RunContext(store.OnPrompt(ctx, e.line.pause), slices.Insert(args, 0, app.Name))
+		err = app.RunContext(store.OnPrompt(ctx, e.Pause), slices.Insert(args, 0, app.Name))
 	}
 	err = errors.Join(err, e.close())
 	switch {
 	case err == nil:
 		return exitDone
 	case ctx.Err() != nil:
-		e.notef("gild: interrupted")
+		e.Notef("gild: interrupted")
 		return exitInterrupted
 	}
-	e.printError(err)
+	e.PrintError(err)
 	if errors.Is(err, errNo) {
 		return exitNo
 	}

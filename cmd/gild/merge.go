@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/merge"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
@@ -114,7 +115,7 @@ func (e *env) abort(c *cli.Context, r *repo.Repo) error {
 	if err != nil {
 		return err
 	}
-	return e.report(map[string]string{"aborted": description}, func() { e.printf("Dropped `%s`: the working tree is as it was before.", description) })
+	return e.report(map[string]string{"aborted": description}, func() { e.Printf("Dropped `%s`: the working tree is as it was before.", description) })
 }
 
 // reportMerge prints a result that holds a merge, after what before prints. With conflicts the answer is no.
@@ -122,17 +123,17 @@ func (e *env) reportMerge(result any, m repo.Merged, before func()) error {
 	err := e.report(result, func() {
 		switch before(); m.Outcome {
 		case repo.UpToDate:
-			e.printf("Nothing to do: this version is up to date with that.")
+			e.Printf("Nothing to do: this version is up to date with that.")
 		case repo.FastForwarded:
-			e.printf("Moved on to %s: %s.", yellow(m.Commit.Short()), m.Summary)
+			e.Printf("Moved on to %s: %s.", render.Yellow(m.Commit.Short()), m.Summary)
 		case repo.Recorded:
-			e.printf("Recorded %s: %s.", yellow(m.Commit.Short()), m.Summary)
+			e.Printf("Recorded %s: %s.", render.Yellow(m.Commit.Short()), m.Summary)
 		case repo.Conflicted:
-			e.printf("Merged into the working tree: %s.", m.Summary)
-			e.printConflicts(m.Conflicts, listedConflicts)
+			e.Printf("Merged into the working tree: %s.", m.Summary)
+			e.PrintConflicts(m.Conflicts, render.ListedConflicts)
 		}
 		if len(m.Kept) > 0 {
-			e.printf("Kept our %s: a fork's do not replace them.", strings.Join(m.Kept, " and "))
+			e.Printf("Kept our %s: a fork's do not replace them.", strings.Join(m.Kept, " and "))
 		}
 	})
 	if err == nil && len(m.Conflicts) > 0 {

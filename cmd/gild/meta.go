@@ -52,10 +52,10 @@ func (e *env) meta(c *cli.Context, r *repo.Repo) error {
 		return err
 	}
 	if c.NArg() == 0 {
-		return e.report(meta.Fields(), func() { e.printf("%s", strings.TrimSuffix(string(meta.Bytes()), "\n")) })
+		return e.report(meta.Fields(), func() { e.Printf("%s", strings.TrimSuffix(string(meta.Bytes()), "\n")) })
 	}
 	if meta.Get(key) == nil {
 		return answerNo(problem.New("%s is not set", key).Hint("set it with `gild meta %s VALUE`", key))
 	}
-	return e.report(meta.Get(key), func() { e.printf("%s", meta.Text(key)) })
+	return e.report(meta.Get(key), func() { e.Printf("%s", meta.Text(key)) })
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/lens"
 	"github.com/gild-corpus/gild/pkg/repo"
 )
@@ -97,14 +98,14 @@ func (e *env) noise(c *cli.Context, r *repo.Repo) error {
 		}
 	}
 	if levels[0].Mentions == 0 {
-		e.notef("%s %s has no mentions in the splits that get noise (the test split gets none unless --splits names it), so the variants equal it", yellow("warning:"), c.Args().First())
+		e.Notef("%s %s has no mentions in the splits that get noise (the test split gets none unless --splits names it), so the variants equal it", render.Yellow("warning:"), c.Args().First())
 	}
 	return e.report(map[string]any{"levels": levels, "versions": versions}, func() {
-		rows := [][]string{{bold("level"), bold("mentions"), bold("picked"), bold("lost to merging")}}
+		rows := [][]string{{render.Bold("level"), render.Bold("mentions"), render.Bold("picked"), render.Bold("lost to merging")}}
 		for _, l := range levels {
-			rows = append(rows, []string{strconv.Itoa(l.Level), number(l.Mentions), number(l.Picked), fmt.Sprintf("%.2f%%", l.Lost)})
+			rows = append(rows, []string{strconv.Itoa(l.Level), render.Number(l.Mentions), render.Number(l.Picked), fmt.Sprintf("%.2f%%", l.Lost)})
 		}
-		e.printTable("", rows)
-		e.printf("%s (%d new), from %s to %s.", count(len(versions), "version"), fresh, versions[0].Name, versions[len(versions)-1].Name)
+		e.PrintTable("", rows)
+		e.Printf("%s (%d new), from %s to %s.", render.Count(len(versions), "version"), fresh, versions[0].Name, versions[len(versions)-1].Name)
 	})
 }

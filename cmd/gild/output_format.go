@@ -21,14 +21,7 @@ type outputFormat[T any] struct {
 // onScreen makes a format of a function that prints with e.printf.
 func onScreen[T any](show func(*env, T) error) func(*env, io.Writer, T) error {
 	return func(e *env, w io.Writer, result T) error {
-		if w == io.Writer(e.out.raw) {
-			return show(e, result)
-		}
-		terminal := e.out
-		defer func() { e.out = terminal }()
-		e.out = newScreen(w, &e.line)
-		e.out.colour = false
-		return cmp.Or(show(e, result), e.out.Flush())
+		return e.Redirect(w, func() error { return show(e, result) })
 	}
 }
 
@@ -72,5 +65,5 @@ func (f outputFormat[T]) output(e *env, result T) error {
 	if path := e.cli.String("output"); path != "" && path != "-" {
 		return archive.WriteFile(path, write)
 	}
-	return write(e.out.raw)
+	return write(e.Results.Raw)
 }

@@ -4,6 +4,7 @@ import (
 	"io"
 	"path/filepath"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/score"
@@ -13,8 +14,8 @@ import (
 
 // The formats of other commands that pkg/web writes.
 
-func (*env) writeDiffHTML(w io.Writer, c *comparison) error {
-	return web.WriteDiff(w, c.before, c.after, c.each, web.Options{NoText: c.noText})
+func (*env) writeDiffHTML(w io.Writer, c *render.Comparison) error {
+	return web.WriteDiff(w, c.Before, c.After, c.Each, web.Options{NoText: c.NoText})
 }
 
 func (*env) writeLogSVG(w io.Writer, entries []*repo.LogEntry) error {

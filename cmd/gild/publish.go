@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/publish"
 	"github.com/gild-corpus/gild/pkg/release"
 	"github.com/gild-corpus/gild/pkg/repo"
@@ -39,7 +40,7 @@ func publishCommand(e *env) *cli.Command {
 // network follows --api, and says why it waits.
 func (e *env) network(c *cli.Context) publish.Network {
 	return publish.Network{API: c.String("api"), Version: buildVersion(), Waiting: func(why error, d time.Duration) {
-		e.notef("%s; trying again in %s", why, d.Round(time.Second))
+		e.Notef("%s; trying again in %s", why, d.Round(time.Second))
 	}}
 }
 
@@ -65,26 +66,26 @@ func (e *env) publish(c *cli.Context, r *repo.Repo) error {
 }
 
 func (e *env) printPublished(p publish.Result) {
-	e.printf(map[publish.State]string{
+	e.Printf(map[publish.State]string{
 		publish.Planned: "Nothing was sent. %s would go to %s:", publish.Draft: "%s is a draft on %s:",
 		publish.Published: "Published %s on %s:", publish.Existing: "%s is published on %s already:",
-	}[p.State], bold(p.Tag), p.API)
+	}[p.State], render.Bold(p.Tag), p.API)
 	file := ""
 	if p.File.Size > 0 {
-		file = p.File.Name + ", " + count(int(p.File.Size), "byte")
+		file = p.File.Name + ", " + render.Count(int(p.File.Size), "byte")
 	}
 	for _, fact := range [][2]string{{"DOI", p.DOI}, {"new version of", p.NewVersionOf}, {"page", p.Page}, {"archive", p.URL}, {"file", file}, {"fingerprint", p.Fingerprint}} {
 		if fact[1] != "" {
-			e.printf("  %-15s %s", fact[0], fact[1])
+			e.Printf("  %-15s %s", fact[0], fact[1])
 		}
 	}
 	switch p.State {
 	case publish.Planned:
-		e.printf("%s", bytes.TrimSpace(text.JSON(p.Request)))
+		e.Printf("%s", bytes.TrimSpace(text.JSON(p.Request)))
 	case publish.Draft:
-		e.printf("Look it over, then repeat this command with --confirm. That cannot be undone.")
+		e.Printf("Look it over, then repeat this command with --confirm. That cannot be undone.")
 	case publish.Published:
-		e.printf("`gild cite %s` prints its citation, and `gild push` shares the record of it.", p.Tag)
+		e.Printf("`gild cite %s` prints its citation, and `gild push` shares the record of it.", p.Tag)
 	case publish.Existing:
 	}
 }

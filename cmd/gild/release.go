@@ -109,10 +109,10 @@ func (e *env) release(c *cli.Context, r *repo.Repo) error {
 			e.printWritten(result.written)
 		}
 		if plans[0].NoText {
-			e.printf("The text is left out; `gild hydrate` restores it from a user's own copy.")
+			e.Printf("The text is left out; `gild hydrate` restores it from a user's own copy.")
 		}
 		if c.String("url") != "" {
-			e.printf("Recorded as published at %s. Put the archive there; `gild push` shares the record.", c.String("url"))
+			e.Printf("Recorded as published at %s. Put the archive there; `gild push` shares the record.", c.String("url"))
 		}
 	})
 }

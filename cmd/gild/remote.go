@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/repo"
 )
 
@@ -57,9 +58,9 @@ func (e *env) listRemotes(_ *cli.Context, r *repo.Repo) error {
 	return e.report(remotes, func() {
 		var rows [][]string
 		for _, remote := range remotes {
-			rows = append(rows, []string{bold(remote.Name), remote.URL})
+			rows = append(rows, []string{render.Bold(remote.Name), remote.URL})
 		}
-		e.printTable("", rows)
+		e.PrintTable("", rows)
 	})
 }
 
@@ -80,7 +81,7 @@ func fetchCommand(e *env) *cli.Command {
 			}
 			return e.report(fetched, func() {
 				if e.printFetched(fetched); c.IsSet("pr") {
-					e.printf("`gild diff HEAD...%[1]s/pr/%[2]d` shows the pull request, and `gild merge %[1]s/pr/%[2]d` takes it.", fetched.Remote.Name, c.Int("pr"))
+					e.Printf("`gild diff HEAD...%[1]s/pr/%[2]d` shows the pull request, and `gild merge %[1]s/pr/%[2]d` takes it.", fetched.Remote.Name, c.Int("pr"))
 				}
 			})
 		}),
@@ -89,14 +90,14 @@ func fetchCommand(e *env) *cli.Command {
 
 func (e *env) printFetched(f repo.Fetched) {
 	if len(f.Branches)+len(f.Tags) == 0 {
-		e.printf("Nothing is new on %s.", f.Remote.Name)
+		e.Printf("Nothing is new on %s.", f.Remote.Name)
 		return
 	}
-	e.printf("Fetched from %s:", f.Remote.URL)
+	e.Printf("Fetched from %s:", f.Remote.URL)
 	e.printMoved(f.Branches, f.Tags)
 	for _, tag := range slices.Sorted(maps.Keys(f.Renamed)) {
 		if parent, _, derived := strings.Cut(tag, "+"); !derived || f.Renamed[parent] == "" {
-			e.printf("  Their %s is not ours, so it is kept as %s.", tag, bold(f.Renamed[tag]))
+			e.Printf("  Their %s is not ours, so it is kept as %s.", tag, render.Bold(f.Renamed[tag]))
 		}
 	}
 }
@@ -107,15 +108,15 @@ const listedTags = 8
 func (e *env) printMoved(branches []repo.Moved, tags []string) {
 	for _, m := range branches {
 		if m.Old.IsZero() {
-			e.printf("  %s is new, at %s", bold(m.Name), yellow(m.New.Short()))
+			e.Printf("  %s is new, at %s", render.Bold(m.Name), render.Yellow(m.New.Short()))
 		} else {
-			e.printf("  %s %s → %s", bold(m.Name), m.Old.Short(), yellow(m.New.Short()))
+			e.Printf("  %s %s → %s", render.Bold(m.Name), m.Old.Short(), render.Yellow(m.New.Short()))
 		}
 	}
 	if len(tags) > listedTags {
-		e.printf("  %s: %s, …", count(len(tags), "tag"), strings.Join(tags[:listedTags], ", "))
+		e.Printf("  %s: %s, …", render.Count(len(tags), "tag"), strings.Join(tags[:listedTags], ", "))
 	} else if len(tags) > 0 {
-		e.printf("  %s: %s", count(len(tags), "tag"), strings.Join(tags, ", "))
+		e.Printf("  %s: %s", render.Count(len(tags), "tag"), strings.Join(tags, ", "))
 	}
 }
 
@@ -164,13 +165,13 @@ func (e *env) push(c *cli.Context, r *repo.Repo) error {
 	}
 	err = e.report(pushed, func() {
 		if len(pushed.Branches)+len(pushed.Tags) > 0 {
-			e.printf("Pushed to %s:", pushed.Remote.URL)
+			e.Printf("Pushed to %s:", pushed.Remote.URL)
 		} else if len(pushed.Declined) == 0 {
-			e.printf("%s is up to date.", pushed.Remote.Name)
+			e.Printf("%s is up to date.", pushed.Remote.Name)
 		}
 		e.printMoved(pushed.Branches, pushed.Tags)
 		for _, name := range slices.Sorted(maps.Keys(pushed.Declined)) {
-			e.printf("%s was %s: %s", bold(name), red("not pushed"), pushed.Declined[name])
+			e.Printf("%s was %s: %s", render.Bold(name), render.Red("not pushed"), pushed.Declined[name])
 		}
 	})
 	if len(pushed.Declined) > 0 {

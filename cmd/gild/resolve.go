@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/merge"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
@@ -70,17 +71,17 @@ func (e *env) resolve(c *cli.Context, r *repo.Repo) error {
 		return err
 	}
 	return e.report(map[string]any{"settled": numbers, "conflicts": open}, func() {
-		e.printf("Settled %s with %s.", count(len(numbers), "conflict"), sides[0])
-		e.printConflicts(open, 1)
+		e.Printf("Settled %s with %s.", render.Count(len(numbers), "conflict"), sides[0])
+		e.PrintConflicts(open, 1)
 	})
 }
 
 func (e *env) listConflicts(open []repo.Conflict) error {
 	err := e.report(map[string]any{"conflicts": open}, func() {
 		if len(open) == 0 {
-			e.printf("There are no open conflicts.")
+			e.Printf("There are no open conflicts.")
 		} else {
-			e.printConflicts(open, many)
+			e.PrintConflicts(open, many)
 		}
 	})
 	if len(open) > 0 {
@@ -97,7 +98,7 @@ func (e *env) askAbout(c *cli.Context, r *repo.Repo, conflicts []repo.Conflict) 
 		if err != nil || !slices.ContainsFunc(open, func(o repo.Conflict) bool { return o.Number == conflict.Number }) {
 			continue
 		}
-		e.printConflict(conflict)
+		e.PrintConflict(conflict)
 		side, quit := e.askSide(answers, conflict.Kind)
 		if quit {
 			break
@@ -106,7 +107,7 @@ func (e *env) askAbout(c *cli.Context, r *repo.Repo, conflicts []repo.Conflict) 
 		}
 	}
 	if err = cmp.Or(err, c.Err()); err == nil {
-		e.printConflicts(open, 0)
+		e.PrintConflicts(open, 0)
 	}
 	return err
 }
@@ -119,7 +120,7 @@ func (e *env) askSide(answers *bufio.Scanner, kind merge.Kind) (side merge.Side,
 	}
 	sides["ours"], sides["theirs"], sides["base"] = merge.Ours, merge.Theirs, merge.Base
 	for {
-		if e.notef("%ss skip, q quit?", question); !answers.Scan() {
+		if e.Notef("%ss skip, q quit?", question); !answers.Scan() {
 			return "", true
 		}
 		answer := strings.ToLower(strings.TrimSpace(answers.Text()))

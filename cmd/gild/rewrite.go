@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/edit"
@@ -56,34 +57,30 @@ func (e *env) rewrite(r *repo.Repo, description string, change func(*corpus.Corp
 
 func (e *env) printRewritten(result *rewritten) {
 	if len(result.shown) < len(result.tally.Documents) {
-		e.printStat(&result.tally)
+		e.PrintStat(&result.tally)
 	} else {
-		p := diffPrinter{env: e}
-		for _, d := range result.shown {
-			p.document(d)
-		}
-		p.rest(nil)
+		e.PrintDocuments(result.shown)
 	}
 	switch {
 	case len(result.tally.Documents) == 0:
-		e.printf("Nothing changed.")
+		e.Printf("Nothing changed.")
 	case result.DryRun:
-		e.printf("\n%s. This was a dry run: nothing was written.", result.Summary)
+		e.Printf("\n%s. This was a dry run: nothing was written.", result.Summary)
 	default:
-		e.printf("\n%s. `gild commit -m MESSAGE` records this, and `gild undo` takes it back.", result.Summary)
+		e.Printf("\n%s. `gild commit -m MESSAGE` records this, and `gild undo` takes it back.", result.Summary)
 	}
 }
 
 // printPlaces prints the list to choose from, to standard error.
 func (e *env) printPlaces(a *edit.Ambiguous) {
-	rows := [][]string{{bold("--nth"), bold("--doc"), bold("--at"), bold("link"), bold("text")}}
+	rows := [][]string{{render.Bold("--nth"), render.Bold("--doc"), render.Bold("--at"), render.Bold("link"), render.Bold("text")}}
 	for i, p := range a.Places {
-		rows = append(rows, []string{strconv.Itoa(i + 1), p.Document.String(), p.Span.String(), cyan(cmp.Or(p.Target, "-")), p.Excerpt.Before + yellow("["+p.Excerpt.Words+"]") + p.Excerpt.After})
+		rows = append(rows, []string{strconv.Itoa(i + 1), p.Document.String(), p.Span.String(), render.Cyan(cmp.Or(p.Target, "-")), p.Excerpt.Before + render.Yellow("["+p.Excerpt.Words+"]") + p.Excerpt.After})
 	}
-	results := e.out
-	e.out = e.err
-	e.printTable("", rows)
-	if e.out = results; a.Count > len(a.Places) {
-		e.notef("and %s more", number(a.Count-len(a.Places)))
+	results := e.Results
+	e.Results = e.Notes
+	e.PrintTable("", rows)
+	if e.Results = results; a.Count > len(a.Places) {
+		e.Notef("and %s more", render.Number(a.Count-len(a.Places)))
 	}
 }

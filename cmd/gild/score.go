@@ -10,7 +10,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/format/archive"
+	"github.com/gild-corpus/gild/pkg/judge"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/score"
 	"github.com/gild-corpus/gild/pkg/source"
@@ -24,7 +26,7 @@ func scoreFormats() []outputFormat[*score.Report] {
 		return func(_ *env, w io.Writer, r *score.Report) error { return write(w, r) }
 	}
 	return []outputFormat[*score.Report]{
-		{"table", ".txt", onScreen((*env).printScores)},
+		{"table", ".txt", onScreen((*env).PrintScores)},
 		{"csv", ".csv", (*env).writeScoresCSV},
 		{"json", ".json", data(score.WriteJSON)},
 		{"markdown", ".md", data(score.WriteMarkdown)},
@@ -81,13 +83,13 @@ func (e *env) scoreOptions(c *cli.Context) (opts score.Options, err error) {
 	opts = score.Options{
 		Errors: c.Bool("errors"), Intervals: c.Bool("intervals"), Significance: c.Bool("significance"),
 		Resampling: score.Resampling{Trials: c.Int("trials"), Seed: c.Uint64("seed")},
-		Warnings:   e.warnings, Progress: func(done, total int) { e.progress("scoring", done, total) },
+		Warnings:   e.warnings, Progress: func(done, total int) { e.Progress("scoring", done, total) },
 	}
 	switch {
 	case c.Bool("nil") && c.Bool("no-nil"):
 		return opts, wrongUsage(c, "give --nil or --no-nil, and not both")
 	case opts.Trials < 1 || opts.Trials > maxTrials:
-		return opts, wrongUsage(c, "--trials is from 1 to %s", number(maxTrials))
+		return opts, wrongUsage(c, "--trials is from 1 to %s", render.Number(maxTrials))
 	case opts.Significance && c.NArg() < 2:
 		return opts, wrongUsage(c, "--significance compares systems, and needs two at least")
 	}
@@ -159,7 +161,7 @@ func (e *env) packScores(c *cli.Context, report *score.Report) error {
 		return err
 	}
 	if err = archive.Write(c.Context, c.String("pack"), files); err == nil {
-		e.notef("Packed %s into %s.", count(len(report.Results), "result"), c.String("pack"))
+		e.Notef("Packed %s into %s.", render.Count(len(report.Results), "result"), c.String("pack"))
 	}
 	return err
 }
@@ -186,7 +188,11 @@ func (e *env) openGolds(c *cli.Context) (golds []score.Gold, err error) {
 		}
 	}
 	if c.Bool("all") {
-		if all, err = source.AllGolds(c.Context, e.goldOptions()); err != nil {
+		r, err := e.repo()
+		if err != nil {
+			return nil, err
+		}
+		if all, err = judge.AllGolds(c.Context, r); err != nil {
 			return nil, err
 		}
 	} else if len(specs) == 0 {
@@ -200,7 +206,7 @@ func (e *env) openGolds(c *cli.Context) (golds []score.Gold, err error) {
 		var gold score.Gold
 		s, err := source.Open(c.Context, spec, e.goldOptions())
 		if err == nil {
-			gold, err = s.Gold(c.Context)
+			gold, err = judge.Gold(c.Context, s)
 		}
 		switch firstErr = cmp.Or(firstErr, err); {
 		case err != nil && (i < len(specs) || c.Err() != nil):
@@ -210,7 +216,7 @@ func (e *env) openGolds(c *cli.Context) (golds []score.Gold, err error) {
 		case !slices.ContainsFunc(golds, func(g score.Gold) bool { return g.Name == gold.Name }):
 			golds = append(golds, gold)
 		}
-		e.progress("opening", i+1, len(specs)+len(all))
+		e.Progress("opening", i+1, len(specs)+len(all))
 	}
 	if len(golds) == 0 {
 		return nil, firstErr

@@ -9,8 +9,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/corpus"
-	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/judge"
 	"github.com/gild-corpus/gild/pkg/score"
 	"github.com/gild-corpus/gild/pkg/source"
 )
@@ -28,7 +29,7 @@ func (e *env) explainArguments(c *cli.Context) (from, to string, systems []strin
 	i := len(systems) - 1
 	if r, err := e.repo(); err == nil {
 		isVersion := func(arg string) bool {
-			_, _, _, err := source.Recorded(c.Context, r.Store, arg)
+			_, _, _, err := r.Recorded(c.Context, arg)
 			return err == nil
 		}
 		if isVersion(systems[0]) && !isVersion(systems[i]) {
@@ -60,7 +61,7 @@ func (e *env) explain(c *cli.Context, opts score.Options) error {
 	if err != nil {
 		return err
 	}
-	steps, err := repo.Steps(c.Context, e.opened, from, to, c.String("split"))
+	steps, err := judge.Steps(c.Context, e.opened, from, to, c.String("split"))
 	if err != nil {
 		return err
 	}
@@ -71,7 +72,7 @@ func (e *env) explain(c *cli.Context, opts score.Options) error {
 	return e.report(map[string]any{"explanations": explanations}, func() {
 		for i, x := range explanations {
 			if i > 0 {
-				e.printf("")
+				e.Printf("")
 			}
 			e.printExplanation(x)
 		}
@@ -80,9 +81,9 @@ func (e *env) explain(c *cli.Context, opts score.Options) error {
 
 // describeEffect gives the part in the change of F1, and the counts that moved.
 func describeEffect(effect score.Effect) string {
-	style := green
+	style := render.Green
 	if effect.F1 < 0 {
-		style = red
+		style = render.Red
 	}
 	var moved []string
 	for i, n := range []int{effect.TP, effect.FP, effect.FN} {
@@ -94,29 +95,29 @@ func describeEffect(effect score.Effect) string {
 }
 
 func (e *env) printExplanation(x score.Explanation) {
-	e.printf("%s by %s, NIL %s: F1 %s", bold(x.System), x.Measure, score.NILWord(x.After.NILCounted), describeEffect(x.Change))
-	rows := [][]string{headings("gold", "fingerprint", "tp", "fp", "fn", "F1")}
+	e.Printf("%s by %s, NIL %s: F1 %s", render.Bold(x.System), x.Measure, score.NILWord(x.After.NILCounted), describeEffect(x.Change))
+	rows := [][]string{render.Headings("gold", "fingerprint", "tp", "fp", "fn", "F1")}
 	for _, r := range []score.Result{x.Before, x.After} {
 		f1 := fmt.Sprintf("%.4f", float64(r.F1))
 		if r.Undefined {
 			f1 = r.F1.String()
 		}
-		rows = append(rows, []string{r.Gold, shortFingerprint(r.Fingerprint), number(r.TP), number(r.FP), number(r.FN), f1})
+		rows = append(rows, []string{r.Gold, render.ShortFingerprint(r.Fingerprint), render.Number(r.TP), render.Number(r.FP), render.Number(r.FN), f1})
 	}
-	e.printTable("  ", rows)
+	e.PrintTable("  ", rows)
 	for _, cause := range x.Causes {
 		title := cause.Message
 		if cause.Commit != "" {
-			title = yellow(cause.Commit[:7]) + " " + title + dim(" ("+cause.Author+")")
+			title = render.Yellow(cause.Commit[:7]) + " " + title + render.Dim(" ("+cause.Author+")")
 		}
-		e.printf("\n%s %s", describeEffect(cause.Effect), title)
+		e.Printf("\n%s %s", describeEffect(cause.Effect), title)
 		slices.SortStableFunc(cause.Edits, func(a, b score.Edit) int { return cmp.Compare(math.Abs(b.F1), math.Abs(a.F1)) })
 		for _, edit := range cause.Edits {
-			e.printf("  %s %s: %s", describeEffect(edit.Effect), corpus.Name{Split: edit.Split, ID: edit.Document}, describeEdit(edit))
-			e.printExcerpt("      ", edit.Sentence, yellow)
+			e.Printf("  %s %s: %s", describeEffect(edit.Effect), corpus.Name{Split: edit.Split, ID: edit.Document}, describeEdit(edit))
+			e.PrintExcerpt("      ", edit.Sentence, render.Yellow)
 		}
 		if cause.Harmless > 0 {
-			e.printf("  %s", dim(count(cause.Harmless, "edit")+" with no effect"))
+			e.Printf("  %s", render.Dim(render.Count(cause.Harmless, "edit")+" with no effect"))
 		}
 	}
 }
@@ -124,11 +125,11 @@ func (e *env) printExplanation(x score.Explanation) {
 func describeEdit(edit score.Edit) string {
 	shown := cmp.Or(edit.New, edit.Old)
 	if shown == nil {
-		return kindName(edit.Kinds[0])
+		return render.KindName(edit.Kinds[0])
 	}
 	var parts []string
 	for _, kind := range edit.Kinds {
-		parts = append(parts, kindName(kind)+": "+describeChange(kind, edit.Old, edit.New))
+		parts = append(parts, render.KindName(kind)+": "+render.DescribeChange(kind, edit.Old, edit.New))
 	}
-	return spanWithWords(shown) + " " + strings.Join(parts, "; ")
+	return render.SpanWithWords(shown) + " " + strings.Join(parts, "; ")
 }

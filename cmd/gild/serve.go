@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/study"
@@ -88,13 +89,13 @@ func (e *env) serve(c *cli.Context, r *repo.Repo) error {
 		return err
 	}
 	url := "http://" + listener.Addr().String() + "/"
-	if err := e.report(map[string]string{"url": url}, func() { e.printf("Open %s in a browser. Ctrl-C stops.", bold(url)) }); err != nil {
+	if err := e.report(map[string]string{"url": url}, func() { e.Printf("Open %s in a browser. Ctrl-C stops.", render.Bold(url)) }); err != nil {
 		return err
 	}
-	if err := e.out.Flush(); err != nil {
+	if err := e.Results.Flush(); err != nil {
 		return err
 	}
-	defer e.line.pause()()
+	defer e.Pause()()
 	return web.Serve(c.Context, listener, r, opts)
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/source"
@@ -65,7 +66,7 @@ func (e *env) showVersion(c *cli.Context, s *source.Source) error {
 	}
 	var commit *store.Commit
 	if r, err := e.repo(); err == nil && !s.Commit.IsZero() {
-		if commit, err = r.Store.Commit(s.Commit); err != nil {
+		if commit, err = r.History.Commit(s.Commit); err != nil {
 			return err
 		}
 	}
@@ -75,11 +76,11 @@ func (e *env) showVersion(c *cli.Context, s *source.Source) error {
 		Metadata metadata.Map `json:"metadata"`
 		corpus.Summary
 	}{s.Name, s.Commit, meta.Fields(), summary}, func() {
-		e.printf("%s", bold(s.Name))
+		e.Printf("%s", render.Bold(s.Name))
 		if commit != nil {
-			e.printf("%s %s, %s\n%s", yellow(commit.ID.Short()), commit.Author.Name, commit.Author.When.Format("2006-01-02 15:04"), strings.TrimSpace(commit.Message))
+			e.Printf("%s %s, %s\n%s", render.Yellow(commit.ID.Short()), commit.Author.Name, commit.Author.When.Format("2006-01-02 15:04"), strings.TrimSpace(commit.Message))
 		}
-		e.printf("\n%s", meta.Bytes())
+		e.Printf("\n%s", meta.Bytes())
 		e.printSummary(summary)
 	})
 }
@@ -90,16 +91,16 @@ func (e *env) listDocuments(c *cli.Context, documents *corpus.Corpus) error {
 		Split    string `json:"split"`
 		Mentions int    `json:"mentions"`
 	}
-	list, rows := []listed{}, [][]string{{bold("document"), bold("mentions"), bold("text")}}
+	list, rows := []listed{}, [][]string{{render.Bold("document"), render.Bold("mentions"), render.Bold("text")}}
 	err := documents.Each(c.Context, func(d *corpus.Document) error {
 		list = append(list, listed{d.ID, d.Split, d.Counts().Mentions})
-		rows = append(rows, []string{d.String(), number(d.Counts().Mentions), strings.Clone(text.OneLine(d.Words(corpus.Span{End: 60})))})
+		rows = append(rows, []string{d.String(), render.Number(d.Counts().Mentions), strings.Clone(text.OneLine(d.Words(corpus.Span{End: 60})))})
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	return e.report(list, func() { e.printTable("", rows) })
+	return e.report(list, func() { e.PrintTable("", rows) })
 }
 
 func (e *env) showDocument(d *corpus.Document) error {
@@ -114,12 +115,12 @@ func (e *env) showDocument(d *corpus.Document) error {
 		Text     string        `json:"text"`
 		Mentions []corpus.View `json:"mentions"`
 	}{d.ID, d.Split, d.IRI(), d.Text.String(), views}, func() {
-		e.printf("%s  %s\n\n%s\n", bold(d.String()), dim(d.IRI()), bracketed(d))
+		e.Printf("%s  %s\n\n%s\n", render.Bold(d.String()), render.Dim(d.IRI()), bracketed(d))
 		var rows [][]string
 		for _, v := range views {
-			rows = append(rows, []string{v.String(), text.OneLine(v.Text), cyan(v.Target()), corpus.DisplayList(v.Types)})
+			rows = append(rows, []string{v.String(), text.OneLine(v.Text), render.Cyan(v.Target()), corpus.DisplayList(v.Types)})
 		}
-		e.printTable("", rows)
+		e.PrintTable("", rows)
 	})
 }
 
@@ -134,7 +135,7 @@ func bracketed(d *corpus.Document) string {
 	}
 	var b strings.Builder
 	for i, r := range []rune(d.Text.String()) {
-		b.WriteString(strings.Repeat(cyan("["), opens[i]) + string(r) + strings.Repeat(cyan("]"), closes[i+1]))
+		b.WriteString(strings.Repeat(render.Cyan("["), opens[i]) + string(r) + strings.Repeat(render.Cyan("]"), closes[i+1]))
 	}
 	return b.String()
 }

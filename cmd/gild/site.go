@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/web"
@@ -46,9 +47,9 @@ func (e *env) site(c *cli.Context, r *repo.Repo) error {
 		return err
 	}
 	if site.NoText && !opts.NoText {
-		e.notef("The text is left out, since text_redistributable is false.")
+		e.Notef("The text is left out, since text_redistributable is false.")
 	}
 	return e.report(site, func() {
-		e.printf("Wrote %s for %s. Open %s.", count(site.Pages, "page"), count(len(site.Versions), "version"), filepath.Join(dir, "index.html"))
+		e.Printf("Wrote %s for %s. Open %s.", render.Count(site.Pages, "page"), render.Count(len(site.Versions), "version"), filepath.Join(dir, "index.html"))
 	})
 }

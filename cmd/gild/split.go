@@ -58,7 +58,7 @@ func (e *env) split(c *cli.Context) error {
 	}
 	return e.report(summary, func() {
 		e.printSummary(summary)
-		e.printf("%s", next)
+		e.Printf("%s", next)
 	})
 }
 

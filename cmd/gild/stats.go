@@ -3,10 +3,14 @@ package main
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/lint"
+	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/stats"
 )
 
@@ -44,16 +48,16 @@ func statsCommand(e *env) *cli.Command {
 			}
 			return e.report(result, func() {
 				e.printSummary(summary)
-				e.printProfile(result.Profile)
+				e.PrintProfile(result.Profile)
 			})
 		}),
 	}
 }
 
 func (e *env) printSummary(s corpus.Summary) {
-	rows := [][]string{{bold("split"), bold("documents"), bold("mentions"), bold("linked"), bold("NIL"), bold("unlinked"), bold("non-entity")}}
+	rows := [][]string{{render.Bold("split"), render.Bold("documents"), render.Bold("mentions"), render.Bold("linked"), render.Bold("NIL"), render.Bold("unlinked"), render.Bold("non-entity")}}
 	row := func(name string, c corpus.Counts) {
-		rows = append(rows, []string{name, number(c.Documents), number(c.Mentions), number(c.Linked), number(c.NIL), number(c.Unlinked), number(c.NonEntity)})
+		rows = append(rows, []string{name, render.Number(c.Documents), render.Number(c.Mentions), render.Number(c.Linked), render.Number(c.NIL), render.Number(c.Unlinked), render.Number(c.NonEntity)})
 	}
 	for _, split := range slices.SortedFunc(maps.Keys(s.Splits), corpus.CompareSplits) {
 		row(split, s.Splits[split].Counts)
@@ -61,6 +65,28 @@ func (e *env) printSummary(s corpus.Summary) {
 	if len(s.Splits) != 1 {
 		row("total", s.Counts)
 	}
-	e.printTable("", rows)
-	e.printf("fingerprint %s", s.Fingerprint)
+	e.PrintTable("", rows)
+	e.Printf("fingerprint %s", s.Fingerprint)
+}
+
+func (e *env) profile(s *source.Source) (*stats.Profile, error) {
+	judged, err := lint.OptionsOf(s.Meta, s.File)
+	if err != nil {
+		return nil, err
+	}
+	documents, err := s.Corpus()
+	if err != nil {
+		return nil, err
+	}
+	var afterLens *corpus.Corpus
+	for step := range strings.FieldsFuncSeq(e.cli.String("lens"), func(r rune) bool { return r == '+' }) {
+		if s, err = s.Through(e.cli.Context, step); err == nil {
+			afterLens, err = s.Corpus()
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	judged.Progress = e.Progress
+	return stats.Describe(e.cli.Context, documents, afterLens, judged)
 }

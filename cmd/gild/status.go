@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/repo"
 )
 
@@ -30,34 +31,34 @@ const listedDocuments = 20
 func (e *env) printStatus(s *repo.Status) {
 	switch {
 	case s.Branch == "":
-		e.printf("At %s, on no branch.", yellow(s.Commit.Short()))
+		e.Printf("At %s, on no branch.", render.Yellow(s.Commit.Short()))
 	case s.Commit.IsZero():
-		e.printf("On branch %s, with no version yet.", bold(s.Branch))
+		e.Printf("On branch %s, with no version yet.", render.Bold(s.Branch))
 	default:
-		e.printf("On branch %s, at %s.", bold(s.Branch), yellow(s.Commit.Short()))
+		e.Printf("On branch %s, at %s.", render.Bold(s.Branch), render.Yellow(s.Commit.Short()))
 	}
 	switch u := s.Upstream; {
 	case u != nil && u.Behind > 0:
-		e.printf("%s has %s that this branch lacks; `gild pull` merges what is new there.", u.Name, count(u.Behind, "version"))
+		e.Printf("%s has %s that this branch lacks; `gild pull` merges what is new there.", u.Name, render.Count(u.Behind, "version"))
 	case u != nil && u.Ahead > 0:
-		e.printf("%s lacks %s; `gild push` sends what is new here.", u.Name, count(u.Ahead, "version"))
+		e.Printf("%s lacks %s; `gild push` sends what is new here.", u.Name, render.Count(u.Ahead, "version"))
 	}
 	if !s.Clean {
 		e.printUncommitted(s)
 	}
 	switch {
 	case s.Unfinished != "":
-		e.printf("`%s` is not finished.", s.Unfinished)
-		e.printConflicts(s.Conflicts, listedConflicts)
+		e.Printf("`%s` is not finished.", s.Unfinished)
+		e.PrintConflicts(s.Conflicts, render.ListedConflicts)
 	case s.Clean:
-		e.printf("Nothing to commit: the working tree is clean.")
+		e.Printf("Nothing to commit: the working tree is clean.")
 	default:
-		e.printf("`gild diff` shows the changes, and `gild commit -m MESSAGE` records them.")
+		e.Printf("`gild diff` shows the changes, and `gild commit -m MESSAGE` records them.")
 	}
 }
 
 func (e *env) printUncommitted(s *repo.Status) {
-	styles := map[string]func(string) string{"added": green, "modified": yellow, "removed": red}
+	styles := map[string]func(string) string{"added": render.Green, "modified": render.Yellow, "removed": render.Red}
 	var rows [][]string
 	for _, f := range s.Files {
 		rows = append(rows, []string{styles[f.State](f.State), f.Path})
@@ -67,7 +68,7 @@ func (e *env) printUncommitted(s *repo.Status) {
 		row := []string{styles[d.State](d.State), d.Path}
 		switch {
 		case d.Error != "":
-			row = append(row, red("cannot be read: ")+d.Error)
+			row = append(row, render.Red("cannot be read: ")+d.Error)
 		case i >= listedDocuments:
 			more[d.State]++
 			continue
@@ -78,8 +79,8 @@ func (e *env) printUncommitted(s *repo.Status) {
 	}
 	for _, state := range []string{"added", "modified", "removed"} {
 		if more[state] > 0 {
-			rows = append(rows, []string{styles[state](state), count(more[state], "more document")})
+			rows = append(rows, []string{styles[state](state), render.Count(more[state], "more document")})
 		}
 	}
-	e.printTable("  ", rows)
+	e.PrintTable("  ", rows)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/score"
 	"github.com/gild-corpus/gild/pkg/source"
@@ -85,8 +86,8 @@ func (e *env) study(c *cli.Context) (err error) {
 		return err
 	}
 	opts.Progress = func(done, total int) {
-		if e.progress("training", done, total); !e.err.terminal && done*10/total > (done-1)*10/total && total > 10 {
-			e.notef("%d of %d runs", done, total)
+		if e.Progress("training", done, total); !e.Notes.Terminal && done*10/total > (done-1)*10/total && total > 10 {
+			e.Notef("%d of %d runs", done, total)
 		}
 	}
 	s, err := study.Conduct(c.Context, version, opts)
@@ -99,11 +100,11 @@ func (e *env) study(c *cli.Context) (err error) {
 	failed, resumed := e.warnOfRuns(s)
 	err = e.report(s, func() {
 		e.printLevels(s)
-		e.printf("%s (%d from before) on %s, fingerprint %s. The tables and figures are in %s.",
-			count(len(s.Runs)-failed, "run"), resumed, s.Version, shortFingerprint(s.Fingerprint), opts.Dir)
+		e.Printf("%s (%d from before) on %s, fingerprint %s. The tables and figures are in %s.",
+			render.Count(len(s.Runs)-failed, "run"), resumed, s.Version, render.ShortFingerprint(s.Fingerprint), opts.Dir)
 	})
 	if failed > 0 && err == nil {
-		err = answerNo(problem.New("%d of %s failed, and the tables leave them out", failed, count(len(s.Runs), "run")).
+		err = answerNo(problem.New("%d of %s failed, and the tables leave them out", failed, render.Count(len(s.Runs), "run")).
 			Hint("mend the cause and run the same command again; the others are kept"))
 	}
 	return err
@@ -135,19 +136,19 @@ func (e *env) warnOfRuns(s *study.Study) (failed, resumed int) {
 func (e *env) printLevels(s *study.Study) {
 	spread := func(s study.Spread) string {
 		if !s.SD.Defined() {
-			return orDash(s.Mean)
+			return render.OrDash(s.Mean)
 		}
 		return s.Mean.String() + " ± " + s.SD.String()
 	}
 	for _, levels := range s.Levels() {
-		rows := [][]string{headings("noise", "runs", "strict F1", "relaxed F1", "linking F1", "exact", "exceeding", "missing")}
+		rows := [][]string{render.Headings("noise", "runs", "strict F1", "relaxed F1", "linking F1", "exact", "exceeding", "missing")}
 		for _, l := range levels {
 			shares := l.Shares()
 			percent := func(i int) string { return fmt.Sprintf("%.1f%%", 100*float64(shares[i].Mean)) }
 			rows = append(rows, []string{strconv.Itoa(l.Level) + "%", strconv.Itoa(l.Runs), spread(l.Scores(score.NERStrict)[2]),
 				spread(l.Scores(score.NERRelaxed)[2]), spread(l.Scores(score.EDStrict)[2]), percent(0), percent(1), percent(4)})
 		}
-		e.printf("%s", bold(levels[0].System))
-		e.printTable("  ", rows)
+		e.Printf("%s", render.Bold(levels[0].System))
+		e.PrintTable("  ", rows)
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
 )
@@ -35,21 +36,21 @@ func (e *env) tag(c *cli.Context, r *repo.Repo) error {
 		if err != nil {
 			return err
 		}
-		return e.report(map[string]any{"deleted": names}, func() { e.printf("Deleted %s.", count(len(names), "tag")) })
+		return e.report(map[string]any{"deleted": names}, func() { e.Printf("Deleted %s.", render.Count(len(names), "tag")) })
 	case c.NArg() > 0:
 		commit, err := r.Tag(c.Context, name, cmp.Or(c.Args().Get(1), "HEAD"))
 		if err != nil {
 			return err
 		}
-		return e.report(map[string]any{"tag": name, "commit": commit}, func() { e.printf("%s is now %s.", yellow(commit.Short()), name) })
+		return e.report(map[string]any{"tag": name, "commit": commit}, func() { e.Printf("%s is now %s.", render.Yellow(commit.Short()), name) })
 	}
-	tags, err := source.Tags(r.Store)
+	tags, err := r.TagNames()
 	if err != nil {
 		return err
 	}
 	return e.report(append([]string{}, tags...), func() {
 		for _, tag := range tags {
-			e.printf("%s", tag)
+			e.Printf("%s", tag)
 		}
 	})
 }

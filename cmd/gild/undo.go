@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/store"
 	"github.com/gild-corpus/gild/pkg/text"
@@ -41,7 +42,7 @@ func (e *env) undo(c *cli.Context, r *repo.Repo) error {
 		return err
 	}
 	return e.report(map[string]any{"undone": op}, func() {
-		e.printf("Took back `%s`. Another `gild undo` takes this back in turn.", describeOperation(op))
+		e.Printf("Took back `%s`. Another `gild undo` takes this back in turn.", describeOperation(op))
 	})
 }
 
@@ -53,19 +54,19 @@ func describeOperation(op *store.Operation) string {
 }
 
 func (e *env) listOperations(r *repo.Repo) error {
-	ops, err := r.Store.Operations(listedOperations)
+	ops, err := r.History.Operations(listedOperations)
 	if err != nil {
 		return err
 	}
 	return e.report(append([]*store.Operation{}, ops...), func() {
 		var rows [][]string
 		for _, op := range ops {
-			row := []string{yellow(strconv.Itoa(op.Number)), op.Time.Local().Format(time.DateTime), describeOperation(op)}
+			row := []string{render.Yellow(strconv.Itoa(op.Number)), op.Time.Local().Format(time.DateTime), describeOperation(op)}
 			if op.Irreversible {
-				row[2] += dim(" (stays)")
+				row[2] += render.Dim(" (stays)")
 			}
 			rows = append(rows, row)
 		}
-		e.printTable("", rows)
+		e.PrintTable("", rows)
 	})
 }

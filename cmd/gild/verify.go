@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
@@ -66,15 +67,15 @@ func (e *env) verifyVersions(c *cli.Context, r *repo.Repo) error {
 		}
 		switch {
 		case len(verdicts) == 0 && c.Args().Present():
-			e.printf("%s is not derived, so there is nothing to replay; `gild fsck` checks the stored bytes.", c.Args().First())
+			e.Printf("%s is not derived, so there is nothing to replay; `gild fsck` checks the stored bytes.", c.Args().First())
 		case failed == 0:
-			e.printf("Verified %s.", count(len(verdicts), "derived version"))
+			e.Printf("Verified %s.", render.Count(len(verdicts), "derived version"))
 		}
 	})
 	if err != nil || failed == 0 {
 		return err
 	}
-	return answerNo(problem.New("%d of %s failed", failed, count(len(verdicts), "derived version")).
+	return answerNo(problem.New("%d of %s failed", failed, render.Count(len(verdicts), "derived version")).
 		Hint("a change by hand belongs in a version of its own; `gild tag --delete NAME` and `gild derive NAME` record the true one"))
 }
 
@@ -83,20 +84,20 @@ const shownDifferences = 10
 
 func (e *env) printReplay(v repo.Verdict) {
 	if v.OK {
-		e.printf("%s      %s", green("ok"), v.Version)
+		e.Printf("%s      %s", render.Green("ok"), v.Version)
 		return
 	}
-	e.printf("%s  %s", red("FAILED"), bold(v.Version))
+	e.Printf("%s  %s", render.Red("FAILED"), render.Bold(v.Version))
 	for _, name := range v.Documents[:min(len(v.Documents), shownDifferences)] {
-		e.printf("  document %s differs", name)
+		e.Printf("  document %s differs", name)
 	}
 	if more := len(v.Documents) - shownDifferences; more > 0 {
-		e.printf("  and %s more; --json lists all", number(more))
+		e.Printf("  and %s more; --json lists all", render.Number(more))
 	}
 	if len(v.Files) > 0 {
-		e.printf("  other files that differ: %s", strings.Join(v.Files, ", "))
+		e.Printf("  other files that differ: %s", strings.Join(v.Files, ", "))
 	}
 	if v.Problem != "" {
-		e.printf("  %s", v.Problem)
+		e.Printf("  %s", v.Problem)
 	}
 }

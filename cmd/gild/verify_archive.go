@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/release"
 )
 
@@ -23,7 +24,7 @@ func (e *env) verifyArchive(c *cli.Context, name string) error {
 			return err
 		}
 		ok = ok && verdicts[i].OK
-		e.progress("verifying", i+1, len(archives))
+		e.Progress("verifying", i+1, len(archives))
 	}
 	err = e.report(map[string]any{"ok": ok, "releases": verdicts}, func() {
 		for _, v := range verdicts {
@@ -38,21 +39,21 @@ func (e *env) verifyArchive(c *cli.Context, name string) error {
 
 func (e *env) printReleaseVerdict(v release.Verdict) {
 	if !v.OK {
-		e.printf("%s %s", red("FAILED"), v.Name)
+		e.Printf("%s %s", render.Red("FAILED"), v.Name)
 		for _, fault := range slices.Concat(v.Damage, v.Flaws) {
-			e.printf("  %s", fault)
+			e.Printf("  %s", fault)
 		}
 		return
 	}
-	e.printf("%s %s: %s, fingerprint %s", green("ok"), v.Name, describeCounts(v.Counts), v.Fingerprint)
+	e.Printf("%s %s: %s, fingerprint %s", render.Green("ok"), v.Name, render.DescribeCounts(v.Counts), v.Fingerprint)
 	switch {
 	case v.Proven:
-		e.printf("  Layout and metadata are valid, %s match, and the fingerprint is the one that it states.", count(v.Checksums, "checksum"))
+		e.Printf("  Layout and metadata are valid, %s match, and the fingerprint is the one that it states.", render.Count(v.Checksums, "checksum"))
 	case v.NoText:
-		e.printf("  Layout and metadata are valid, and %s match. It has no text: `gild hydrate` proves the fingerprint.", count(v.Checksums, "checksum"))
+		e.Printf("  Layout and metadata are valid, and %s match. It has no text: `gild hydrate` proves the fingerprint.", render.Count(v.Checksums, "checksum"))
 	case v.Checksums > 0:
-		e.printf("  Layout and metadata are valid, and %s match. It states no fingerprint to compare with.", count(v.Checksums, "checksum"))
+		e.Printf("  Layout and metadata are valid, and %s match. It states no fingerprint to compare with.", render.Count(v.Checksums, "checksum"))
 	default:
-		e.printf("  Layout and metadata are valid. It has no checksums, and states no fingerprint to compare with.")
+		e.Printf("  Layout and metadata are valid. It has no checksums, and states no fingerprint to compare with.")
 	}
 }

@@ -11,17 +11,30 @@ import (
 	"github.com/gild-corpus/gild/pkg/source"
 )
 
-// survives checks that a reader refuses with a next step, or gives documents that can be stored and written.
+// survives checks that a reader refuses with a next step, or gives documents that come back from their own export.
 func survives(t *testing.T, name, file, content string) {
 	files := map[string]string{file: content}
 	if name == "brat" {
 		files["news.txt"] = "Bank of Zürich left Rome.\nNorth and South Korea met.\n"
 	}
-	l, err := tryRead(t, files, source.Options{Format: name})
-	if err == nil {
-		l.write(t, l.format, file)
-	} else if problem.HintOf(err) == "" {
-		t.Fatalf("no next step for %v in %q", err, content)
+	first, err := tryRead(t, files, source.Options{Format: name})
+	if err != nil {
+		if problem.HintOf(err) == "" {
+			t.Fatalf("no next step for %v in %q", err, content)
+		}
+		return
+	}
+	first.warnings.Take()
+	written := first.write(t, first.format, file)
+	if len(first.warnings.Take()) > 0 { // the export has said that it loses something
+		return
+	}
+	second, err := tryRead(t, written, source.Options{Format: name})
+	if err != nil {
+		t.Fatalf("%q is exported as %q, which is refused: %v", content, written, err)
+	}
+	if before, after := first.mentions(), second.mentions(); !slices.Equal(before, after) {
+		t.Fatalf("%q is exported as %q, and\n%q become\n%q", content, written, before, after)
 	}
 }
 

@@ -2,6 +2,7 @@ package kb
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -195,4 +196,15 @@ func jsonEntity(value any) (string, bool) {
 		return "", len(v) == 0
 	}
 	return "", value == nil
+}
+
+// Parts reads the file as a style lens's table of parts, and returns that as it is stored.
+func (f *File) Parts(ctx context.Context) ([]byte, error) {
+	var rows []Row
+	err := f.Each(ctx, func(row Row) error {
+		row.Relation = cmp.Or(row.Relation, Part)
+		rows = append(rows, row)
+		return nil
+	})
+	return New(rows...).Bytes(), err
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/problem"
-	"github.com/gild-corpus/gild/pkg/release"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/store"
 )
@@ -20,10 +20,10 @@ func (p *run) chooseRecord() (string, error) {
 	switch {
 	case p.opts.Record != "" && p.opts.NewRecord:
 		return "", problem.New("--record and --new-record contradict each other").Hint("give one of them")
-	case p.opts.Record != "" && release.BareDOI(p.opts.Record) == "":
+	case p.opts.Record != "" && cite.BareDOI(p.opts.Record) == "":
 		return "", problem.New("--record takes a DOI, and %q is none", p.opts.Record).Hint("write it as 10.5281/zenodo.123")
 	case p.opts.Record != "":
-		return release.BareDOI(p.opts.Record), nil
+		return cite.BareDOI(p.opts.Record), nil
 	case p.journal.Begun && !p.opts.NewRecord:
 		return p.journal.Continues, nil
 	case p.opts.NewRecord || p.plan.Derived:
@@ -40,7 +40,7 @@ func (p *run) chooseRecord() (string, error) {
 		if i := slices.IndexFunc(publications, func(known repo.Publication) bool { return known.Commit == id }); i >= 0 {
 			return publications[i].DOI, p.checkOwnLine(publications[i], publications)
 		}
-		c, err := p.repo.Store.Commit(id)
+		c, err := p.repo.History.Commit(id)
 		if err != nil {
 			return "", err
 		}
@@ -55,7 +55,7 @@ func (p *run) chooseRecord() (string, error) {
 func (p *run) refuseOpenDraft() error {
 	own, err := journals(p.repo, p.base)
 	for _, j := range own {
-		if earlier, _ := p.repo.Store.IsAncestor(j.Commit, p.Commit); earlier && j.Commit != p.Commit && j.Draft != "" && j.Continues == "" && !j.Published {
+		if earlier, _ := p.repo.History.IsAncestor(j.Commit, p.Commit); earlier && j.Commit != p.Commit && j.Draft != "" && j.Continues == "" && !j.Published {
 			if !slices.ContainsFunc(own, func(o journal) bool { return o.Published }) {
 				return problem.New("the draft %s of the earlier version %s has not been published from here", j.Draft, j.Commit.Short()).
 					Hint("finish it with `gild publish %s --to %s --confirm`, or give %s a record of its own with --new-record", j.Commit.Short(), p.opts.To, p.Tag)
@@ -80,7 +80,7 @@ func (p *run) checkOwnLine(nearest repo.Publication, publications []repo.Publica
 	if concepts[nearest.Commit] == "" {
 		return p.unclear(nearest, "follows "+nearest.Tag+", which was not published from this repository")
 	}
-	ancestors, err := p.repo.Store.Ancestors(p.Commit)
+	ancestors, err := p.repo.History.Ancestors(p.Commit)
 	for _, known := range publications {
 		if err == nil && concepts[known.Commit] == concepts[nearest.Commit] && ancestors[known.Commit] == nil {
 			return p.unclear(known, "does not descend from "+known.Tag+", a later version of its parent's record")

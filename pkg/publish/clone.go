@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/lens"
 	"github.com/gild-corpus/gild/pkg/metadata"
@@ -59,7 +60,7 @@ func (f *Fetcher) Clone(ctx context.Context, address string, opts CloneOptions) 
 	if got := archives[0].Summary().Fingerprint; !strings.HasPrefix(got, strings.ToLower(opts.Expect)) {
 		return result, problem.New("%s %w: it has the fingerprint %s, not %s", address, release.ErrDamaged, got, opts.Expect).Hint("check that this is the version that was cited")
 	}
-	result.Dir = cmp.Or(opts.Dir, release.Slug(archives[0].Meta.Text(metadata.CorpusName)))
+	result.Dir = cmp.Or(opts.Dir, cite.Slug(archives[0].Meta.Text(metadata.CorpusName)))
 	if err := checkEmpty(result.Dir); err != nil {
 		return result, err
 	}
@@ -69,7 +70,7 @@ func (f *Fetcher) Clone(ctx context.Context, address string, opts CloneOptions) 
 		return result, err
 	}
 	err = st.Update(ctx, "clone", func(tx *store.Tx) (err error) {
-		t := &tree{Fetcher: f, repo: &repo.Repo{Store: st}, tx: tx, follow: opts.Ancestors, commits: map[string]store.ID{}, open: map[string]bool{}}
+		t := &tree{Fetcher: f, repo: repo.Over(st), tx: tx, follow: opts.Ancestors, commits: map[string]store.ID{}, open: map[string]bool{}}
 		result.Versions, err = t.grow(ctx, archives)
 		return err
 	})
@@ -140,7 +141,7 @@ func (t *tree) grow(ctx context.Context, archives []*release.Archive) ([]ClonedV
 		}
 		versions = append(versions, ClonedVersion{p, m.archive.Summary()})
 	}
-	root, err := t.repo.Store.TreeOf(tip)
+	root, err := t.repo.History.TreeOf(tip)
 	t.tx.Irreversible()
 	return versions, errors.Join(err, t.tx.Advance(tip), t.tx.UpdateWork(store.ID{}, root))
 }
@@ -203,7 +204,7 @@ func (t *tree) ancestor(ctx context.Context, child *release.Archive, link string
 		return skip("a clone follows at most 500 addresses")
 	case strings.HasPrefix(link, lens.FingerprintURN):
 		return skip("it was not published when its child was")
-	case !release.IsWebURL(link) && release.BareDOI(link) == "" && (child.URL != "" || !strings.HasPrefix(link, "file:")):
+	case !cite.IsWebURL(link) && cite.BareDOI(link) == "" && (child.URL != "" || !strings.HasPrefix(link, "file:")):
 		return skip("gild follows web addresses and DOIs, and file: URLs only from a file")
 	}
 	archives, err := t.Fetch(ctx, link)

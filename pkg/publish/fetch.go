@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/internal/httpclient"
@@ -38,8 +39,8 @@ type Fetcher struct {
 // IsRemote reports whether an address is a DOI, or the URL of an archive or of a record, and so no git remote.
 func IsRemote(address string) bool {
 	u, err := url.Parse(address)
-	if release.BareDOI(address) != "" || err != nil || !release.IsWebURL(address) && u.Scheme != "file" {
-		return release.BareDOI(address) != ""
+	if cite.BareDOI(address) != "" || err != nil || !cite.IsWebURL(address) && u.Scheme != "file" {
+		return cite.BareDOI(address) != ""
 	}
 	_, _, isRecord := recordIn(u)
 	return isRecord || archive.Extension(strings.TrimSuffix(u.Path, "/content")) != ""
@@ -94,7 +95,7 @@ func (f *Fetcher) Fetch(ctx context.Context, address string) ([]*release.Archive
 
 func (f *Fetcher) open(ctx context.Context, address string) (archives []*release.Archive, err error) {
 	u, err := url.Parse(address)
-	if _, missing := os.Stat(address); missing == nil || !release.IsWebURL(address) && release.BareDOI(address) == "" {
+	if _, missing := os.Stat(address); missing == nil || !cite.IsWebURL(address) && cite.BareDOI(address) == "" {
 		if err == nil && u.Scheme == "file" {
 			address = filepath.FromSlash(u.Path)
 		}
@@ -126,7 +127,7 @@ func (f *Fetcher) invenio(api string) (c *client, err error) {
 }
 
 func (f *Fetcher) locate(ctx context.Context, address string) (download, error) {
-	doi, api := release.BareDOI(address), f.API
+	doi, api := cite.BareDOI(address), f.API
 	switch lower := strings.ToLower(doi); {
 	case doi == "":
 		return f.locateURL(ctx, address)
@@ -160,7 +161,7 @@ func (f *Fetcher) locateHandle(ctx context.Context, resolver, doi string) (downl
 		return download{}, err
 	}
 	for _, v := range handle.Values {
-		if link, _ := v.Data.Value.(string); v.Type == "URL" && release.IsWebURL(link) {
+		if link, _ := v.Data.Value.(string); v.Type == "URL" && cite.IsWebURL(link) {
 			d, err := f.locateURL(ctx, link)
 			d.doi = cmp.Or(d.doi, doi)
 			return d, err

@@ -20,7 +20,7 @@ func (p *run) planForge(ctx context.Context) (title, notes string, err error) {
 		return "", "", problem.New("--record and --new-record choose a record on Zenodo").Hint("leave them out for %s", p.opts.To)
 	}
 	if p.opts.Project == "" {
-		p.opts.Project = projectIn(p.repo.Store.Config("remote.origin.url"), p.base)
+		p.opts.Project = projectIn(p.repo.History.Config("remote.origin.url"), p.base)
 	}
 	if p.opts.Project = strings.Trim(p.opts.Project, "/"); p.opts.Project == "" {
 		return "", "", problem.New("the remote origin is no project on %s", httpclient.Origin(p.base)).Hint("name one with --repo OWNER/NAME")

@@ -6,9 +6,9 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/internal/httpclient"
 	"github.com/gild-corpus/gild/pkg/problem"
-	"github.com/gild-corpus/gild/pkg/release"
 )
 
 func connectGitLab(c *client, variable string) {
@@ -37,7 +37,7 @@ func (p *run) planGitLab(ctx context.Context) error {
 	if err == nil && !p.opts.Confirm && !p.opts.DryRun {
 		err = problem.New("GitLab has no drafts, so what is sent is public at once").Hint("see what would be sent with --dry-run, and send it with --confirm")
 	}
-	p.URL = p.gitlabProject() + "/packages/generic/corpus/" + release.Slug(p.Tag) + "/" + p.File.Name
+	p.URL = p.gitlabProject() + "/packages/generic/corpus/" + cite.Slug(p.Tag) + "/" + p.File.Name
 	p.Request = object{"tag_name": p.Tag, "name": title, "description": notes, "assets": object{"links": []gitlabLink{p.gitlabLink()}}}
 	return err
 }

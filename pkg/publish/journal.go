@@ -58,11 +58,11 @@ func journalOf(r *repo.Repo, api, project string, commit store.ID) (journal, err
 }
 
 func journals(r *repo.Repo, api string) ([]journal, error) {
-	refs, err := r.Store.Refs(journalPrefix)
+	refs, err := r.History.Refs(journalPrefix)
 	var all []journal
 	for _, ref := range refs {
 		var j journal
-		data, err := r.Store.Blob(ref.ID)
+		data, err := r.History.Blob(ref.ID)
 		if err == nil {
 			err = json.Unmarshal(data, &j)
 		}

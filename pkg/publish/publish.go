@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/internal/httpclient"
 	"github.com/gild-corpus/gild/pkg/problem"
@@ -138,7 +139,7 @@ func Publish(ctx context.Context, r *repo.Repo, plan *release.Plan, opts Options
 		return result, withNextStep(err, h)
 	}
 	if p.State == Published {
-		err = r.Store.Update(ctx, "publish "+p.Tag+" --to "+opts.To, func(tx *store.Tx) (err error) {
+		err = r.Update(ctx, "publish "+p.Tag+" --to "+opts.To, func(tx *store.Tx) (err error) {
 			p.Publication, err = plan.Record(tx, p.Publication)
 			p.journal.Published = true
 			return errors.Join(err, p.journal.put(tx))
@@ -160,7 +161,7 @@ func (p *run) start(ctx context.Context, h host) (err error) {
 		return err
 	}
 	p.State, p.Host, p.API, p.Fingerprint = Planned, h.name, p.base, citation.Fingerprint
-	p.File.Name = release.Slug(citation.Title+" "+citation.Version) + ".zip"
+	p.File.Name = cite.Slug(citation.Title+" "+citation.Version) + ".zip"
 	if p.journal, err = journalOf(p.repo, p.base, p.opts.Project, p.Commit); err != nil {
 		return err
 	}
@@ -236,5 +237,5 @@ func (p *run) remember(ctx context.Context, change func(*journal)) error {
 	if change(&p.journal); p.journal == before {
 		return nil
 	}
-	return p.repo.Store.Update(context.WithoutCancel(ctx), "publish "+p.Tag+" --to "+p.opts.To, p.journal.put)
+	return p.repo.Update(context.WithoutCancel(ctx), "publish "+p.Tag+" --to "+p.opts.To, p.journal.put)
 }

@@ -60,7 +60,7 @@ func newPublisher(t *testing.T) publisher {
 // copied returns a repository of its own in the same state.
 func (p publisher) copied(t *testing.T) publisher {
 	dir := t.TempDir()
-	must(0, os.CopyFS(dir, os.DirFS(p.Store.Root())))
+	must(0, os.CopyFS(dir, os.DirFS(p.Root())))
 	r := must(repo.Open(dir))
 	t.Cleanup(func() { _ = r.Close() })
 	return publisher{t, r}
@@ -267,7 +267,7 @@ func TestADryRunCallsNoHost(t *testing.T) {
 			t.Errorf("%s: %+v", host, result)
 		}
 	}
-	if len(z.Requests)+len(must(p.Publications()))+len(must(p.Store.Refs(journalPrefix))) > 0 {
+	if len(z.Requests)+len(must(p.Publications()))+len(must(p.History.Refs(journalPrefix))) > 0 {
 		t.Errorf("something happened: %q", z.Requests)
 	}
 }
@@ -293,8 +293,8 @@ func TestTheTokenStaysWithItsHost(t *testing.T) {
 	if _, err := p.publish("v1", to("github", f.URL+"/api/v3")); err == nil || calls != 3 {
 		t.Errorf("%d calls elsewhere, %v", calls, err)
 	}
-	for _, j := range must(p.Store.Refs(journalPrefix)) {
-		if bytes.Contains(must(p.Store.Blob(j.ID)), []byte("token-forge")) {
+	for _, j := range must(p.History.Refs(journalPrefix)) {
+		if bytes.Contains(must(p.History.Blob(j.ID)), []byte("token-forge")) {
 			t.Error("the journal holds the token")
 		}
 	}

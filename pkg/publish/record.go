@@ -9,9 +9,9 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/internal/httpclient"
 	"github.com/gild-corpus/gild/pkg/problem"
-	"github.com/gild-corpus/gild/pkg/release"
 )
 
 const (
@@ -115,8 +115,8 @@ func (c *client) recordOf(ctx context.Context, doi string) (*record, error) {
 type object = map[string]any
 
 // recordBody describes a version as InvenioRDM takes it.
-func recordBody(c *release.Citation, publisher string) object {
-	person := func(p release.Person) object {
+func recordBody(c *cite.Citation, publisher string) object {
+	person := func(p cite.Person) object {
 		who := object{"type": "organizational", "name": p.Name}
 		if p.Family != "" {
 			who = object{"type": "personal", "family_name": p.Family, "given_name": p.Given}
@@ -140,7 +140,7 @@ func recordBody(c *release.Citation, publisher string) object {
 		contributors = append(contributors, credit)
 	}
 	for _, r := range c.Relations() {
-		scheme, doi := "url", release.BareDOI(r.URL)
+		scheme, doi := "url", cite.BareDOI(r.URL)
 		if doi = cmp.Or(r.DOI, doi); doi != "" {
 			scheme = "doi"
 		}
@@ -149,7 +149,7 @@ func recordBody(c *release.Citation, publisher string) object {
 	rights := object{"title": object{"en": c.License}}
 	if c.SPDX() != "" {
 		rights = object{"id": strings.ToLower(c.SPDX())}
-	} else if release.IsWebURL(c.License) {
+	} else if cite.IsWebURL(c.License) {
 		rights["link"] = c.License
 	}
 	title := c.Title

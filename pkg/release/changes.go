@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/metadata"
@@ -20,9 +21,9 @@ import (
 // changes writes CHANGES.md. For a release without text it has no words of mentions, names of NILs or commit messages.
 func (p *Plan) changes(ctx context.Context, r *Release) ([]byte, error) {
 	out := fmt.Appendf(nil, "# Changes in %s, %s\n\n", text.Markdown(r.Citation.Title), text.Markdown(r.Citation.Version))
-	r.account.Date = p.log[0].Author.When.Format(time.DateOnly)
+	r.account.Date = p.Log[0].Author.When.Format(time.DateOnly)
 	out = fmt.Appendf(out, "%s%s\n", dateLine, r.account.Date)
-	parent, err := p.parent()
+	parent, err := p.Parent()
 	if err != nil {
 		return nil, err
 	}
@@ -38,12 +39,12 @@ func (p *Plan) changes(ctx context.Context, r *Release) ([]byte, error) {
 		return nil, err
 	}
 	var list []byte
-	comparison, err := source.Compare(ctx, parent, p.version, func(d *diff.Document) error {
+	comparison, err := source.Compare(ctx, parent, p.Version, func(d *diff.Document) error {
 		list = p.appendDocument(list, d, work)
 		return nil
 	})
 	comparison.Summary.MetadataChanged = 0
-	origin := cmp.Or(p.published[parent.Commit].URL, "the first version, which has no recorded publication")
+	origin := cmp.Or(p.Published[parent.Commit].URL, "the first version, which has no recorded publication")
 	if block, ok := r.Meta.Get(metadata.Derivation).(metadata.Map); ok && p.Derived {
 		origin = fmt.Sprintf("%s, through the lens %s", r.Citation.Parent, metadata.Text(block.Get("name")))
 	}
@@ -67,28 +68,28 @@ type spot struct {
 
 // work says who did what between two versions.
 type work struct {
-	editors []Person
+	editors []cite.Person
 	commits []byte
 	// by holds who last changed each mention, and all who changed each document.
-	by map[spot][]Person
+	by map[spot][]cite.Person
 }
 
 func (p *Plan) workSince(ctx context.Context, parent *source.Source) (*work, error) {
-	w := &work{by: map[spot][]Person{}}
+	w := &work{by: map[spot][]cite.Person{}}
 	if p.Derived {
 		return w, nil
 	}
-	earlier, err := p.repo.Store.Ancestors(parent.Commit)
+	earlier, err := p.Repo.History.Ancestors(parent.Commit)
 	if err != nil {
 		return nil, err
 	}
-	for _, c := range slices.Backward(p.log) {
+	for _, c := range slices.Backward(p.Log) {
 		if earlier[c.ID] != nil || len(c.Parents) == 0 {
 			continue
 		}
-		var authors []Person
-		for _, author := range authorsOf(c) {
-			authors, w.editors = withPerson(authors, author), withPerson(w.editors, author)
+		var authors []cite.Person
+		for _, author := range cite.AuthorsOf(c) {
+			authors, w.editors = cite.WithPerson(authors, author), cite.WithPerson(w.editors, author)
 		}
 		summary, err := p.attribute(ctx, c, authors, w.by)
 		if err != nil {
@@ -97,24 +98,24 @@ func (p *Plan) workSince(ctx context.Context, parent *source.Source) (*work, err
 		if !p.NoText {
 			summary = text.Markdown(c.Subject()) + " (" + summary + ")"
 		}
-		w.commits = fmt.Appendf(w.commits, "- %s, %s: %s\n", c.Author.When.Format(time.DateOnly), text.Markdown(cmp.Or(listNames(authors), unknownAuthor)), summary)
+		w.commits = fmt.Appendf(w.commits, "- %s, %s: %s\n", c.Author.When.Format(time.DateOnly), text.Markdown(cmp.Or(cite.ListNames(authors), cite.UnknownAuthor)), summary)
 	}
 	return w, nil
 }
 
 // attribute notes what one commit changed, and sums it up. A merge is credited with nothing that a parent had.
-func (p *Plan) attribute(ctx context.Context, c *store.Commit, authors []Person, by map[spot][]Person) (string, error) {
+func (p *Plan) attribute(ctx context.Context, c *store.Commit, authors []cite.Person, by map[spot][]cite.Person) (string, error) {
 	if len(c.Parents) > 1 && !repo.IsFromRelease(c) {
 		return "a merge", nil
 	}
 	var comparison source.Comparison
-	before, err := p.repo.Version(c.Parents[0])
-	after, afterErr := p.repo.Version(c.ID)
+	before, err := p.Repo.Version(c.Parents[0])
+	after, afterErr := p.Repo.Version(c.ID)
 	if err = cmp.Or(err, afterErr); err == nil {
 		comparison, err = source.Compare(ctx, before, after, func(d *diff.Document) error {
 			whole := spot{Name: d.Name()}
 			for _, author := range authors {
-				by[whole] = withPerson(by[whole], author)
+				by[whole] = cite.WithPerson(by[whole], author)
 			}
 			for i := 0; i < len(d.Mentions) && d.Old != nil && d.New != nil; i++ {
 				by[spot{d.Name(), cmp.Or(d.Mentions[i].New, d.Mentions[i].Old).Span}] = authors
@@ -136,7 +137,7 @@ func (p *Plan) appendDocument(out []byte, d *diff.Document, w *work) []byte {
 			people = w.by[spot{Name: d.Name()}]
 		}
 		if len(people) > 0 {
-			out = fmt.Appendf(out, " (%s)", text.Markdown(listNames(people)))
+			out = fmt.Appendf(out, " (%s)", text.Markdown(cite.ListNames(people)))
 		}
 		out = append(out, '\n')
 	}

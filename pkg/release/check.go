@@ -22,12 +22,12 @@ var ErrLint = errors.New("cannot be released as final")
 
 // check decides whether the text goes out, and gives all the reasons against a release at once.
 func (p *Plan) check(ctx context.Context) error {
-	guarded := source.GateOf(p.opts.AllowText, p.version).Withholds()
+	guarded := source.GateOf(p.opts.AllowText, p.Version).Withholds()
 	if p.NoText = p.opts.NoText || guarded; guarded && !p.opts.NoText {
-		p.repo.Warnings.Add("text left out", problem.Place{}, "%s goes out without its text, since text_redistributable is false", p.Name)
+		p.Repo.Warnings.Add("text left out", problem.Place{}, "%s goes out without its text, since text_redistributable is false", p.Name)
 	}
 	reasons := append(p.metadataReasons(), p.optionReasons()...)
-	c, err := p.version.Corpus()
+	c, err := p.Version.Corpus()
 	if err != nil {
 		return err
 	}
@@ -45,11 +45,11 @@ func (p *Plan) check(ctx context.Context) error {
 	case err != nil:
 		return err
 	case len(reasons) > 0:
-		return problem.New("%s cannot be released:\n  %s", p.version.Name, strings.Join(append(reasons, faults...), "\n  ")).
+		return problem.New("%s cannot be released:\n  %s", p.Version.Name, strings.Join(append(reasons, faults...), "\n  ")).
 			Hint("mend each (`gild meta KEY VALUE` sets a key), commit, and release the new version")
 	case len(faults) > 0:
-		return problem.New("%s %w:\n  %s", p.version.Name, ErrLint, strings.Join(faults, "\n  ")).
-			Hint("`gild lint %s` shows each error; mend them, or release the version without `final`", p.version.Name)
+		return problem.New("%s %w:\n  %s", p.Version.Name, ErrLint, strings.Join(faults, "\n  ")).
+			Hint("`gild lint %s` shows each error; mend them, or release the version without `final`", p.Version.Name)
 	}
 	return nil
 }
@@ -98,7 +98,7 @@ const quotedWords = 8
 
 // textReasons finds what would defeat a release without the text: paperwork that quotes it, or no text to make keys from.
 func (p *Plan) textReasons(ctx context.Context, c *corpus.Corpus) ([]string, error) {
-	readme, err := p.version.File(tree.Readme)
+	readme, err := p.Version.File(tree.Readme)
 	if err != nil {
 		return nil, err
 	}
@@ -137,7 +137,7 @@ func (p *Plan) lintReasons(ctx context.Context, c *corpus.Corpus) ([]string, err
 	if !p.meta.IsFinal() {
 		return nil, nil
 	}
-	opts, err := lint.OptionsOf(p.meta, p.version.File)
+	opts, err := lint.OptionsOf(p.meta, p.Version.File)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/lens"
 )
@@ -53,7 +54,7 @@ func isSealed(files []format.File) bool {
 type claims struct {
 	version, date, fingerprint, parentFingerprint string
 	// editors made the changes since the parent.
-	editors, contributors []Person
+	editors, contributors []cite.Person
 }
 
 // claimsOf reads what it can. A file that is damaged claims nothing, and B3SUMS shows the damage.
@@ -73,13 +74,13 @@ func claimsOf(files []format.File) claims {
 	var zenodo struct{ Contributors []struct{ Name string } }
 	if json.Unmarshal(content(files, zenodoFile), &zenodo) == nil {
 		for _, p := range zenodo.Contributors {
-			said.contributors = withPerson(said.contributors, personNamed(p.Name))
+			said.contributors = cite.WithPerson(said.contributors, cite.PersonNamed(p.Name))
 		}
 	}
 	told := accountOf(files)
 	said.date, said.parentFingerprint = told.Date, told.Parent
 	for _, name := range told.Editors {
-		said.editors = withPerson(said.editors, personNamed(name))
+		said.editors = cite.WithPerson(said.editors, cite.PersonNamed(name))
 	}
 	return said
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
@@ -25,7 +26,7 @@ func (a *Archive) ForMerge(ctx context.Context, r *repo.Repo, opts *repo.MergeOp
 		return &theirs, err
 	}
 	// A parent that was passed on without being published is known by its fingerprint.
-	if base, missing := source.Resolve(ctx, r.Store, a.said.parentFingerprint); missing == nil && len(a.said.parentFingerprint) == len(a.summary.Fingerprint) {
+	if base, missing := r.Lookup(ctx, a.said.parentFingerprint); missing == nil && len(a.said.parentFingerprint) == len(a.summary.Fingerprint) {
 		opts.Base, err = r.Version(base)
 	}
 	return &theirs, err
@@ -34,7 +35,7 @@ func (a *Archive) ForMerge(ctx context.Context, r *repo.Repo, opts *repo.MergeOp
 // sign stores a commit that holds the release's corpus under the names of those who made it.
 func (a *Archive) sign(r *repo.Repo, tx *store.Tx, c store.Commit) (store.ID, error) {
 	signed := a.commit()
-	if c.Message = signed.Message; signed.Author.Name != unknownAuthor {
+	if c.Message = signed.Message; signed.Author.Name != cite.UnknownAuthor {
 		c.Author.Name, c.Author.Email = signed.Author.Name, signed.Author.Email
 	}
 	id, err := tx.PutCommit(c)
@@ -47,17 +48,17 @@ func (a *Archive) sign(r *repo.Repo, tx *store.Tx, c store.Commit) (store.ID, er
 
 // TextsOf returns the texts of a repository's current, first and published versions.
 func TextsOf(ctx context.Context, r *repo.Repo) (*Texts, error) {
-	head, err := r.Store.Head()
+	head, err := r.History.Head()
 	if err != nil {
 		return nil, err
 	}
-	h, err := historyOf(r, nil, head.Commit)
+	h, err := cite.HistoryOf(r, nil, head.Commit)
 	if err != nil {
 		return nil, err
 	}
 	texts := new(Texts)
-	for i, c := range h.log {
-		if i > 0 && len(c.Parents) > 0 && h.published[c.ID].URL == "" {
+	for i, c := range h.Log {
+		if i > 0 && len(c.Parents) > 0 && h.Published[c.ID].URL == "" {
 			continue
 		}
 		version, err := r.Version(c.ID)

@@ -99,16 +99,16 @@ func (p *Plan) sealDocument(e corpus.Entry, file format.File, originals map[corp
 // originals returns the first file that each document had in the history, even if that was in another split.
 func (p *Plan) originals() (map[corpus.Name]store.Entry, error) {
 	first := map[corpus.Name]store.Entry{}
-	for _, c := range slices.Backward(p.log) {
+	for _, c := range slices.Backward(p.Log) {
 		var before store.ID
 		if len(c.Parents) > 0 {
-			parent, err := p.repo.Store.Commit(c.Parents[0])
+			parent, err := p.Repo.History.Commit(c.Parents[0])
 			if err != nil {
 				return nil, err
 			}
 			before = parent.Tree
 		}
-		changes, err := p.repo.Store.Diff(before, c.Tree)
+		changes, err := p.Repo.History.Diff(before, c.Tree)
 		if err != nil {
 			return nil, err
 		}
@@ -136,7 +136,7 @@ func (p *Plan) originalText(e corpus.Entry, file format.File, originals map[corp
 	if !known || e.Key == string(stored.ID[:]) {
 		return ""
 	}
-	data, err := p.repo.Store.Blob(stored.ID)
+	data, err := p.Repo.History.Blob(stored.ID)
 	if err != nil {
 		return ""
 	}

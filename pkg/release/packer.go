@@ -64,14 +64,14 @@ func (out *packer) finish() ([]format.File, error) {
 
 // addFormats writes each split in each further format, under formats/<format>/.
 func (p *Plan) addFormats(ctx context.Context, out *packer, r *Release) error {
-	c, err := p.version.Corpus()
+	c, err := p.Version.Corpus()
 	if err != nil {
 		return err
 	}
 	if p.NoText {
 		c = &corpus.Corpus{Entries: c.Transform(func(d *corpus.Document) (*corpus.Document, error) { return d.WithoutText(), nil }).Entries}
 	}
-	opts := format.WriteOptions{Meta: r.Meta, Warnings: p.repo.Warnings}
+	opts := format.WriteOptions{Meta: r.Meta, Warnings: p.Repo.Warnings}
 	for _, f := range p.formats {
 		for _, split := range c.Splits() {
 			stem := formatsFolder + f.Name + "/" + split
@@ -94,18 +94,18 @@ func (p *Plan) addHistory(ctx context.Context, out *packer, _ *Release) error {
 	if !p.opts.WithHistory {
 		return nil
 	}
-	tip := p.log[0].ID
-	ancestors, err := p.repo.Store.Ancestors(tip)
+	tip := p.Log[0].ID
+	ancestors, err := p.Repo.History.Ancestors(tip)
 	if err != nil {
 		return err
 	}
-	tags, err := p.repo.Store.Refs(store.TagPrefix)
+	tags, err := p.Repo.History.Refs(store.TagPrefix)
 	if err != nil {
 		return err
 	}
 	refs := []store.Ref{{Name: "HEAD", ID: tip}, {Name: store.BranchPrefix + store.DefaultBranch, ID: tip}}
 	for _, tag := range tags {
-		commit, _, err := p.repo.Store.Peel(tag.ID)
+		commit, _, err := p.Repo.History.Peel(tag.ID)
 		if err != nil {
 			return err
 		}
@@ -115,7 +115,7 @@ func (p *Plan) addHistory(ctx context.Context, out *packer, _ *Release) error {
 		}
 	}
 	var bundle bytes.Buffer
-	if err := p.repo.Store.WriteBundle(ctx, &bundle, refs); err != nil {
+	if err := p.Repo.History.WriteBundle(ctx, &bundle, refs); err != nil {
 		return err
 	}
 	if bundle.Len() > format.MaxFileInMemory {

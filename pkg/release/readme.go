@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/repo"
@@ -49,7 +50,7 @@ func (p *Plan) readme(r *Release) []byte {
 		}
 	}
 	out = fmt.Appendf(out, "An entity-linking corpus by %s. METADATA.yaml describes it, corpus/ holds one NIF file for each document,\n"+
-		"and CHANGES.md lists what has changed.\n\n", text.Markdown(listNames(c.Creators)))
+		"and CHANGES.md lists what has changed.\n\n", text.Markdown(cite.ListNames(c.Creators)))
 	out = append(out, text.MarkdownHead("lrrrrr", "Split", "Documents", "Mentions", "Linked", "NIL", "Unlinked")...)
 	for _, split := range slices.SortedFunc(maps.Keys(r.Summary.Splits), corpus.CompareSplits) {
 		s := r.Summary.Splits[split]

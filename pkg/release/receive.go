@@ -10,12 +10,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/format/tree"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/repo"
-	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/store"
 	"github.com/gild-corpus/gild/pkg/text"
 )
@@ -81,7 +81,7 @@ func draftOf(ctx context.Context, r *repo.Repo, tx *store.Tx, c *corpus.Corpus) 
 // commitOriginals keeps the texts as they were before their corrections, so that
 // a release of this clone still opens for all who hold the original.
 func (a *Archive) commitOriginals(r *repo.Repo, tx *store.Tx, like store.Commit) (store.ID, error) {
-	corrected, err := source.OfTree(r.Store, a.Name, like.Tree, r.Options())
+	corrected, err := r.OfTree(a.Name, like.Tree)
 	if err != nil {
 		return store.ID{}, err
 	}
@@ -121,7 +121,7 @@ func (a *Archive) putPaperwork(draft *repo.Draft) error {
 
 // commit signs a release with those who made its changes, or else with its creators.
 func (a *Archive) commit() store.Commit {
-	creators := creatorsOf(a.Meta)
+	creators := cite.CreatorsOf(a.Meta)
 	authors := a.said.editors
 	if len(authors) == 0 {
 		authors = creators
@@ -130,13 +130,13 @@ func (a *Archive) commit() store.Commit {
 	if err != nil {
 		when = time.Unix(0, 0).UTC()
 	}
-	c := store.Commit{Author: store.Signature{Name: unknownAuthor, When: when}}
+	c := store.Commit{Author: store.Signature{Name: cite.UnknownAuthor, When: when}}
 	c.Message = text.OneLine(fmt.Sprintf("%s %s, as released", a.Meta.Text(metadata.CorpusName), a.Version())) + "\n\n" + repo.ReleaseTrailer + a.summary.Fingerprint + "\n"
 	for i, p := range authors {
 		if i == 0 {
-			c.Author.Name, c.Author.Email = p.Name, p.email
+			c.Author.Name, c.Author.Email = p.Name, p.Email
 		} else {
-			c.Message += coauthorTrailer + metadata.Person{Name: p.Name, Email: p.email}.String() + "\n"
+			c.Message += cite.CoauthorTrailer + metadata.Person{Name: p.Name, Email: p.Email}.String() + "\n"
 		}
 	}
 	for _, p := range a.said.contributors {
@@ -153,7 +153,7 @@ func (a *Archive) Tag(r *repo.Repo, tx *store.Tx, commit store.ID, taken map[str
 	name := a.tagName()
 	tag := name
 	for n := 1; taken[strings.ToLower(tag)] || strings.EqualFold(tag, store.DefaultBranch) || r.CheckNewName(tag) != nil; n++ {
-		if tag = name + "-" + strings.ToLower(Slug(author.Name)); n > 1 {
+		if tag = name + "-" + strings.ToLower(cite.Slug(author.Name)); n > 1 {
 			tag += fmt.Sprint("-", n)
 		}
 		if n > maxNamesakes {
@@ -161,7 +161,7 @@ func (a *Archive) Tag(r *repo.Repo, tx *store.Tx, commit store.ID, taken map[str
 		}
 	}
 	taken[strings.ToLower(tag)] = true
-	p := repo.Publication{Tag: tag, Host: HostOf(a.PublishedAt()), Commit: commit, URL: a.PublishedAt(), DOI: cmp.Or(a.DOI, BareDOI(a.Meta.Text(metadata.DOI))), Date: a.Meta.Text(metadata.Date)}
+	p := repo.Publication{Tag: tag, Host: HostOf(a.PublishedAt()), Commit: commit, URL: a.PublishedAt(), DOI: cmp.Or(a.DOI, cite.BareDOI(a.Meta.Text(metadata.DOI))), Date: a.Meta.Text(metadata.Date)}
 	err := tx.SetRef(store.TagPrefix+tag, commit)
 	if p.URL == "" || err != nil {
 		return p, err
@@ -169,7 +169,7 @@ func (a *Archive) Tag(r *repo.Repo, tx *store.Tx, commit store.ID, taken map[str
 	return r.RecordPublication(tx, p, author)
 }
 
-func (a *Archive) tagName() string { return strings.TrimSuffix(Slug(a.Version()), ".lock") }
+func (a *Archive) tagName() string { return strings.TrimSuffix(cite.Slug(a.Version()), ".lock") }
 
 // maxNamesakes bounds the search for a free tag.
 const maxNamesakes = 10_000
@@ -183,7 +183,7 @@ func HostOf(link string) string {
 	case u.Hostname() == "sandbox.zenodo.org":
 		return repo.SandboxHost
 	}
-	return Slug(u.Hostname())
+	return cite.Slug(u.Hostname())
 }
 
 // CheckURL refuses what cannot be written into a release as its address.

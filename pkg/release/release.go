@@ -1,4 +1,4 @@
-// Package release packs a version for publishing, cites it, and takes it back:
+// Package release packs a version for publishing, and takes it back:
 // it verifies archives, restores texts that were left out, and makes commits of releases.
 package release
 
@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/tree"
@@ -44,7 +45,7 @@ type Plan struct {
 	// NoText is set if the text is left out, and Derived for the result of a lens.
 	NoText, Derived bool
 
-	history
+	cite.History
 	opts    Options
 	meta    *metadata.File
 	formats []format.Format
@@ -56,7 +57,7 @@ type Release struct {
 	Version  string
 	Meta     *metadata.File
 	Summary  corpus.Summary
-	Citation *Citation
+	Citation *cite.Citation
 	Files    []format.File
 
 	account account
@@ -69,15 +70,15 @@ func Prepare(ctx context.Context, r *repo.Repo, opts Options, versions ...*sourc
 		if version.Base().Commit.IsZero() {
 			return nil, problem.New("%s is no version of this repository", version.Name).Hint("import and commit it first")
 		}
-		h, err := historyOf(r, version, version.Base().Commit)
+		h, err := cite.HistoryOf(r, version, version.Base().Commit)
 		if err != nil {
 			return nil, err
 		}
 		if !opts.Rehearsal {
-			h.ignoreSandbox()
+			h.IgnoreSandbox()
 		}
-		p := &Plan{Derived: h.isDerived(), history: *h, opts: opts, spool: shared}
-		if p.Name, err = h.name(); err != nil {
+		p := &Plan{Derived: h.IsDerived(), History: *h, opts: opts, spool: shared}
+		if p.Name, err = h.Name(); err != nil {
 			return nil, err
 		}
 		if err := p.settleMeta(ctx); err != nil {
@@ -91,21 +92,21 @@ func Prepare(ctx context.Context, r *repo.Repo, opts Options, versions ...*sourc
 }
 
 func (p *Plan) settleMeta(ctx context.Context) (err error) {
-	if p.meta, err = p.history.meta(ctx); err == nil && p.opts.Final {
+	if p.meta, err = p.History.Meta(ctx); err == nil && p.opts.Final {
 		p.meta.Set(metadata.Final, true)
 	}
 	return err
 }
 
 // Citation returns the citation that the release will have at a publication, which may be zero.
-func (p *Plan) Citation(ctx context.Context, at repo.Publication) (*Citation, error) {
-	return p.cite(ctx, p.metaAt(at))
+func (p *Plan) Citation(ctx context.Context, at repo.Publication) (*cite.Citation, error) {
+	return p.Cite(ctx, p.metaAt(at))
 }
 
 func (p *Plan) metaAt(at repo.Publication) *metadata.File {
 	meta := p.meta.Clone()
 	if at.URL != "" {
-		stamp(meta, at)
+		cite.Stamp(meta, at)
 	}
 	return meta
 }
@@ -115,10 +116,10 @@ func (p *Plan) metaAt(at repo.Publication) *metadata.File {
 func (p *Plan) Build(ctx context.Context, at repo.Publication) (*Release, error) {
 	r := &Release{Version: p.Name, Meta: p.metaAt(at)}
 	var err error
-	if r.Summary, err = p.version.Summary(ctx); err != nil {
+	if r.Summary, err = p.Version.Summary(ctx); err != nil {
 		return nil, err
 	}
-	if r.Citation, err = p.cite(ctx, r.Meta); err != nil {
+	if r.Citation, err = p.Cite(ctx, r.Meta); err != nil {
 		return nil, err
 	}
 	out := &packer{spool: p.spool}
@@ -132,11 +133,11 @@ func (p *Plan) Build(ctx context.Context, at repo.Publication) (*Release, error)
 }
 
 func (p *Plan) addCorpus(ctx context.Context, out *packer, r *Release) error {
-	c, err := p.version.Corpus()
+	c, err := p.Version.Corpus()
 	if err != nil {
 		return err
 	}
-	user, err := p.version.UserFiles()
+	user, err := p.Version.UserFiles()
 	if err != nil {
 		return err
 	}
@@ -166,11 +167,11 @@ func (p *Plan) addPaperwork(ctx context.Context, out *packer, r *Release) error 
 	}
 	files := []format.File{
 		format.InMemory(metadata.Name, r.Meta.Bytes()), format.InMemory(citationFile, []byte(r.Citation.CFF())),
-		format.Lazy(zenodoFile, r.Citation.zenodoJSON), format.InMemory(changesFile, changes),
+		format.Lazy(zenodoFile, r.Citation.ZenodoJSON), format.InMemory(changesFile, changes),
 		format.InMemory(accountFile, text.JSON(r.account)),
 	}
 	for _, path := range append([]string{tree.Readme}, licenceFiles...) {
-		data, err := p.version.File(path)
+		data, err := p.Version.File(path)
 		if err != nil {
 			return err
 		}

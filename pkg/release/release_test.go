@@ -19,6 +19,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/gild-corpus/gild/fixtures/testenv"
+	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/archive"
@@ -185,12 +186,12 @@ func TestCFFPassesItsSchema(t *testing.T) {
 			"corpus_url: https://example.org/a.zip\nparent_corpus_url: urn:blake3:00\ncreator:\n- 'Roe, Ana <a@example.org>'\n" +
 			"- {name: Ana van Roe, orcid: 0000-0002-1825-0097, affiliation: Tide Lab}\n- {name: Open Water, type: organization, affiliation: x, orcid: none}",
 	}
-	for id := range strings.FieldsSeq(spdxIDs) {
+	for id := range strings.FieldsSeq(cite.SpdxIDs) {
 		files = append(files, "corpus_name: Tides\nlicense: "+strings.ToLower(strings.ReplaceAll(id, "-", " ")))
 	}
 	for _, file := range files {
-		c := citationOf(must(metadata.Parse("", []byte(file))), "00")
-		c.Contributors = []Person{personNamed("Author B"), personNamed("no")}
+		c := cite.CitationOf(must(metadata.Parse("", []byte(file))), "00")
+		c.Contributors = []cite.Person{cite.PersonNamed("Author B"), cite.PersonNamed("no")}
 		var value any
 		must(0, yaml.Unmarshal([]byte(c.CFF()), &value))
 		if err := schema.Validate(must(jsonschema.UnmarshalJSON(bytes.NewReader(must(json.Marshal(value)))))); err != nil {
@@ -204,7 +205,7 @@ func TestNames(t *testing.T) {
 		"Ana Roe": "Roe, Ana", "Ana B. van der Roe": "van der Roe, Ana B.", "Roe Vega, Ana": "Roe Vega, Ana", "Al Roe": "Roe, Al",
 		"AKSW": "AKSW", "Tide Lab": "Tide Lab", "Roe et al.": "Roe et al.", "University of the Tides": "University of the Tides",
 	} {
-		if got := personNamed(name).inverted(); got != want {
+		if got := cite.PersonNamed(name).Inverted(); got != want {
 			t.Errorf("%s gives %s", name, got)
 		}
 	}
@@ -218,7 +219,7 @@ func TestAReadmeIsMadeAnewUntilItIsEdited(t *testing.T) {
 }
 
 func ExampleCitation_BibTeX() {
-	c := &Citation{Title: "Tides & Times", Version: "v1.1", Year: "2026", DOI: "10.5072/zenodo.1", Fingerprint: "3b1c818f", Creators: []Person{{Name: "Tide Lab"}}}
+	c := &cite.Citation{Title: "Tides & Times", Version: "v1.1", Year: "2026", DOI: "10.5072/zenodo.1", Fingerprint: "3b1c818f", Creators: []cite.Person{{Name: "Tide Lab"}}}
 	fmt.Print(c.BibTeX())
 	// Output:
 	// @misc{tides-times-v1.1,

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
@@ -14,27 +15,27 @@ import (
 // Publication returns the publication that the version has at a URL, or else a
 // new one, dated today unless the metadata has a date. Only a tagged version can have one.
 func (p *Plan) Publication(url string) (repo.Publication, error) {
-	if p.version.Lens != nil {
-		return repo.Publication{}, problem.New("%s is not recorded, and a publication needs a tag", p.version.Name).Hint("run `gild derive %s` first", p.version.Name)
+	if p.Version.Lens != nil {
+		return repo.Publication{}, problem.New("%s is not recorded, and a publication needs a tag", p.Version.Name).Hint("run `gild derive %s` first", p.Version.Name)
 	}
-	for _, known := range p.publications {
-		if known.Commit == p.version.Commit && known.URL == url {
+	for _, known := range p.Publications {
+		if known.Commit == p.Version.Commit && known.URL == url {
 			return known, nil
 		}
 	}
-	tag, err := TagOf(p.repo, p.version)
+	tag, err := cite.TagOf(p.Repo, p.Version)
 	if err == nil && tag == "" {
-		err = problem.New("%s has no tag, and a publication is recorded under one", p.version.Name).Hint("give it one: gild tag v1.0 %s", p.version.Name)
+		err = problem.New("%s has no tag, and a publication is recorded under one", p.Version.Name).Hint("give it one: gild tag v1.0 %s", p.Version.Name)
 	}
 	date := cmp.Or(p.meta.Text(metadata.Date), p.publisher().When.UTC().Format(time.DateOnly))
-	return repo.Publication{Tag: tag, Host: HostOf(url), Commit: p.version.Commit, URL: url, DOI: BareDOI(url), Date: date}, err
+	return repo.Publication{Tag: tag, Host: HostOf(url), Commit: p.Version.Commit, URL: url, DOI: cite.BareDOI(url), Date: date}, err
 }
 
 // publisher is the user, or if gild does not know who that is, the version's author.
 func (p *Plan) publisher() store.Signature {
-	by, err := p.repo.Author("")
+	by, err := p.Repo.Author("")
 	if err != nil {
-		by = p.log[0].Author
+		by = p.Log[0].Author
 		by.When = time.Now()
 	}
 	return by
@@ -43,7 +44,7 @@ func (p *Plan) publisher() store.Signature {
 // Record notes in a Tx that the version is published.
 func (p *Plan) Record(tx *store.Tx, at repo.Publication) (repo.Publication, error) {
 	tx.Irreversible()
-	return p.repo.RecordPublication(tx, at, p.publisher())
+	return p.Repo.RecordPublication(tx, at, p.publisher())
 }
 
 // BuildAll packs versions for one archive and passes its files to write. With a
@@ -56,7 +57,7 @@ func BuildAll(ctx context.Context, plans []*Plan, url string, several bool, writ
 	if err := CheckURL(url); err != nil {
 		return nil, err
 	}
-	return releases, plans[0].repo.Store.Update(ctx, "release --url "+url, func(tx *store.Tx) (err error) {
+	return releases, plans[0].Repo.Update(ctx, "release --url "+url, func(tx *store.Tx) (err error) {
 		for i, p := range plans {
 			link := url
 			if several {
@@ -82,7 +83,7 @@ func BuildAll(ctx context.Context, plans []*Plan, url string, several bool, writ
 }
 
 func (p *Plan) checkUnused(at repo.Publication) error {
-	for _, known := range p.publications {
+	for _, known := range p.Publications {
 		if known.URL == at.URL && known.Commit != at.Commit {
 			return problem.New("%s is published at %s already", known.Tag, at.URL).Hint("give each version a URL of its own, so that a citation keeps its meaning")
 		}
@@ -93,8 +94,8 @@ func (p *Plan) checkUnused(at repo.Publication) error {
 // learn takes publications that are about to be recorded into the lineage.
 func (p *Plan) learn(ctx context.Context, publications []repo.Publication) error {
 	for _, at := range publications {
-		if _, published := p.published[at.Commit]; !published {
-			p.published[at.Commit] = at
+		if _, published := p.Published[at.Commit]; !published {
+			p.Published[at.Commit] = at
 		}
 	}
 	return p.settleMeta(ctx)
@@ -105,8 +106,8 @@ func buildEach(ctx context.Context, plans []*Plan, at []repo.Publication, releas
 		if releases[i], err = p.Build(ctx, at[i]); err != nil {
 			return err
 		}
-		if p.repo.Progress != nil {
-			p.repo.Progress("packing", i+1, len(plans))
+		if p.Repo.Progress != nil {
+			p.Repo.Progress("packing", i+1, len(plans))
 		}
 	}
 	return write(releases)

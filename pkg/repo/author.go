@@ -19,7 +19,7 @@ func (r *Repo) Author(given string) (store.Signature, error) {
 	if given == "" {
 		person = metadata.Person{Name: os.Getenv("GIT_AUTHOR_NAME"), Email: os.Getenv("GIT_AUTHOR_EMAIL")}
 		if person.Name == "" || person.Email == "" {
-			person = metadata.Person{Name: cmp.Or(person.Name, r.Store.Config("user.name")), Email: cmp.Or(person.Email, r.Store.Config("user.email"))}
+			person = metadata.Person{Name: cmp.Or(person.Name, r.store.Config("user.name")), Email: cmp.Or(person.Email, r.store.Config("user.email"))}
 		}
 	}
 	if person.Name == "" {

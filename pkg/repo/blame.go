@@ -98,7 +98,7 @@ func (r *Repo) Blame(ctx context.Context, version *source.Source, document strin
 func (b *blamer) walk(ctx context.Context, version *source.Source) error {
 	tip := version.Commit
 	if tip.IsZero() {
-		head, err := b.repo.Store.Head()
+		head, err := b.repo.store.Head()
 		if err != nil {
 			return err
 		}

@@ -23,18 +23,18 @@ type Branch struct {
 
 // Branches returns our branches, and then those of the remotes as they were last fetched.
 func (r *Repo) Branches() ([]Branch, error) {
-	head, err := r.Store.Head()
+	head, err := r.store.Head()
 	if err != nil {
 		return nil, err
 	}
 	branches := []Branch{}
 	for _, prefix := range []string{store.BranchPrefix, store.RemotePrefix} {
-		refs, err := r.Store.Refs(prefix)
+		refs, err := r.store.Refs(prefix)
 		if err != nil {
 			return nil, err
 		}
 		for _, ref := range refs {
-			c, err := r.Store.Commit(ref.ID)
+			c, err := r.store.Commit(ref.ID)
 			if err != nil {
 				return nil, err
 			}
@@ -48,7 +48,7 @@ func (r *Repo) Branches() ([]Branch, error) {
 
 // NewBranch starts a branch at a stored version, and with checkout makes it the current one.
 func (r *Repo) NewBranch(ctx context.Context, name, version string, checkout bool) (commit store.ID, err error) {
-	err = r.Store.Update(ctx, "branch "+name, func(tx *store.Tx) error {
+	err = r.store.Update(ctx, "branch "+name, func(tx *store.Tx) error {
 		if err := r.CheckNewName(name); err != nil {
 			return err
 		}
@@ -70,11 +70,11 @@ func (r *Repo) switchTo(tx *store.Tx, head store.Head) error {
 			return err
 		}
 	}
-	from, err := r.Store.TreeOf(tx.Head().Commit)
+	from, err := r.store.TreeOf(tx.Head().Commit)
 	if err != nil {
 		return err
 	}
-	to, err := r.Store.TreeOf(head.Commit)
+	to, err := r.store.TreeOf(head.Commit)
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (r *Repo) switchTo(tx *store.Tx, head store.Head) error {
 
 // followRemote starts a branch where one remote, or else our own remote, has a branch of that name. The ID is zero if none has.
 func (r *Repo) followRemote(tx *store.Tx, name string) (store.ID, error) {
-	refs, err := r.Store.Refs(store.RemotePrefix)
+	refs, err := r.store.Refs(store.RemotePrefix)
 	refs = slices.DeleteFunc(refs, func(ref store.Ref) bool {
 		_, branch, _ := strings.Cut(ref.Name[len(store.RemotePrefix):], "/")
 		return branch != name
@@ -99,9 +99,9 @@ func (r *Repo) followRemote(tx *store.Tx, name string) (store.ID, error) {
 
 // DeleteBranch removes a branch. Without force, it refuses one with versions that no other name reaches.
 func (r *Repo) DeleteBranch(ctx context.Context, name string, force bool) error {
-	return r.Store.Update(ctx, "branch --delete "+name, func(tx *store.Tx) error {
+	return r.store.Update(ctx, "branch --delete "+name, func(tx *store.Tx) error {
 		full := store.BranchPrefix + name
-		tip, err := r.Store.Ref(full)
+		tip, err := r.store.Ref(full)
 		switch {
 		case err != nil:
 			return err
@@ -110,7 +110,7 @@ func (r *Repo) DeleteBranch(ctx context.Context, name string, force bool) error 
 		case tx.Head().Branch == full:
 			return problem.New("%s is the current branch", name).Hint("check out another one first")
 		}
-		names, _, err := source.Names(r.Store)
+		names, _, err := source.Names(r.store)
 		if err != nil {
 			return err
 		}
@@ -120,7 +120,7 @@ func (r *Repo) DeleteBranch(ctx context.Context, name string, force bool) error 
 				others = append(others, commit)
 			}
 		}
-		if reached, err := r.Store.Ancestors(others...); err != nil {
+		if reached, err := r.store.Ancestors(others...); err != nil {
 			return err
 		} else if reached[tip] == nil && !force {
 			return problem.New("%s has versions that are on no other branch", name).Hint("merge it first, or give --force")

@@ -24,7 +24,7 @@ func Clone(ctx context.Context, address, dir string, warnings *problem.Warnings)
 	if err != nil {
 		return nil, Fetched{}, err
 	}
-	r, result := &Repo{Store: st, Warnings: warnings}, Fetched{}
+	r, result := &Repo{History: st, store: st, Warnings: warnings}, Fetched{}
 	err = st.Update(ctx, "clone "+origin.URL, func(tx *store.Tx) (err error) {
 		tx.Irreversible()
 		if result, err = r.fetch(ctx, tx, origin, 0); err != nil {
@@ -55,7 +55,7 @@ func (r *Repo) startBranch(ctx context.Context, tx *store.Tx, listing store.List
 		return nil
 	}
 	tip := listing.Refs[store.BranchPrefix+branch]
-	root, err := r.Store.TreeOf(tip)
+	root, err := r.store.TreeOf(tip)
 	if err != nil {
 		return err
 	}

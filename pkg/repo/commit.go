@@ -41,7 +41,7 @@ type Committed struct {
 // canonical form, and the lineage in METADATA.yaml is brought up to date.
 func (r *Repo) Commit(ctx context.Context, opts CommitOptions) (Committed, error) {
 	var result Committed
-	err := r.Store.Update(ctx, strings.TrimSpace("commit "+opts.Message), func(tx *store.Tx) (err error) {
+	err := r.store.Update(ctx, strings.TrimSpace("commit "+opts.Message), func(tx *store.Tx) (err error) {
 		if result, err = r.commit(ctx, tx, opts); err == nil && !result.Commit.IsZero() {
 			tx.Meanwhile(func() { result.Summary = r.summaryOfNew(ctx, result.Commit) })
 		}
@@ -80,7 +80,7 @@ func (r *Repo) commit(ctx context.Context, tx *store.Tx, opts CommitOptions) (Co
 	if err != nil {
 		return result, err
 	}
-	if committed, err := r.Store.TreeOf(head.Commit); err != nil || committed == root && !finishing {
+	if committed, err := r.store.TreeOf(head.Commit); err != nil || committed == root && !finishing {
 		return result, errors.Join(err, tx.UpdateWork(work.Tree, root))
 	}
 	c.Tree = root
@@ -128,7 +128,7 @@ func (r *Repo) nextCommit(tx *store.Tx, opts CommitOptions) (c store.Commit, fin
 		return c, false, problem.New("a version needs a message").Hint(`say what changed, as in -m "Link Avondale Mills"`)
 	}
 	if finishing && !u.Picked.IsZero() {
-		picked, err := r.Store.Commit(u.Picked)
+		picked, err := r.store.Commit(u.Picked)
 		if err != nil {
 			return c, false, err
 		}
@@ -139,7 +139,7 @@ func (r *Repo) nextCommit(tx *store.Tx, opts CommitOptions) (c store.Commit, fin
 
 // Record stores a commit, with its lineage worked out, and returns it as a source. It moves no ref.
 func (r *Repo) Record(tx *store.Tx, c store.Commit) (*source.Source, error) {
-	draft, err := source.OfTree(r.Store, source.WorkingTree, c.Tree, r.Options())
+	draft, err := source.OfTree(r.store, source.WorkingTree, c.Tree, r.Options())
 	if err != nil {
 		return nil, err
 	}
@@ -152,7 +152,7 @@ func (r *Repo) Record(tx *store.Tx, c store.Commit) (*source.Source, error) {
 		if err != nil {
 			return nil, err
 		}
-		if c.Tree, err = r.Store.Edit(c.Tree, []store.Entry{{Path: metadata.Name, ID: blob}}); err != nil {
+		if c.Tree, err = r.store.Edit(c.Tree, []store.Entry{{Path: metadata.Name, ID: blob}}); err != nil {
 			return nil, err
 		}
 	}
@@ -172,7 +172,7 @@ func (r *Repo) canonicalTree(ctx context.Context, tx *store.Tx, work *source.Sou
 	if err != nil {
 		return store.ID{}, err
 	}
-	cache := source.OpenDigests(r.Store, work.Meta)
+	cache := source.OpenDigests(r.store, work.Meta)
 	defer cache.Save()
 	var unchecked, edits []store.Entry
 	for _, c := range changes {
@@ -200,5 +200,5 @@ func (r *Repo) canonicalTree(ctx context.Context, tx *store.Tx, work *source.Sou
 	if err != nil {
 		return store.ID{}, err
 	}
-	return r.Store.Edit(work.Tree, edits)
+	return r.store.Edit(work.Tree, edits)
 }

@@ -87,23 +87,23 @@ func (u *unfinished) merger(r *Repo, tx *store.Tx) itemMerger {
 
 // unfinished returns the work that waits for a commit, or nil.
 func (r *Repo) unfinished() (*unfinished, error) {
-	record, err := r.Store.Ref(r.Store.PrivateRef(unfinishedRef))
+	record, err := r.store.Ref(r.store.PrivateRef(unfinishedRef))
 	if err != nil || record.IsZero() {
 		return nil, err
 	}
-	root, err := r.Store.TreeOf(record)
+	root, err := r.store.TreeOf(record)
 	if err != nil {
 		return nil, err
 	}
-	data, err := r.Store.ReadFile(root, unfinishedFile)
+	data, err := r.store.ReadFile(root, unfinishedFile)
 	if err != nil {
 		return nil, err
 	}
 	u := new(unfinished)
 	if err := json.Unmarshal(data, u); err != nil || slices.Contains(u.Items, nil) {
-		return nil, problem.New("%w: the record of the merge cannot be read", store.ErrDamaged).Hint("delete %s with `git update-ref -d`", r.Store.PrivateRef(unfinishedRef))
+		return nil, problem.New("%w: the record of the merge cannot be read", store.ErrDamaged).Hint("delete %s with `git update-ref -d`", r.store.PrivateRef(unfinishedRef))
 	}
-	if head, err := r.Store.Head(); err != nil || head.Commit != u.Head {
+	if head, err := r.store.Head(); err != nil || head.Commit != u.Head {
 		return nil, err
 	}
 	return u, nil
@@ -120,7 +120,7 @@ func (r *Repo) refuseUnfinished() error {
 
 // saveUnfinished numbers the new conflicts and stores the record; nil removes it.
 func (r *Repo) saveUnfinished(tx *store.Tx, u *unfinished) error {
-	ref := r.Store.PrivateRef(unfinishedRef)
+	ref := r.store.PrivateRef(unfinishedRef)
 	if u == nil {
 		return tx.SetRef(ref, store.ID{})
 	}
@@ -146,7 +146,7 @@ func (r *Repo) saveUnfinished(tx *store.Tx, u *unfinished) error {
 	}
 	by := store.Signature{Name: "gild", When: time.Now()}
 	c := store.Commit{Author: by, Committer: by, Message: u.Description, Parents: slices.DeleteFunc([]store.ID{u.Head, u.Merged, u.Picked}, store.ID.IsZero)}
-	if c.Tree, err = r.Store.Edit(store.ID{}, append(entries, store.Entry{Path: unfinishedFile, ID: blob})); err != nil {
+	if c.Tree, err = r.store.Edit(store.ID{}, append(entries, store.Entry{Path: unfinishedFile, ID: blob})); err != nil {
 		return err
 	}
 	record, err := tx.PutCommit(c)
@@ -202,7 +202,7 @@ func (d *Draft) Dispute(ctx context.Context, description string, disputes []Disp
 // Abort drops an unfinished merge, pick or revert, and returns its description. The
 // corpus, its metadata and the files that were merged become what they were; other files stay.
 func (r *Repo) Abort(ctx context.Context) (description string, err error) {
-	err = r.Store.Update(ctx, "merge --abort", func(tx *store.Tx) error {
+	err = r.store.Update(ctx, "merge --abort", func(tx *store.Tx) error {
 		u, err := r.unfinished()
 		if err != nil {
 			return err
@@ -210,11 +210,11 @@ func (r *Repo) Abort(ctx context.Context) (description string, err error) {
 			return problem.New("no merge is under way").Hint("`gild undo` takes back one that is finished")
 		}
 		description = u.Description
-		now, err := r.Store.Snapshot()
+		now, err := r.store.Snapshot()
 		if err != nil {
 			return err
 		}
-		changes, err := r.Store.Diff(now, u.Before)
+		changes, err := r.store.Diff(now, u.Before)
 		if err != nil {
 			return err
 		}
@@ -224,7 +224,7 @@ func (r *Repo) Abort(ctx context.Context) (description string, err error) {
 				restored = append(restored, c.New)
 			}
 		}
-		before, err := r.Store.Edit(now, restored)
+		before, err := r.store.Edit(now, restored)
 		if err != nil {
 			return err
 		}

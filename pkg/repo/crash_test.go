@@ -52,7 +52,7 @@ var crashOperations = map[string]struct {
 	"import": {run: func(ctx context.Context, r *repo.Repo) error { return importText(ctx, r, "1", "Bonn is new") }},
 	"commit": {
 		prepare: func(_ context.Context, r *repo.Repo) error { // an edit by hand, which commit must also rewrite
-			return os.WriteFile(filepath.Join(r.Store.Root(), "corpus", "all", "1.ttl"), []byte(`<a:1> nif:isString "By hand" .`), 0o666)
+			return os.WriteFile(filepath.Join(r.Root(), "corpus", "all", "1.ttl"), []byte(`<a:1> nif:isString "By hand" .`), 0o666)
 		},
 		run: func(ctx context.Context, r *repo.Repo) error { return commitAll(ctx, r, "v2") },
 	},
@@ -69,11 +69,11 @@ var crashOperations = map[string]struct {
 	}},
 	"pull": {
 		prepare: func(ctx context.Context, r *repo.Repo) error { // both sides go on, so that the pull merges
-			dir, err := os.MkdirTemp(filepath.Dir(r.Store.Root()), "remote")
+			dir, err := os.MkdirTemp(filepath.Dir(r.Root()), "remote")
 			if err != nil {
 				return err
 			}
-			remote, _, err := repo.Clone(ctx, r.Store.Root(), dir, nil)
+			remote, _, err := repo.Clone(ctx, r.Root(), dir, nil)
 			if err != nil {
 				return err
 			}
@@ -88,7 +88,7 @@ var crashOperations = map[string]struct {
 		prepare: func(ctx context.Context, r *repo.Repo) error { return second(r.Checkout(ctx, "side")) },
 		run:     func(ctx context.Context, r *repo.Repo) error { return second(r.Undo(ctx, 0)) },
 	},
-	"gc": {run: func(ctx context.Context, r *repo.Repo) error { return second(r.Store.GC(ctx)) }},
+	"gc": {run: func(ctx context.Context, r *repo.Repo) error { return second(r.GC(ctx)) }},
 }
 
 // crashStart makes a repository whose branches main and side have gone apart.
@@ -98,7 +98,7 @@ func crashStart(t *testing.T) string {
 	if err == nil {
 		err = errors.Join(importText(ctx, r, "1", "Rome is old"), commitAll(ctx, r, "v1"), second(r.NewBranch(ctx, "side", "HEAD", true)),
 			importText(ctx, r, "1", "Rome is very old"), importText(ctx, r, "2", "Oslo is cold"), commitAll(ctx, r, ""),
-			second(r.Checkout(ctx, "main")), importText(ctx, r, "3", "Bern is small"), second(r.Store.GC(ctx)), commitAll(ctx, r, ""), r.Close())
+			second(r.Checkout(ctx, "main")), importText(ctx, r, "3", "Bern is small"), second(r.GC(ctx)), commitAll(ctx, r, ""), r.Close())
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -148,11 +148,12 @@ func observe(t *testing.T, dir string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	names, _, namesErr := source.Names(r.Store)
-	remotes, remotesErr := r.Store.Refs(store.RemotePrefix)
-	ops, opsErr := r.Store.Operations(2)
-	head, headErr := r.Store.Head()
-	work, workErr := r.Store.Snapshot()
+	names, namesErr := r.Names()
+	remotes, remotesErr := r.History.Refs(store.RemotePrefix)
+	ops, opsErr := r.History.Operations(2)
+	head, headErr := r.History.Head()
+	st, _ := r.Options().Store() // it is open
+	work, workErr := st.Snapshot()
 	health, fsckErr := r.Fsck(t.Context())
 	lockErr := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
 		if strings.HasSuffix(path, ".lock") {

@@ -43,7 +43,7 @@ func (r *Repo) Rederive(ctx context.Context, old, updated string) ([]Derived, er
 	if err != nil {
 		return nil, err
 	}
-	tags, err := source.Tags(r.Store)
+	tags, err := source.Tags(r.store)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func (r *Repo) Rederive(ctx context.Context, old, updated string) ([]Derived, er
 
 func (r *Repo) derive(ctx context.Context, description string, expressions []string, countOnly bool, shelves []lens.Shelf) ([]Derived, error) {
 	var results []Derived
-	err := r.Store.Update(ctx, description, func(tx *store.Tx) error {
+	err := r.store.Update(ctx, description, func(tx *store.Tx) error {
 		root := &plan{}
 		for _, expression := range expressions {
 			if err := r.addToPlan(ctx, root, expression); err != nil {
@@ -122,14 +122,14 @@ func (r *Repo) addToPlan(ctx context.Context, root *plan, expression string) err
 
 // tagOf returns the tag that a version is, or has.
 func (r *Repo) tagOf(ctx context.Context, version string) (string, store.ID, error) {
-	commit, err := source.Resolve(ctx, r.Store, version)
+	commit, err := source.Resolve(ctx, r.store, version)
 	if err != nil {
 		return "", commit, err
 	}
-	if id, err := r.Store.Ref(store.TagPrefix + version); err != nil || !id.IsZero() {
+	if id, err := r.store.Ref(store.TagPrefix + version); err != nil || !id.IsZero() {
 		return version, commit, err
 	}
-	names, _, err := source.Names(r.Store)
+	names, _, err := source.Names(r.store)
 	for _, ref := range names[commit] {
 		if tag, ok := strings.CutPrefix(ref, store.TagPrefix); ok && !strings.HasPrefix(tag, source.PublishedPrefix) {
 			return tag, commit, nil
@@ -144,9 +144,9 @@ func (r *Repo) tagOf(ctx context.Context, version string) (string, store.ID, err
 func (r *Repo) carryOut(ctx context.Context, tx *store.Tx, parent *plan, countOnly bool, shelves []lens.Shelf, results *[]Derived) error {
 	var steps []string
 	for _, p := range parent.children {
-		id, err := r.Store.Ref(store.TagPrefix + p.name)
+		id, err := r.store.Ref(store.TagPrefix + p.name)
 		if err == nil && !id.IsZero() {
-			p.commit, _, err = r.Store.Peel(id)
+			p.commit, _, err = r.store.Peel(id)
 		} else {
 			steps = append(steps, p.step)
 		}

@@ -35,7 +35,7 @@ type Draft struct {
 func (r *Repo) NewDraft(tx *store.Tx, base *source.Source) *Draft {
 	return &Draft{
 		repo: r, tx: tx, base: base,
-		digests:   sync.OnceValue(func() *source.Digests { return source.OpenDigests(r.Store, base.Meta) }),
+		digests:   sync.OnceValue(func() *source.Digests { return source.OpenDigests(r.store, base.Meta) }),
 		documents: map[string]map[string]store.ID{}, orders: map[string][]string{}, files: map[string][]byte{},
 	}
 }
@@ -116,7 +116,7 @@ func (d *Draft) Tree() (store.ID, error) {
 		}
 		edits = append(edits, e)
 	}
-	return d.repo.Store.Edit(d.base.Tree, edits)
+	return d.repo.store.Edit(d.base.Tree, edits)
 }
 
 // documentEdits lays out each split that has changed.
@@ -124,7 +124,7 @@ func (d *Draft) documentEdits() ([]store.Entry, error) {
 	if len(d.documents) == 0 {
 		return nil, nil
 	}
-	stored, err := d.repo.Store.List(d.base.Tree)
+	stored, err := d.repo.store.List(d.base.Tree)
 	if err != nil {
 		return nil, err
 	}
@@ -199,3 +199,7 @@ func (d *Draft) ordered(split string, blobs map[string]store.ID) ([]string, erro
 	}
 	return append(ids, slices.SortedFunc(maps.Keys(unlisted), corpus.CompareIDs)...), nil
 }
+
+// Overwrite says that the draft's files are not made from those in the working tree,
+// so that the operation is refused where it would replace uncommitted work.
+func (d *Draft) Overwrite() { d.manner = overwriting }

@@ -17,7 +17,7 @@ import (
 // SetUpDrivers has git merge and compare this repository's corpus through gild.
 // Init and Clone do it by themselves. It writes only inside .git, which no clone takes over.
 func (r *Repo) SetUpDrivers(ctx context.Context) error {
-	return r.Store.Update(ctx, "git-driver install", func(tx *store.Tx) error { return setUpDrivers(ctx, tx) })
+	return r.store.Update(ctx, "git-driver install", func(tx *store.Tx) error { return setUpDrivers(ctx, tx) })
 }
 
 func setUpDrivers(ctx context.Context, tx *store.Tx) error {
@@ -44,7 +44,7 @@ func program() string {
 
 // DriverOptions returns the options for a merge that git runs file by file. They follow the version that is checked out.
 func (r *Repo) DriverOptions() (merge.Options, error) {
-	head, err := r.Store.Head()
+	head, err := r.store.Head()
 	if err != nil {
 		return merge.Options{}, err
 	}

@@ -41,7 +41,7 @@ func (r *Repo) Fetch(ctx context.Context, remoteName string, pullRequest int) (r
 	if err != nil {
 		return result, err
 	}
-	err = r.Store.Update(ctx, "fetch "+remote.Name, func(tx *store.Tx) error {
+	err = r.store.Update(ctx, "fetch "+remote.Name, func(tx *store.Tx) error {
 		result, err = r.fetch(ctx, tx, remote, pullRequest)
 		return err
 	})
@@ -50,7 +50,7 @@ func (r *Repo) Fetch(ctx context.Context, remoteName string, pullRequest int) (r
 
 func (r *Repo) fetch(ctx context.Context, tx *store.Tx, remote Remote, pullRequest int) (Fetched, error) {
 	result := Fetched{Remote: remote, Branches: []Moved{}, Tags: []string{}, Renamed: map[string]string{}}
-	c, err := r.Store.Connect(ctx, remote.address, false)
+	c, err := r.store.Connect(ctx, remote.address, false)
 	if err != nil {
 		return result, err
 	}
@@ -105,7 +105,7 @@ func under(refs map[string]store.ID, prefix string) map[string]store.ID {
 }
 
 func (r *Repo) refsUnder(prefix string) (map[string]store.ID, error) {
-	refs, err := r.Store.Refs(prefix)
+	refs, err := r.store.Refs(prefix)
 	found := make(map[string]store.ID, len(refs))
 	for _, ref := range refs {
 		found[ref.Name[len(prefix):]] = ref.ID
@@ -114,10 +114,10 @@ func (r *Repo) refsUnder(prefix string) (map[string]store.ID, error) {
 }
 
 func (r *Repo) takeBranch(tx *store.Tx, m Moved, result *Fetched) (err error) {
-	if m.Old, err = r.Store.Ref(store.RemotePrefix + m.Name); err != nil || m.Old == m.New {
+	if m.Old, err = r.store.Ref(store.RemotePrefix + m.Name); err != nil || m.Old == m.New {
 		return err
 	}
-	if _, err := r.Store.Commit(m.New); err != nil {
+	if _, err := r.store.Commit(m.New); err != nil {
 		return err
 	}
 	result.Branches = append(result.Branches, m)
@@ -146,8 +146,8 @@ func (r *Repo) sameVersion(tag string, a, b store.ID) bool {
 	if a == b || strings.HasPrefix(tag, source.PublishedPrefix) {
 		return a == b
 	}
-	x, _, errA := r.Store.Peel(a)
-	y, _, errB := r.Store.Peel(b)
+	x, _, errA := r.store.Peel(a)
+	y, _, errB := r.store.Peel(b)
 	return errA == nil && errB == nil && x == y
 }
 

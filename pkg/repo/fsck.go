@@ -32,16 +32,16 @@ type DamagedVersion struct {
 
 // Fsck checks every stored byte, and names the versions and documents that damage touches.
 func (r *Repo) Fsck(ctx context.Context) (Health, error) {
-	damage, err := r.Store.Check(ctx, func(done, total int) { r.progress("checking", done, total) })
+	damage, err := r.store.Check(ctx, func(done, total int) { r.progress("checking", done, total) })
 	health := Health{len(damage.Files)+len(damage.Commits) == 0, damage.Objects, damage.Files, []DamagedVersion{}}
 	if err != nil || health.Sound {
 		return health, err
 	}
 	names := map[store.ID][]string{}
 	for _, prefix := range []string{store.TagPrefix, store.BranchPrefix} {
-		refs, _ := r.Store.Refs(prefix) // a ref that cannot be read is among the files
+		refs, _ := r.store.Refs(prefix) // a ref that cannot be read is among the files
 		for _, ref := range refs {
-			commit, _, _ := r.Store.Peel(ref.ID)
+			commit, _, _ := r.store.Peel(ref.ID)
 			commit = cmp.Or(commit, ref.ID)
 			names[commit] = append(names[commit], strings.TrimPrefix(ref.Name, prefix))
 		}

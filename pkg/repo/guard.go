@@ -22,7 +22,7 @@ const (
 // checkWork is the gate before an operation turns the working tree into another. It refuses to upset
 // an unfinished merge, and to overwrite what is not committed. It returns the changes.
 func (r *Repo) checkWork(tx *store.Tx, work, edited store.ID, how manner) ([]store.Change, error) {
-	changes, err := r.Store.Diff(work, edited)
+	changes, err := r.store.Diff(work, edited)
 	if err != nil {
 		return nil, err
 	}

@@ -65,7 +65,7 @@ func (r *Repo) ImportHistory(ctx context.Context, address, pathInIt string, opts
 	defer func() { err = errors.Join(err, done()) }()
 	h := &historyImport{Repo: r, from: from, opts: opts, became: map[store.ID][]store.ID{}}
 	h.ImportedHistory = ImportedHistory{Versions: []Revision{}, Skipped: []Revision{}, Tags: []string{}, Oddities: map[string]int{}}
-	err = r.Store.Update(ctx, "import --history "+store.Redact(address)+" "+pathInIt, func(tx *store.Tx) error {
+	err = r.store.Update(ctx, "import --history "+store.Redact(address)+" "+pathInIt, func(tx *store.Tx) error {
 		h.tx = tx
 		return h.run(ctx, tip, strings.Trim(path.Clean("/"+filepath.ToSlash(pathInIt)), "/"))
 	})
@@ -89,7 +89,7 @@ func openHistory(ctx context.Context, address string) (from *store.Store, tip st
 		return nil, tip, nil, err
 	}
 	done = func() error { return errors.Join(from.Close(), os.RemoveAll(dir)) }
-	fetched, err := (&Repo{Store: from}).Fetch(ctx, absolute(address), 0)
+	fetched, err := (Over(from)).Fetch(ctx, absolute(address), 0)
 	if err != nil {
 		return nil, tip, nil, errors.Join(err, done())
 	}
@@ -121,7 +121,7 @@ func (h *historyImport) run(ctx context.Context, tip store.ID, pathInIt string) 
 	case last.IsZero():
 		return problem.New("no commit there has %q", pathInIt).Hint("give the path from the top of that repository")
 	}
-	root, err := h.Store.TreeOf(last)
+	root, err := h.store.TreeOf(last)
 	if err != nil {
 		return err
 	}
@@ -138,7 +138,7 @@ func (h *historyImport) chooseStart() (err error) {
 	}
 	root, err := h.starterFiles()
 	if err == nil {
-		h.start, err = source.OfTree(h.Store, source.WorkingTree, root, h.Options())
+		h.start, err = source.OfTree(h.store, source.WorkingTree, root, h.Options())
 	}
 	return err
 }
@@ -257,7 +257,7 @@ func (h *historyImport) parentsOf(c *store.Commit) (parents []store.ID, err erro
 	all := slices.Clone(parents)
 	return slices.DeleteFunc(parents, func(p store.ID) bool {
 		return slices.ContainsFunc(all, func(other store.ID) bool {
-			reached, reachErr := h.Store.IsAncestor(p, other)
+			reached, reachErr := h.store.IsAncestor(p, other)
 			err = cmp.Or(err, reachErr)
 			return other != p && reached
 		})
@@ -298,7 +298,7 @@ func (h *historyImport) read(ctx context.Context, entry store.Entry, warnings *p
 		}
 	}
 	draft := h.NewDraft(h.tx, h.start)
-	counts, err := (&Repo{Store: h.Store}).Fill(ctx, draft, incoming, true) // with no progress of its own
+	counts, err := h.Silent().Fill(ctx, draft, incoming, true) // with no progress of its own
 	if err == nil && opts.Strict {
 		err = warnings.Refusal()
 	}

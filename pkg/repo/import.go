@@ -59,7 +59,7 @@ func (r *Repo) ImportWith(ctx context.Context, inputs []*source.Source, opts Imp
 	}
 	m := &importer{Repo: r, opts: opts, result: Imported{Unlinked: []diff.Record{}, Conflicts: []Conflict{}}}
 	m.pending.Description = "import " + strings.Join(names, " ")
-	err := r.Store.Update(ctx, m.pending.Description, func(tx *store.Tx) (err error) {
+	err := r.store.Update(ctx, m.pending.Description, func(tx *store.Tx) (err error) {
 		if m.work, err = r.Work(); err != nil {
 			return err
 		}
@@ -115,7 +115,7 @@ func (m *importer) mergeInputs(ctx context.Context, inputs []*source.Source) err
 
 func (m *importer) mergeFrom(ctx context.Context, base *source.Source, theirs store.ID) (err error) {
 	if base.Tree != m.merged.Tree {
-		returned, err := source.OfTree(m.Store, "the import", theirs, m.Options())
+		returned, err := source.OfTree(m.store, "the import", theirs, m.Options())
 		if err != nil {
 			return err
 		}
@@ -128,7 +128,7 @@ func (m *importer) mergeFrom(ctx context.Context, base *source.Source, theirs st
 			m.result.Bases = append(m.result.Bases, base.Name)
 		}
 	}
-	m.merged, err = source.OfTree(m.Store, "the import", theirs, m.Options())
+	m.merged, err = source.OfTree(m.store, "the import", theirs, m.Options())
 	return err
 }
 

@@ -42,7 +42,7 @@ func (r *Repo) AddLens(ctx context.Context, name string, def lens.Definition, ta
 	}
 	return r.Edit(ctx, "lens add "+name, func(work *source.Source, draft *Draft) error {
 		if !replace {
-			draft.manner = overwriting
+			draft.Overwrite()
 		}
 		draft.SetFile(lens.DefinitionPath(name), def.Bytes())
 		if table != nil || replace {
@@ -104,11 +104,11 @@ func (r *Repo) allDocuments(ctx context.Context, work *source.Source) (*corpus.C
 		return nil, err
 	}
 	all = &corpus.Corpus{Entries: slices.Clone(all.Entries)}
-	names, err := source.Tags(r.Store)
+	names, err := source.Tags(r.store)
 	if err != nil {
 		return nil, err
 	}
-	if head, err := r.Store.Head(); err == nil && !head.Commit.IsZero() {
+	if head, err := r.store.Head(); err == nil && !head.Commit.IsZero() {
 		names = append(names, "HEAD")
 	}
 	previous := work
@@ -124,4 +124,56 @@ func (r *Repo) allDocuments(ctx context.Context, work *source.Source) (*corpus.C
 		all.Entries, previous = append(all.Entries, changed.Entries...), version
 	}
 	return all, nil
+}
+
+// GatherMapping looks up the entities of the working tree, of other corpora, and those that other lenses lead to.
+// It returns the table of the lens with this name, and counts the entities by what becomes of them.
+func (r *Repo) GatherMapping(ctx context.Context, name string, def lens.Definition, from []kb.Source, others []*source.Source) ([]byte, map[string]int, error) {
+	entities, err := r.Entities(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, s := range others {
+		documents, err := s.Corpus()
+		if err != nil {
+			return nil, nil, err
+		}
+		more, err := lens.Entities(ctx, documents)
+		if err != nil {
+			return nil, nil, err
+		}
+		entities = append(entities, more...)
+	}
+	if len(entities) == 0 {
+		return nil, nil, problem.New("the corpus has no links, so there is nothing to look up").Hint("import it first, or name it with --for SOURCE")
+	}
+	targets, err := r.LensTargets(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	mapping, err := kb.Gather(ctx, slices.Concat(entities, targets), def.To, from...)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !slices.ContainsFunc(mapping.Rows(), func(row kb.Row) bool { return row.Relation != kb.Unlisted }) {
+		r.Warnings.Add("mapping that matches nothing", problem.Place{File: def.Sources[0]}, "it says nothing of the corpus's entities, such as %s; check its namespaces, and --to", entities[0])
+	}
+	return mapping.Bytes(), lens.Tally(mapping, def.To, slices.DeleteFunc(entities, kb.IsNIL)), nil
+}
+
+// WarnOfUnusedTypes names the types of a lens that no mention in the working tree has.
+func (r *Repo) WarnOfUnusedTypes(ctx context.Context, def lens.Definition) error {
+	work, err := r.Work()
+	if err != nil {
+		return err
+	}
+	documents, err := work.Corpus()
+	if err != nil {
+		return err
+	}
+	unused, err := def.UnusedTypes(ctx, documents)
+	for _, key := range unused {
+		r.Warnings.Add("type that no mention has", problem.Place{}, "%s; `gild stats` lists the types", key)
+	}
+	return err
 }

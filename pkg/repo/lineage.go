@@ -67,7 +67,7 @@ func (l lineage) consideredByPublisher(id store.ID) ([]string, error) {
 	if id.IsZero() {
 		return nil, nil
 	}
-	c, err := l.Store.Commit(id)
+	c, err := l.store.Commit(id)
 	if err != nil || !IsFromRelease(c) {
 		return nil, err
 	}
@@ -92,11 +92,11 @@ func (l lineage) dropDerivation(meta *metadata.File, c *store.Commit) error {
 
 // MetaAt returns a commit's metadata, which is empty if it does not parse.
 func (r *Repo) MetaAt(commit store.ID) (*metadata.File, error) {
-	root, err := r.Store.TreeOf(commit)
+	root, err := r.store.TreeOf(commit)
 	if err != nil {
 		return nil, err
 	}
-	data, err := r.Store.ReadFile(root, metadata.Name)
+	data, err := r.store.ReadFile(root, metadata.Name)
 	meta, _ := metadata.Parse(metadata.Name, data)
 	return meta, err
 }
@@ -122,7 +122,7 @@ func (l lineage) passOn(meta *metadata.File, from store.ID) (store.ID, error) {
 			}
 			return id, nil
 		}
-		c, err := l.Store.Commit(id)
+		c, err := l.store.Commit(id)
 		if err != nil || len(c.Parents) == 0 {
 			if l.ours[meta.Text(metadata.ParentCorpusURL)] {
 				meta.Set(metadata.ParentCorpusURL, nil)
@@ -135,11 +135,11 @@ func (l lineage) passOn(meta *metadata.File, from store.ID) (store.ID, error) {
 
 // considered returns the URLs of the published versions that were merged or picked since parent.
 func (l lineage) considered(c *store.Commit, parent store.ID) ([]string, error) {
-	before, err := l.Store.Ancestors(parent)
+	before, err := l.store.Ancestors(parent)
 	if err != nil {
 		return nil, err
 	}
-	log, err := l.Store.Log(c.Parents...)
+	log, err := l.store.Log(c.Parents...)
 	var urls []string
 	listed := map[string]bool{"": true} // a copy of an ancestor, cloned from its release, has that ancestor's URL
 	for id := range before {

@@ -42,14 +42,14 @@ type LogEntry struct {
 
 // Log returns the versions that lead to tips, newest first; with no tips, all versions. It reads no corpus.
 func (r *Repo) Log(tips ...store.ID) ([]*LogEntry, error) {
-	names, all, err := source.Names(r.Store)
+	names, all, err := source.Names(r.store)
 	if err != nil {
 		return nil, err
 	}
 	if len(tips) == 0 {
 		tips = all
 	}
-	commits, err := r.Store.Log(tips...)
+	commits, err := r.store.Log(tips...)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +103,7 @@ func (r *Repo) describe(ctx context.Context, e *LogEntry) error {
 	case block.Get("name") == e.Message:
 		e.Lens, e.LensCounts = e.Message, lens.RecordedCounts(version.Meta)
 	default:
-		e.Changes, err = source.Cached(r.Store, "changes-"+e.Commit.String(), func() (*diff.Summary, error) {
+		e.Changes, err = source.Cached(r.store, "changes-"+e.Commit.String(), func() (*diff.Summary, error) {
 			parent, err := r.Version(e.Parents[0])
 			if err != nil {
 				return nil, err

@@ -73,7 +73,7 @@ type mergePlanner func(tx *store.Tx, ours *source.Source, result *Merged) (*merg
 
 // startMerge runs plan and carries out what it returns, as one operation.
 func (r *Repo) startMerge(ctx context.Context, description string, plan mergePlanner) (result Merged, err error) {
-	err = r.Store.Update(ctx, description, func(tx *store.Tx) error {
+	err = r.store.Update(ctx, description, func(tx *store.Tx) error {
 		result, err = r.mergeIn(ctx, tx, description, plan)
 		return err
 	})
@@ -115,7 +115,7 @@ func (r *Repo) planMerge(ctx context.Context, theirs *source.Source, opts MergeO
 		if ours.Commit.IsZero() {
 			return nil, r.fastForward(ctx, tx, ours, theirs, result)
 		}
-		bases, err := r.Store.MergeBases(ours.Commit, theirs.Commit)
+		bases, err := r.store.MergeBases(ours.Commit, theirs.Commit)
 		if err != nil || slices.Contains(bases, theirs.Commit) && opts.Base == nil {
 			return nil, err
 		}
@@ -154,16 +154,16 @@ func (r *Repo) fastForward(ctx context.Context, tx *store.Tx, ours, theirs *sour
 
 // starterFiles returns the working tree's part that Init writes.
 func (r *Repo) starterFiles() (store.ID, error) {
-	work, err := r.Store.Snapshot()
+	work, err := r.store.Snapshot()
 	var entries []store.Entry
 	for _, path := range []string{metadata.Name, tree.Readme, ".gitattributes"} {
-		e, findErr := r.Store.Find(work, path)
+		e, findErr := r.store.Find(work, path)
 		entries, err = append(entries, e), errors.Join(err, findErr)
 	}
 	if err != nil {
 		return store.ID{}, err
 	}
-	return r.Store.Edit(store.ID{}, entries)
+	return r.store.Edit(store.ID{}, entries)
 }
 
 // mergeBase returns the version that both sides are compared with.
@@ -189,7 +189,7 @@ func (r *Repo) joinBases(ctx context.Context, tx *store.Tx, bases []store.ID) (*
 		var base, other *source.Source
 		var root store.ID
 		if err == nil {
-			older, err = r.Store.MergeBases(bases[0], next)
+			older, err = r.store.MergeBases(bases[0], next)
 		}
 		if err == nil {
 			base, err = r.joinBases(ctx, tx, older)
@@ -201,7 +201,7 @@ func (r *Repo) joinBases(ctx context.Context, tx *store.Tx, bases []store.ID) (*
 			root, _, err = r.mergeTrees(ctx, tx, base, joined, other, merge.Options{Otherwise: merge.Base})
 		}
 		if err == nil {
-			joined, err = source.OfTree(r.Store, "the base", root, r.Options())
+			joined, err = source.OfTree(r.store, "the base", root, r.Options())
 		}
 	}
 	return joined, err
@@ -212,7 +212,7 @@ func (r *Repo) isFork(p *mergePlan) (bool, error) {
 	if name := p.theirs.Meta.Text(metadata.CorpusName); name != p.base.Meta.Text(metadata.CorpusName) && name != p.ours.Meta.Text(metadata.CorpusName) {
 		return true, nil
 	}
-	names, _, err := source.Names(r.Store)
+	names, _, err := source.Names(r.store)
 	if err != nil {
 		return false, err
 	}
@@ -226,26 +226,26 @@ func (r *Repo) isFork(p *mergePlan) (bool, error) {
 			}
 		}
 	}
-	ofOurs, err := r.Store.Ancestors(own...)
+	ofOurs, err := r.store.Ancestors(own...)
 	if err != nil || ofOurs[p.theirs.Commit] != nil {
 		return false, err
 	}
-	ofOthers, err := r.Store.Ancestors(foreign...)
+	ofOthers, err := r.store.Ancestors(foreign...)
 	return ofOthers[p.theirs.Commit] != nil, err
 }
 
 // ownRemote is the remote that the current branch follows.
 func (r *Repo) ownRemote() string {
-	head, _ := r.Store.Head() // with no branch, the default holds
-	return cmp.Or(r.Store.Config("branch."+strings.TrimPrefix(head.Branch, store.BranchPrefix)+".remote"), "origin")
+	head, _ := r.store.Head() // with no branch, the default holds
+	return cmp.Or(r.store.Config("branch."+strings.TrimPrefix(head.Branch, store.BranchPrefix)+".remote"), "origin")
 }
 
 // planKeys decides which keys of METADATA.yaml stay ours: a fork's identity, and
 // the lineage of a fork, a derived version or anything that has been published.
 func (r *Repo) planKeys(p *mergePlan, fork bool, result *Merged) error {
 	publications, err := r.Publications()
-	ofOurs, ourErr := r.Store.Ancestors(p.ours.Commit)
-	ofTheirs, theirErr := r.Store.Ancestors(p.theirs.Commit)
+	ofOurs, ourErr := r.store.Ancestors(p.ours.Commit)
+	ofTheirs, theirErr := r.store.Ancestors(p.theirs.Commit)
 	err = errors.Join(err, ourErr, theirErr)
 	p.published = !metadata.Equal(p.theirs.Meta.Get(metadata.CorpusURL), p.base.Meta.Get(metadata.CorpusURL)) && fork ||
 		slices.ContainsFunc(publications, func(in Publication) bool { return ofTheirs[in.Commit] != nil && ofOurs[in.Commit] == nil })
@@ -270,7 +270,7 @@ func (r *Repo) carryOutMerge(ctx context.Context, tx *store.Tx, p *mergePlan, re
 	if err != nil {
 		return err
 	}
-	merged, err := source.OfTree(r.Store, "the merge", root, r.Options())
+	merged, err := source.OfTree(r.store, "the merge", root, r.Options())
 	if err != nil {
 		return err
 	}
@@ -300,7 +300,7 @@ func (r *Repo) carryOutMerge(ctx context.Context, tx *store.Tx, p *mergePlan, re
 
 func (r *Repo) leaveConflicts(tx *store.Tx, p *mergePlan, m *treeMerge, root store.ID, result *Merged) (err error) {
 	p.record(m)
-	if p.Before, err = r.Store.Snapshot(); err != nil {
+	if p.Before, err = r.store.Snapshot(); err != nil {
 		return err
 	}
 	err = errors.Join(tx.UpdateWork(p.ours.Tree, root), r.saveUnfinished(tx, &p.unfinished))

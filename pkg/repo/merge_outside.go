@@ -111,7 +111,7 @@ func (r *Repo) asTree(ctx context.Context, tx *store.Tx, s, model *source.Source
 	if err != nil {
 		return nil, err
 	}
-	return source.OfTree(r.Store, s.Name, root, r.Options())
+	return source.OfTree(r.store, s.Name, root, r.Options())
 }
 
 // lacksText judges a corpus by its first document. Errors are left to whoever reads it whole.

@@ -58,7 +58,7 @@ func (m itemMerger) content(f mergeFile) ([]byte, error) {
 	if f.Blob.IsZero() {
 		return nil, nil
 	}
-	data, err := m.Store.Blob(f.Blob)
+	data, err := m.store.Blob(f.Blob)
 	if data == nil {
 		data = []byte{}
 	}
@@ -123,7 +123,7 @@ func (r *Repo) mergeTrees(ctx context.Context, tx *store.Tx, base, ours, theirs 
 	}
 	root, err := m.draft.Tree()
 	if err == nil {
-		root, err = r.Store.Edit(root, m.files)
+		root, err = r.store.Edit(root, m.files)
 	}
 	if err == nil {
 		err = m.checkNoneLost(root)
@@ -133,7 +133,7 @@ func (r *Repo) mergeTrees(ctx context.Context, tx *store.Tx, base, ours, theirs 
 
 // checkNoneLost refuses a merge in which a file of one side has the name of a folder of the other.
 func (m *treeMerge) checkNoneLost(root store.ID) error {
-	changes, err := m.Store.Diff(m.ours.Tree, root)
+	changes, err := m.store.Diff(m.ours.Tree, root)
 	meant := map[string]bool{}
 	for _, e := range m.files {
 		meant[e.Path] = true
@@ -148,7 +148,7 @@ func (m *treeMerge) checkNoneLost(root store.ID) error {
 
 // mergeFiles merges all but documents and their order, and takes the style and the NILs from the merged metadata.
 func (m *treeMerge) mergeFiles(context.Context) error {
-	changes, err := m.Store.Diff(m.base.Tree, m.theirs.Tree)
+	changes, err := m.store.Diff(m.base.Tree, m.theirs.Tree)
 	if err != nil {
 		return err
 	}
@@ -178,7 +178,7 @@ func (m *treeMerge) mergeFiles(context.Context) error {
 
 // mergeEntry merges a file that theirs changed. It returns the zero entry if there is nothing to do.
 func (m *treeMerge) mergeEntry(c store.Change) (store.Entry, error) {
-	our, err := m.Store.Find(m.ours.Tree, c.New.Path)
+	our, err := m.store.Find(m.ours.Tree, c.New.Path)
 	if our.Mode == store.Folder {
 		our = store.Entry{Path: our.Path}
 	}
@@ -320,7 +320,7 @@ func (m *treeMerge) mergeDocuments(ctx context.Context) error {
 func (m *treeMerge) mergeOrders() error {
 	sides, ordered := []*source.Source{m.base, m.ours, m.theirs}, map[string]bool{}
 	for _, side := range sides[1:] {
-		changes, err := m.Store.Diff(m.base.Tree, side.Tree)
+		changes, err := m.store.Diff(m.base.Tree, side.Tree)
 		if err != nil {
 			return err
 		}

@@ -49,7 +49,7 @@ func (r *Repo) planStep(ctx context.Context, tx *store.Tx, version string, ours 
 	if err != nil {
 		return nil, nil, err
 	}
-	c, err := r.Store.Commit(id)
+	c, err := r.store.Commit(id)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -43,13 +43,13 @@ func IsFromRelease(c *store.Commit) bool {
 // Publications returns all that are recorded, in the order of their tags.
 func (r *Repo) Publications() ([]Publication, error) {
 	const prefix = store.TagPrefix + source.PublishedPrefix
-	refs, err := r.Store.Refs(prefix)
+	refs, err := r.store.Refs(prefix)
 	if err != nil {
 		return nil, err
 	}
 	var publications []Publication
 	for _, ref := range refs {
-		commit, annotation, err := r.Store.Peel(ref.ID)
+		commit, annotation, err := r.store.Peel(ref.ID)
 		if err != nil {
 			return nil, err
 		}

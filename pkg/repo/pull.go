@@ -21,7 +21,7 @@ type Pulled struct {
 // its name with. These are two operations, so undo takes back the merge alone, and a merge that is refused
 // leaves what was fetched. A crash leaves both done, or neither.
 func (r *Repo) Pull(ctx context.Context, remoteName, branch string, opts MergeOptions) (result Pulled, err error) {
-	head, err := r.Store.Head()
+	head, err := r.store.Head()
 	if err = errors.Join(err, r.refuseUnfinished()); err != nil {
 		return result, err
 	}
@@ -32,7 +32,7 @@ func (r *Repo) Pull(ctx context.Context, remoteName, branch string, opts MergeOp
 	if err != nil {
 		return result, err
 	}
-	err = r.Store.Update(ctx, "fetch "+remote.Name, func(tx *store.Tx) (err error) {
+	err = r.store.Update(ctx, "fetch "+remote.Name, func(tx *store.Tx) (err error) {
 		if result.Fetched, err = r.fetch(ctx, tx, remote, 0); err != nil {
 			return err
 		}
@@ -44,7 +44,7 @@ func (r *Repo) Pull(ctx context.Context, remoteName, branch string, opts MergeOp
 			if tip.IsZero() {
 				return problem.New("%s has no branch %s", remote.Name, branch).Hint("`gild branch` lists its branches; name one, as in `gild pull %s main`", remote.Name)
 			}
-			theirs, err := source.OfCommit(r.Store, remote.Name+"/"+branch, tip, r.Options())
+			theirs, err := source.OfCommit(r.store, remote.Name+"/"+branch, tip, r.Options())
 			if err == nil {
 				result.Merged, err = r.mergeIn(ctx, tx, description, r.planMerge(ctx, theirs, opts, ownLine))
 			}
@@ -57,7 +57,7 @@ func (r *Repo) Pull(ctx context.Context, remoteName, branch string, opts MergeOp
 // branchToPull chooses a remote's branch where the user names none.
 func (r *Repo) branchToPull(head store.Head, listing store.Listing, ownLine bool) string {
 	ours := strings.TrimPrefix(head.Branch, store.BranchPrefix)
-	if followed := r.Store.Config("branch." + ours + ".merge"); followed != "" && ownLine {
+	if followed := r.store.Config("branch." + ours + ".merge"); followed != "" && ownLine {
 		return strings.TrimPrefix(followed, store.BranchPrefix)
 	}
 	if listing.Refs[head.Branch].IsZero() && (!ownLine || head.Commit.IsZero()) {

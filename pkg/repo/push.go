@@ -42,12 +42,12 @@ func (r *Repo) Push(ctx context.Context, opts PushOptions) (Pushed, error) {
 	if err != nil {
 		return result, err
 	}
-	err = r.Store.Update(ctx, "push "+remote.Name, func(tx *store.Tx) error {
+	err = r.store.Update(ctx, "push "+remote.Name, func(tx *store.Tx) error {
 		refs, err := r.refsToPush(tx.Head(), remote, opts)
 		if err != nil {
 			return err
 		}
-		c, err := r.Store.Connect(ctx, remote.pushAddress, true)
+		c, err := r.store.Connect(ctx, remote.pushAddress, true)
 		if err != nil {
 			return err
 		}
@@ -94,12 +94,12 @@ func (r *Repo) refsToPush(head store.Head, remote Remote, opts PushOptions) ([]s
 		}
 		refs = append(refs, store.Ref{Name: head.Branch, ID: head.Commit})
 	}
-	tags, err := r.Store.Refs(store.TagPrefix)
+	tags, err := r.store.Refs(store.TagPrefix)
 	if err != nil {
 		return nil, err
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(opts.Branches))) {
-		tip, err := r.Store.Ref(store.BranchPrefix + name)
+		tip, err := r.store.Ref(store.BranchPrefix + name)
 		if err != nil {
 			return nil, err
 		} else if !tip.IsZero() {
@@ -122,12 +122,12 @@ func (r *Repo) refuseText(refs []store.Ref) error {
 			Hint("if all who can read that repository may have the text, give --allow-text; `gild release` leaves it out")
 	}
 	gate := new(source.Gate)
-	gate.SeeRepository(r.Store)
+	gate.SeeRepository(r.store)
 	if gate.Withholds() {
 		return refuse(metadata.Name)
 	}
 	for _, ref := range refs {
-		commit, _, err := r.Store.Peel(ref.ID)
+		commit, _, err := r.store.Peel(ref.ID)
 		if err != nil {
 			return err
 		}
@@ -163,7 +163,7 @@ func (r *Repo) planPush(refs []store.Ref, there map[string]store.ID, result *Pus
 			r.Warnings.Add("tag stays here", problem.Place{}, "%s has another %s", result.Remote.Name, name)
 		case old == ref.ID || isTag && (!old.IsZero() || clashes(tagRoot(name))):
 		case !old.IsZero():
-			if ahead, err := r.Store.IsAncestor(old, ref.ID); err != nil {
+			if ahead, err := r.store.IsAncestor(old, ref.ID); err != nil {
 				return nil, err
 			} else if !ahead {
 				return nil, problem.New("%s on %s %w", name, result.Remote.Name, ErrBehind).Hint("nothing was pushed; merge them with `gild pull`, and push again")

@@ -76,7 +76,7 @@ func (m *importer) baseOf(ctx context.Context, in *source.Source) (base *source.
 	if err != nil {
 		return nil, err
 	}
-	return source.OfTree(m.Store, base.Name, root, m.Options())
+	return source.OfTree(m.store, base.Name, root, m.Options())
 }
 
 // isNew reports whether the working tree has none of an input's documents, so that its base does not matter.

@@ -26,12 +26,12 @@ type Remote struct {
 
 // Remotes returns the remotes in git's configuration.
 func (r *Repo) Remotes() ([]Remote, error) {
-	settings, err := r.Store.Settings("remote")
+	settings, err := r.store.Settings("remote")
 	remotes := []Remote{}
 	for _, s := range settings {
 		name, isURL := strings.CutSuffix(strings.TrimPrefix(s.Key, "remote."), ".url")
 		if isURL && !slices.ContainsFunc(remotes, func(known Remote) bool { return known.Name == name }) {
-			remotes = append(remotes, Remote{name, store.Redact(s.Value), s.Value, cmp.Or(r.Store.Config("remote."+name+".pushurl"), s.Value)})
+			remotes = append(remotes, Remote{name, store.Redact(s.Value), s.Value, cmp.Or(r.store.Config("remote."+name+".pushurl"), s.Value)})
 		}
 	}
 	return remotes, err
@@ -109,7 +109,7 @@ func (r *Repo) changeRemote(ctx context.Context, tx *store.Tx, change remoteChan
 	}
 	blob, err := tx.PutBlob(data)
 	if err == nil {
-		err = tx.SetRef(r.Store.PrivateRef(remotesRef), blob)
+		err = tx.SetRef(r.store.PrivateRef(remotesRef), blob)
 	}
 	if err != nil {
 		return err
@@ -118,7 +118,7 @@ func (r *Repo) changeRemote(ctx context.Context, tx *store.Tx, change remoteChan
 }
 
 func (r *Repo) remoteSettings(name string) ([]store.Setting, error) {
-	settings, err := r.Store.Settings("remote")
+	settings, err := r.store.Settings("remote")
 	return slices.DeleteFunc(settings, func(s store.Setting) bool { return s.Key[:strings.LastIndexByte(s.Key, '.')] != "remote."+name }), err
 }
 
@@ -131,7 +131,7 @@ func newRemoteSettings(name, address string) []store.Setting {
 
 // AddRemote gives an address a name.
 func (r *Repo) AddRemote(ctx context.Context, name, address string) error {
-	return r.Store.Update(ctx, "remote add "+name, func(tx *store.Tx) error {
+	return r.store.Update(ctx, "remote add "+name, func(tx *store.Tx) error {
 		remotes, err := r.Remotes()
 		if err = errors.Join(err, checkRemoteName(name)); err != nil {
 			return err
@@ -149,7 +149,7 @@ func (r *Repo) SetRemote(ctx context.Context, name, address string) error {
 	if address == "" {
 		description = "remote remove " + name
 	}
-	return r.Store.Update(ctx, description, func(tx *store.Tx) error {
+	return r.store.Update(ctx, description, func(tx *store.Tx) error {
 		before, err := r.remoteSettings(name)
 		if err != nil {
 			return err
@@ -170,7 +170,7 @@ func (r *Repo) SetRemote(ctx context.Context, name, address string) error {
 // pruneRemote deletes those branches of a remote that are gone.
 func (r *Repo) pruneRemote(tx *store.Tx, name string, gone func(branch string) bool) error {
 	prefix := store.RemotePrefix + name + "/"
-	refs, err := r.Store.Refs(prefix)
+	refs, err := r.store.Refs(prefix)
 	for _, ref := range refs {
 		if err == nil && gone(ref.Name[len(prefix):]) {
 			err = tx.SetRef(ref.Name, store.ID{})
@@ -182,7 +182,7 @@ func (r *Repo) pruneRemote(tx *store.Tx, name string, gone func(branch string) b
 // follow makes a branch follow the remote's of its name, as git reads it, unless it follows one already.
 func (r *Repo) follow(ctx context.Context, tx *store.Tx, branch, remote string) error {
 	key := "branch." + branch + "."
-	settings, err := r.Store.Settings("branch")
+	settings, err := r.store.Settings("branch")
 	if err != nil || slices.ContainsFunc(settings, func(s store.Setting) bool { return strings.HasPrefix(s.Key, key) }) {
 		return err
 	}
@@ -198,19 +198,19 @@ type Upstream struct {
 }
 
 func (r *Repo) upstream(head store.Head) (*Upstream, error) {
-	followed, ok := strings.CutPrefix(r.Store.Config("branch."+shortName(head.Branch)+".merge"), store.BranchPrefix)
+	followed, ok := strings.CutPrefix(r.store.Config("branch."+shortName(head.Branch)+".merge"), store.BranchPrefix)
 	if !ok {
 		return nil, nil
 	}
 	u := &Upstream{Name: r.ownRemote() + "/" + followed}
-	tip, err := r.Store.Ref(store.RemotePrefix + u.Name)
+	tip, err := r.store.Ref(store.RemotePrefix + u.Name)
 	if err != nil || tip.IsZero() {
 		return nil, err
 	} else if tip == head.Commit {
 		return u, nil
 	}
-	ours, ourErr := r.Store.Ancestors(head.Commit)
-	theirs, theirErr := r.Store.Ancestors(tip)
+	ours, ourErr := r.store.Ancestors(head.Commit)
+	theirs, theirErr := r.store.Ancestors(tip)
 	u.Ahead, u.Behind = len(ours), len(theirs)
 	for id := range ours {
 		if theirs[id] != nil {

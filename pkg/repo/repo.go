@@ -16,14 +16,20 @@ import (
 
 // Repo is an open repository.
 type Repo struct {
-	Store *store.Store
+	// History reads what is stored. All that writes is a method of the Repo.
+	History History
 	// Warnings is told about odd input. It may be nil.
 	Warnings *problem.Warnings
 	// Gate sees each version that is opened. It may be nil.
 	Gate *source.Gate
 	// Progress is told how far long work has come. It may be nil.
 	Progress func(task string, done, total int)
+
+	store *store.Store
 }
+
+// Over returns the repository of an open store.
+func Over(st *store.Store) *Repo { return &Repo{History: st, store: st} }
 
 // Open opens the repository that holds dir.
 func Open(dir string) (*Repo, error) {
@@ -31,11 +37,11 @@ func Open(dir string) (*Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Repo{Store: st}, nil
+	return Over(st), nil
 }
 
 // Close releases the repository's open files.
-func (r *Repo) Close() error { return r.Store.Close() }
+func (r *Repo) Close() error { return r.store.Close() }
 
 // StubReadme is the README.md of a new repository. A release replaces it with one made from the metadata.
 const StubReadme = `# An entity-linking corpus
@@ -58,7 +64,7 @@ func Init(ctx context.Context, dir, name string) (*Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Repo{Store: st}
+	r := Over(st)
 	return r, r.Edit(ctx, "init", func(work *source.Source, draft *Draft) error {
 		draft.tx.Irreversible()
 		if err := setUpDrivers(ctx, draft.tx); err != nil {
@@ -86,26 +92,26 @@ func Init(ctx context.Context, dir, name string) (*Repo, error) {
 
 // Options returns what opens sources in this repository.
 func (r *Repo) Options() source.Options {
-	return source.Options{Store: func() (*store.Store, error) { return r.Store, nil }, Warnings: r.Warnings, Gate: r.Gate}
+	return source.Options{Store: func() (*store.Store, error) { return r.store, nil }, Warnings: r.Warnings, Gate: r.Gate}
 }
 
 // Work returns the working tree as it is now.
 func (r *Repo) Work() (*source.Source, error) {
-	snapshot, err := r.Store.Snapshot()
+	snapshot, err := r.store.Snapshot()
 	if err != nil {
 		return nil, err
 	}
-	return source.OfTree(r.Store, source.WorkingTree, snapshot, r.Options())
+	return source.OfTree(r.store, source.WorkingTree, snapshot, r.Options())
 }
 
 // Version returns a commit as a source. The zero commit is an empty corpus.
 func (r *Repo) Version(commit store.ID) (*source.Source, error) {
-	return source.OfCommit(r.Store, commit.Short(), commit, r.Options())
+	return source.OfCommit(r.store, commit.Short(), commit, r.Options())
 }
 
 // Edit changes the working tree: change reads it, and puts what is to be different into the draft.
 func (r *Repo) Edit(ctx context.Context, description string, change func(work *source.Source, draft *Draft) error) error {
-	return r.Store.Update(ctx, description, func(tx *store.Tx) error {
+	return r.store.Update(ctx, description, func(tx *store.Tx) error {
 		work, err := r.Work()
 		if err != nil {
 			return err

@@ -20,7 +20,7 @@ func (r *Repo) Resolve(ctx context.Context, side merge.Side, numbers ...int) (op
 	if !slices.Contains([]merge.Side{merge.Base, merge.Ours, merge.Theirs, merge.Both}, side) {
 		return nil, problem.New("%q is no side of a merge", side).Hint("choose ours, theirs, base or both")
 	}
-	err = r.Store.Update(ctx, "resolve --"+string(side), func(tx *store.Tx) error {
+	err = r.store.Update(ctx, "resolve --"+string(side), func(tx *store.Tx) error {
 		u, err := r.unfinished()
 		if err != nil {
 			return err
@@ -42,7 +42,7 @@ func (r *Repo) Resolve(ctx context.Context, side merge.Side, numbers ...int) (op
 		}
 		root, err := s.draft.Tree()
 		if err == nil {
-			root, err = r.Store.Edit(root, s.files)
+			root, err = r.store.Edit(root, s.files)
 		}
 		if err == nil {
 			err = errors.Join(r.saveUnfinished(tx, u), tx.UpdateWork(work.Tree, root))
@@ -131,7 +131,7 @@ func (s *settling) settle(item *mergeItem) error {
 // workFile returns what the working tree has at a path, or with none, for a document.
 func (s *settling) workFile(path string, name corpus.Name) (mergeFile, store.Mode, error) {
 	if path != "" {
-		e, err := s.Store.Find(s.work.Tree, path)
+		e, err := s.store.Find(s.work.Tree, path)
 		return mergeFile{Blob: e.ID}, e.Mode, err
 	}
 	if s.documents == nil {

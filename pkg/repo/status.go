@@ -42,11 +42,11 @@ const maxCompared = 100
 
 // Status compares the working tree with HEAD. It works whatever the files hold.
 func (r *Repo) Status() (*Status, error) {
-	head, err := r.Store.Head()
+	head, err := r.store.Head()
 	if err != nil {
 		return nil, err
 	}
-	snapshot, err := r.Store.Snapshot()
+	snapshot, err := r.store.Snapshot()
 	if err != nil {
 		return nil, err
 	}
@@ -86,11 +86,11 @@ func (r *Repo) Status() (*Status, error) {
 }
 
 func (r *Repo) changedSince(commit, work store.ID) ([]store.Change, error) {
-	committed, err := r.Store.TreeOf(commit)
+	committed, err := r.store.TreeOf(commit)
 	if err != nil {
 		return nil, err
 	}
-	return r.Store.Diff(committed, work)
+	return r.store.Diff(committed, work)
 }
 
 func stateOf(c store.Change) string {
@@ -139,7 +139,7 @@ func documentChanges(changes []store.Change) []documentChange {
 func (r *Repo) compareFiles(c store.Change) (*diff.Summary, error) {
 	var sides [2]*corpus.Document
 	for i, e := range []store.Entry{c.Old, c.New} {
-		entry, err := tree.Entry(format.Lazy(e.Path, func() ([]byte, error) { return r.Store.Blob(e.ID) }), nil)
+		entry, err := tree.Entry(format.Lazy(e.Path, func() ([]byte, error) { return r.store.Blob(e.ID) }), nil)
 		if err == nil {
 			sides[i], err = entry.Load()
 		}

@@ -33,7 +33,7 @@ func editAtRandom(random *rand.Rand, root string) (err error) {
 
 // damageCache flips a byte in one of the cache's files, or cuts it off.
 func damageCache(random *rand.Rand, r *repo.Repo) error {
-	name := r.Store.PrivatePath("cache/1/" + []string{"ledger", "digests"}[random.IntN(2)])
+	name := r.PrivatePath("cache/1/" + []string{"ledger", "digests"}[random.IntN(2)])
 	data, err := os.ReadFile(name)
 	if err != nil || len(data) == 0 {
 		return err
@@ -53,7 +53,7 @@ func TestASummaryFromTheCacheIsThatOfTheDocuments(t *testing.T) {
 		err = errors.Join(importText(ctx, r, "1", "Rome is old"), commitAll(ctx, r, ""))
 	}
 	for round := 0; round < 80 && err == nil; round++ {
-		if err = editAtRandom(random, r.Store.Root()); err == nil && round%4 == 3 {
+		if err = editAtRandom(random, r.Root()); err == nil && round%4 == 3 {
 			err = damageCache(random, r)
 		}
 		made, commitErr := r.Commit(ctx, repo.CommitOptions{Message: "Change", Author: crashAuthor})

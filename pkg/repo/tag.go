@@ -24,7 +24,7 @@ func (r *Repo) CheckNewName(name string) error {
 		return problem.New("names under %s record publications", source.PublishedPrefix).Hint("choose another name")
 	}
 	for prefix, what := range map[string]string{store.TagPrefix: "tag", store.BranchPrefix: "branch"} {
-		refs, err := r.Store.RefNames(prefix)
+		refs, err := r.store.RefNames(prefix)
 		if err != nil {
 			return err
 		}
@@ -37,7 +37,7 @@ func (r *Repo) CheckNewName(name string) error {
 
 // Tag gives a stored version a name.
 func (r *Repo) Tag(ctx context.Context, name, version string) (commit store.ID, err error) {
-	err = r.Store.Update(ctx, "tag "+name, func(tx *store.Tx) error {
+	err = r.store.Update(ctx, "tag "+name, func(tx *store.Tx) error {
 		if err := r.CheckNewName(name); err != nil {
 			return err
 		}
@@ -51,7 +51,7 @@ func (r *Repo) Tag(ctx context.Context, name, version string) (commit store.ID, 
 
 // Stored returns the commit of a version, and refuses one with a lens that is not recorded.
 func (r *Repo) Stored(ctx context.Context, version string) (store.ID, error) {
-	_, commit, steps, err := source.Recorded(ctx, r.Store, version)
+	_, commit, steps, err := source.Recorded(ctx, r.store, version)
 	if err == nil && len(steps) > 0 {
 		err = problem.New("%s is not recorded", version).Hint("run `gild derive %s` first", version)
 	}
@@ -60,8 +60,8 @@ func (r *Repo) Stored(ctx context.Context, version string) (store.ID, error) {
 
 // DeleteTags removes tags that were never shared or published, and that no remaining tag was derived from.
 func (r *Repo) DeleteTags(ctx context.Context, names ...string) error {
-	return r.Store.Update(ctx, "tag --delete "+strings.Join(names[:min(len(names), 3)], " "), func(tx *store.Tx) error {
-		tags, err := source.Tags(r.Store)
+	return r.store.Update(ctx, "tag --delete "+strings.Join(names[:min(len(names), 3)], " "), func(tx *store.Tx) error {
+		tags, err := source.Tags(r.store)
 		if err != nil {
 			return err
 		}
@@ -71,7 +71,7 @@ func (r *Repo) DeleteTags(ctx context.Context, names ...string) error {
 		}
 		remaining := slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return slices.Contains(names, tag) })
 		for _, name := range names {
-			shared, err := r.Store.Ref(SharedPrefix + name)
+			shared, err := r.store.Ref(SharedPrefix + name)
 			child := slices.IndexFunc(remaining, func(tag string) bool { return strings.HasPrefix(tag, name+"+") })
 			switch {
 			case err != nil:

@@ -50,7 +50,7 @@ func eachParent[T any](ctx context.Context, r *Repo, parents []store.ID, compare
 		if parent.IsZero() || isFault(ctx, err) { // it is the version itself that cannot be read
 			return nil, err
 		}
-		commit, commitErr := r.Store.Commit(parent)
+		commit, commitErr := r.store.Commit(parent)
 		if commitErr != nil {
 			return nil, commitErr
 		}

@@ -16,7 +16,7 @@ import (
 // returns it. That is an operation too, so a second Undo brings it back. It refuses
 // one that a push or a publication followed, and one whose refs or files have changed since.
 func (r *Repo) Undo(ctx context.Context, number int) (undone *store.Operation, err error) {
-	err = r.Store.Update(ctx, "undo", func(tx *store.Tx) error {
+	err = r.store.Update(ctx, "undo", func(tx *store.Tx) error {
 		if undone, err = r.undoable(number); err != nil {
 			return err
 		}
@@ -32,9 +32,9 @@ func (r *Repo) Undo(ctx context.Context, number int) (undone *store.Operation, e
 
 // undoable finds an operation, and checks that nothing later stands on it.
 func (r *Repo) undoable(number int) (*store.Operation, error) {
-	ops, err := r.Store.Operations(1)
+	ops, err := r.store.Operations(1)
 	if err == nil && len(ops) > 0 && number > 0 {
-		ops, err = r.Store.Operations(max(0, ops[0].Number-number+1))
+		ops, err = r.store.Operations(max(0, ops[0].Number-number+1))
 	}
 	switch {
 	case err != nil:
@@ -71,7 +71,7 @@ func (r *Repo) undoable(number int) (*store.Operation, error) {
 func (r *Repo) standsOn(later, op *store.Operation) bool {
 	movesHead := func(o *store.Operation) bool {
 		return !o.Index.IsZero() || slices.ContainsFunc(o.Refs, func(c store.RefChange) bool {
-			return c.Name == "HEAD" || c.Name == r.Store.PrivateRef(unfinishedRef) || o.Undoes > 0 && strings.HasPrefix(c.Name, store.BranchPrefix)
+			return c.Name == "HEAD" || c.Name == r.store.PrivateRef(unfinishedRef) || o.Undoes > 0 && strings.HasPrefix(c.Name, store.BranchPrefix)
 		})
 	}
 	return movesHead(later) && (op.Before != op.After || movesHead(op)) || slices.ContainsFunc(later.Refs, func(a store.RefChange) bool {
@@ -84,12 +84,12 @@ func (r *Repo) standsOn(later, op *store.Operation) bool {
 
 // undoRemoteChange gives the configuration back what an operation changed in it.
 func (r *Repo) undoRemoteChange(ctx context.Context, tx *store.Tx, op *store.Operation) error {
-	i := slices.IndexFunc(op.Refs, func(c store.RefChange) bool { return c.Name == r.Store.PrivateRef(remotesRef) })
+	i := slices.IndexFunc(op.Refs, func(c store.RefChange) bool { return c.Name == r.store.PrivateRef(remotesRef) })
 	if i < 0 {
 		return nil
 	}
 	blob, _ := store.ParseID(op.Refs[i].New)
-	data, err := r.Store.Blob(blob)
+	data, err := r.store.Blob(blob)
 	var change remoteChange
 	if err == nil {
 		err = json.Unmarshal(data, &change)

@@ -34,7 +34,7 @@ func (r *Repo) deriveFrom(ctx context.Context, tx *store.Tx, name string, commit
 	if len(steps) == 0 {
 		return nil, nil
 	}
-	parent, err := source.OfCommit(r.Store, name, commit, r.Options())
+	parent, err := source.OfCommit(r.store, name, commit, r.Options())
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +96,7 @@ func (r *Repo) runLenses(ctx context.Context, put putVariant, parent *source.Sou
 
 // varyDocument returns one document's part of each variant.
 func (r *Repo) varyDocument(put putVariant, parent *source.Source, file store.Entry, position int, variants []*variant, countOnly bool) ([]variant, error) {
-	stored, err := r.Store.Blob(file.ID)
+	stored, err := r.store.Blob(file.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -154,18 +154,18 @@ func (r *Repo) storeVariant(tx *store.Tx, parent *source.Source, fingerprint str
 		}
 		edits = append(edits, store.Entry{Path: path, ID: blob})
 	}
-	root, err := r.Store.Edit(parent.Tree, edits)
+	root, err := r.store.Edit(parent.Tree, edits)
 	if err != nil {
 		return result, err
 	}
-	origin, err := r.Store.Commit(parent.Commit)
+	origin, err := r.store.Commit(parent.Commit)
 	if err != nil {
 		return result, err
 	}
 	if result.Commit, err = tx.PutCommit(v.commit(origin, root)); err != nil {
 		return result, err
 	}
-	stored, err := source.OfTree(r.Store, result.Name, root, r.Options())
+	stored, err := source.OfTree(r.store, result.Name, root, r.Options())
 	if err != nil {
 		return result, err
 	}

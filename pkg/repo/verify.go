@@ -71,13 +71,13 @@ func (c *claim) fail(err error) {
 // claims follows each version back through its steps.
 func (r *Repo) claims(ctx context.Context, versions []string) (claims []*claim, err error) {
 	if len(versions) == 0 {
-		if versions, err = source.Tags(r.Store); err != nil {
+		if versions, err = source.Tags(r.store); err != nil {
 			return nil, err
 		}
 	}
 	seen := map[string]bool{}
 	for _, name := range versions {
-		recorded, _, _, _ := source.Recorded(ctx, r.Store, name) // Stored reports the error
+		recorded, _, _, _ := source.Recorded(ctx, r.store, name) // Stored reports the error
 		commit, err := r.Stored(ctx, name)
 		if err != nil {
 			return nil, err
@@ -101,7 +101,7 @@ func (r *Repo) claims(ctx context.Context, versions []string) (claims []*claim, 
 
 // claimOf reads what a version says of itself: by its tag, or else by its metadata. It is nil for one that is not derived.
 func (r *Repo) claimOf(name string, id store.ID) (*claim, error) {
-	commit, err := r.Store.Commit(id)
+	commit, err := r.store.Commit(id)
 	if err != nil {
 		return nil, err
 	}
@@ -109,13 +109,13 @@ func (r *Repo) claimOf(name string, id store.ID) (*claim, error) {
 	if len(commit.Parents) > 0 {
 		c.parent, c.parentName = commit.Parents[0], commit.Parents[0].Short()
 	}
-	if tag, _ := r.Store.Ref(store.TagPrefix + name); !tag.IsZero() && strings.Contains(name, "+") { // no ref has a name such as v1+omax~1
+	if tag, _ := r.store.Ref(store.TagPrefix + name); !tag.IsZero() && strings.Contains(name, "+") { // no ref has a name such as v1+omax~1
 		plus := strings.LastIndexByte(name, '+')
 		c.step = name[plus+1:]
-		parent, err := r.Store.Ref(store.TagPrefix + name[:plus])
+		parent, err := r.store.Ref(store.TagPrefix + name[:plus])
 		if err == nil && !parent.IsZero() {
 			c.parentName = name[:plus]
-			c.parent, _, err = r.Store.Peel(parent)
+			c.parent, _, err = r.store.Peel(parent)
 		}
 		if err != nil {
 			return nil, err
@@ -133,7 +133,7 @@ func (r *Repo) claimOf(name string, id store.ID) (*claim, error) {
 
 // replay recomputes the children of one parent in one pass over it.
 func (r *Repo) replay(ctx context.Context, claims []*claim) error {
-	parent, err := source.OfCommit(r.Store, claims[0].parentName, claims[0].parent, r.Options())
+	parent, err := source.OfCommit(r.store, claims[0].parentName, claims[0].parent, r.Options())
 	if err != nil {
 		return err
 	}
@@ -145,7 +145,7 @@ func (r *Repo) replay(ctx context.Context, claims []*claim) error {
 	var variants []*variant
 	for _, c := range claims {
 		var l *lens.Lens
-		child, err := source.OfCommit(r.Store, c.Version, c.Commit, r.Options())
+		child, err := source.OfCommit(r.store, c.Version, c.Commit, r.Options())
 		if err == nil {
 			l, err = lens.Prepare(ctx, c.step, prepared, child.Shelf())
 		}
@@ -184,7 +184,7 @@ func (r *Repo) judge(c *claim, parent *source.Source, fingerprint string, files 
 	for path, data := range c.variant.files(parent, fingerprint) {
 		expected[path] = store.BlobID(data)
 	}
-	stored, err := r.Store.Commit(c.Commit)
+	stored, err := r.store.Commit(c.Commit)
 	if err != nil {
 		return err
 	}
@@ -199,7 +199,7 @@ func (r *Repo) judge(c *claim, parent *source.Source, fingerprint string, files 
 			c.Files = append(c.Files, path)
 		}
 	}
-	origin, err := r.Store.Commit(c.parent)
+	origin, err := r.store.Commit(c.parent)
 	if err != nil {
 		return err
 	}
@@ -212,7 +212,7 @@ func (r *Repo) judge(c *claim, parent *source.Source, fingerprint string, files 
 
 // differing returns the paths at which a tree is not its parent's with the expected changes.
 func (r *Repo) differing(parent, child store.ID, expected map[string]store.ID) ([]string, error) {
-	changes, err := r.Store.Diff(parent, child)
+	changes, err := r.store.Diff(parent, child)
 	if err != nil {
 		return nil, err
 	}
@@ -221,13 +221,13 @@ func (r *Repo) differing(parent, child store.ID, expected map[string]store.ID) (
 		path := max(change.Old.Path, change.New.Path) // one of them may be empty
 		if blob, ok := expected[path]; !ok || blob != change.New.ID || change.New.Mode != store.Regular && change.New.Mode != change.Old.Mode {
 			paths = append(paths, path)
-		} else if _, err := r.Store.Blob(blob); err != nil {
+		} else if _, err := r.store.Blob(blob); err != nil {
 			return nil, err
 		}
 		delete(expected, path)
 	}
 	for path := range maps.Keys(expected) {
-		if e, err := r.Store.Find(child, path); err != nil {
+		if e, err := r.store.Find(child, path); err != nil {
 			return nil, err
 		} else if e.ID != expected[path] {
 			paths = append(paths, path)

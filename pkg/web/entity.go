@@ -74,7 +74,7 @@ type entityChange struct{ Gained, Lost, Changed int }
 func (b *browser) entityChanges(e *repo.LogEntry) (map[string]entityChange, error) {
 	key := "entities-" + e.Commit.String()
 	return remembered(b, key, func() (map[string]entityChange, error) {
-		return source.Cached(b.repo.Store, key, func() (map[string]entityChange, error) {
+		return repo.Cached(b.repo, key, func() (map[string]entityChange, error) {
 			before, err := b.repo.Version(e.Parents[0])
 			if err != nil {
 				return nil, err

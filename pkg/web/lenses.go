@@ -22,11 +22,11 @@ func (b *browser) lensesOf(v *version) ([]string, error) {
 				names = append(names, builtIn.Usage)
 			}
 		}
-		folder, err := b.repo.Store.Find(v.source.Base().Tree, lens.Folder)
+		folder, err := b.repo.History.Find(v.source.Base().Tree, lens.Folder)
 		if err != nil || folder.Mode != store.Folder {
 			return names, err
 		}
-		files, err := b.repo.Store.List(folder.ID)
+		files, err := b.repo.History.List(folder.ID)
 		for _, file := range files {
 			if name, ok := lens.NameOf(lens.Folder + "/" + file.Path); ok {
 				names = append(names, name)

@@ -40,7 +40,7 @@ func TestServesNothingOutsideTheVersions(t *testing.T) {
 	secret := document("secret", "Unpublishable words.")
 	check(t, r.Edit(t.Context(), "edit", func(_ *source.Source, draft *repo.Draft) error { return draft.Put(secret) }))
 	var dropped store.ID // a commit that only a private ref leads to
-	check(t, r.Store.Update(t.Context(), "stash", func(tx *store.Tx) error {
+	check(t, r.Update(t.Context(), "stash", func(tx *store.Tx) error {
 		work, err := r.Work()
 		if err == nil {
 			dropped, err = tx.PutCommit(store.Commit{Tree: work.Tree, Message: "dropped"})
@@ -50,14 +50,14 @@ func TestServesNothingOutsideTheVersions(t *testing.T) {
 		}
 		return tx.SetRef("refs/stash", dropped)
 	}))
-	t.Chdir(r.Store.Root())
+	t.Chdir(r.Root())
 	file := filepath.Join("corpus", "all", "secret.ttl")
 	_, err := os.Stat(file)
 	check(t, err)
 	h := Handler(t.Context(), r, Options{})
 	paths := []string{"/" + file, "/.git/HEAD", "/METADATA.yaml", "/assets/", "/templates/layout.html", "/assets/../../.git/HEAD", "/v//documents.html",
 		"/v/v2/document/all/secret.html", "/v/v2/documents,2.html", "/v/v2/documents,0.html", "/v/v2/since/v1/odd.html", "/v/v2/entity/none.html", "/errors/1.html"}
-	for _, name := range []string{file, filepath.Join(r.Store.Root(), file), ".", "corpus", "-", "+no-nil", "v2+../METADATA", "stash", dropped.String(), "v2" + strings.Repeat("+no-nil", 9)} {
+	for _, name := range []string{file, filepath.Join(r.Root(), file), ".", "corpus", "-", "+no-nil", "v2+../METADATA", "stash", dropped.String(), "v2" + strings.Repeat("+no-nil", 9)} {
 		paths = append(paths, "/"+route{view: documentsView, version: name}.path(), "/"+changesRoute(name, "v1").path())
 	}
 	for _, path := range paths {

@@ -77,7 +77,7 @@ func (b *browser) plan(names []string) error {
 	b.site = &site{history: all, whole: map[string]bool{}, changes: map[route]bool{}}
 	var tips []store.ID
 	for _, name := range names {
-		_, commit, steps, err := source.Recorded(b.ctx, b.repo.Store, name)
+		_, commit, steps, err := b.repo.Recorded(b.ctx, name)
 		if err != nil {
 			return err
 		}
@@ -144,7 +144,7 @@ func (b *browser) planChanges() {
 // tree, forbids passing it on: an older version has the same text without the key.
 func (b *browser) planText(commits []store.ID) error {
 	gate := new(source.Gate)
-	gate.SeeRepository(b.repo.Store)
+	b.repo.ShowTo(gate)
 	for _, commit := range commits {
 		s, err := b.repo.Version(commit)
 		if err != nil {

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/metadata"
-	"github.com/gild-corpus/gild/pkg/release"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/text"
 )
@@ -58,10 +58,10 @@ func (q *request) versionPage(v *version) (*page, error) {
 		data["Splits"] = rows
 	}
 	key := fmt.Sprint("citation ", v.key, v.name, h.byCommit[v.commit].Tags, h.byCommit[v.commit].Publications)
-	citation, err := remembered(q.browser, key, func() (*release.Citation, error) {
+	citation, err := remembered(q.browser, key, func() (*cite.Citation, error) {
 		named := *v.source
 		named.Name = v.name
-		return release.Cite(q.ctx, q.repo, &named)
+		return cite.OfVersion(q.ctx, q.repo, &named)
 	})
 	if err == nil { // a corpus that has no name cannot be cited, but can be shown
 		data["Citation"], data["BibTeX"], data["Credits"] = citation.Sentence(), citation.BibTeX(), creditsOf(citation)
@@ -153,9 +153,9 @@ func shellWord(name string) string {
 }
 
 // creditsOf names those who made a version: its creators, and the authors in its history.
-func creditsOf(c *release.Citation) []field {
+func creditsOf(c *cite.Citation) []field {
 	var fields []field
-	for i, people := range [][]release.Person{c.Creators, c.Contributors} {
+	for i, people := range [][]cite.Person{c.Creators, c.Contributors} {
 		f := field{Key: []string{"Created by", "Contributors"}[i]}
 		for _, p := range people {
 			f.Values = append(f.Values, link{Text: p.Name})

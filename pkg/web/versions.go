@@ -95,7 +95,7 @@ func (q *request) open(name string) (*version, error) {
 	if strings.Count(name, "+") > maxLenses {
 		return nil, problem.New("%w: a version in a URL has at most %d lenses", errNoPage, maxLenses)
 	}
-	recorded, commit, steps, err := source.Recorded(q.ctx, q.repo.Store, name)
+	recorded, commit, steps, err := q.repo.Recorded(q.ctx, name)
 	if err != nil {
 		return nil, problem.New("%w: %w", errNoPage, err).Hint("%s", problem.HintOf(err))
 	}
@@ -155,7 +155,7 @@ func (b *browser) sourceOf(commit store.ID, steps []string) (*source.Source, err
 	case len(steps) == 0 && b.site != nil:
 		return b.repo.Version(commit)
 	case len(steps) == 0: // with no options, it takes no lens from the working tree
-		return source.OfCommit(b.repo.Store, commit.Short(), commit, source.Options{})
+		return b.repo.Version(commit)
 	}
 	parent, err := b.openSteps(commit, steps[:len(steps)-1])
 	if err != nil {

@@ -49,7 +49,7 @@ type browser struct {
 
 func newBrowser(ctx context.Context, r *repo.Repo, opts Options) *browser {
 	return &browser{
-		ctx: ctx, repo: &repo.Repo{Store: r.Store}, Options: opts,
+		ctx: ctx, repo: r.Silent(), Options: opts,
 		versions: newCache[*version](8), indexes: newCache[*index](3), comparisons: newCache[*comparison](8),
 		searches: newCache[[]hit](16), findings: newCache[map[corpus.Name][]lint.Finding](8),
 		blames: newCache[*repo.Blame](256), facts: newCache[any](8192),

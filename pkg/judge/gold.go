@@ -1,4 +1,5 @@
-package source
+// Package judge connects scoring, lint and agreement, which know only documents, to versions and the working tree.
+package judge
 
 import (
 	"context"
@@ -9,18 +10,20 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/lens"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/score"
+	"github.com/gild-corpus/gild/pkg/source"
 )
 
 // Gold returns s as systems are scored on it. Each of its lenses, recorded or not, that
 // changes the knowledge base or filters mentions is applied to their output too.
-func (s *Source) Gold(ctx context.Context) (score.Gold, error) {
+func Gold(ctx context.Context, s *source.Source) (score.Gold, error) {
 	c, err := s.Corpus()
 	if err != nil {
 		return score.Gold{}, err
 	}
 	gold := score.Gold{Name: s.Name, Corpus: c}
-	if s.store != nil { // a tree's fingerprint is cached; any other comes with the pass that scores
+	if !s.Tree.IsZero() { // a tree's fingerprint is cached; any other comes with the pass that scores
 		summary, err := s.Summary(ctx)
 		if gold.Fingerprint = summary.Fingerprint; err != nil {
 			return gold, err
@@ -44,12 +47,8 @@ func isNoise(step string) bool { return strings.HasPrefix(step, "noise-") }
 
 // AllGolds lists each tagged version as it is, under each built-in and named lens, and under
 // the chains of lenses that are recorded for it. Noise is left out, since it is made for training.
-func AllGolds(ctx context.Context, opts Options) ([]string, error) {
-	st, err := opts.openStore()
-	if err != nil {
-		return nil, err
-	}
-	tags, err := Tags(st)
+func AllGolds(ctx context.Context, r *repo.Repo) ([]string, error) {
+	tags, err := r.TagNames()
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +57,7 @@ func AllGolds(ctx context.Context, opts Options) ([]string, error) {
 		if strings.Contains(tag, "+") {
 			continue
 		}
-		steps, err := lensNames(ctx, Options{Store: opts.Store}, tag, "")
+		steps, err := lensNames(ctx, source.Options{Store: r.Options().Store}, tag, "")
 		if err != nil {
 			return nil, err
 		}
@@ -81,14 +80,14 @@ func AllGolds(ctx context.Context, opts Options) ([]string, error) {
 }
 
 // lensNames returns the built-in lenses, and then those that some versions name.
-func lensNames(ctx context.Context, opts Options, specs ...string) ([]string, error) {
+func lensNames(ctx context.Context, opts source.Options, specs ...string) ([]string, error) {
 	var builtIn []string
 	for _, b := range lens.BuiltIns() {
 		builtIn = append(builtIn, b.Usage)
 	}
 	named := map[string]bool{}
 	for _, spec := range specs {
-		s, err := Open(ctx, spec, opts)
+		s, err := source.Open(ctx, spec, opts)
 		if err != nil {
 			return nil, err
 		}

@@ -1,4 +1,4 @@
-package release
+package cite
 
 import (
 	"bytes"
@@ -76,8 +76,8 @@ func cffPeople(people []Person) []any {
 	return list
 }
 
-// spdxIDs are the licences of corpora that the Citation File Format 1.2.0 knows. It refuses the ids that SPDX has added since.
-const spdxIDs = `CC0-1.0 CC-BY-2.0 CC-BY-2.5 CC-BY-3.0 CC-BY-4.0 CC-BY-SA-2.0 CC-BY-SA-2.5 CC-BY-SA-3.0 CC-BY-SA-4.0
+// SpdxIDs are the licences of corpora that the Citation File Format 1.2.0 knows. It refuses the ids that SPDX has added since.
+const SpdxIDs = `CC0-1.0 CC-BY-2.0 CC-BY-2.5 CC-BY-3.0 CC-BY-4.0 CC-BY-SA-2.0 CC-BY-SA-2.5 CC-BY-SA-3.0 CC-BY-SA-4.0
 CC-BY-NC-2.0 CC-BY-NC-2.5 CC-BY-NC-3.0 CC-BY-NC-4.0 CC-BY-NC-SA-2.0 CC-BY-NC-SA-2.5 CC-BY-NC-SA-3.0 CC-BY-NC-SA-4.0
 CC-BY-ND-2.0 CC-BY-ND-2.5 CC-BY-ND-3.0 CC-BY-ND-4.0 CC-BY-NC-ND-2.0 CC-BY-NC-ND-2.5 CC-BY-NC-ND-3.0 CC-BY-NC-ND-4.0
 ODbL-1.0 ODC-By-1.0 PDDL-1.0 CDLA-Permissive-1.0 CDLA-Sharing-1.0 C-UDA-1.0 O-UDA-1.0 LGPLLR OGL-UK-3.0 OGL-Canada-2.0 etalab-2.0 NLOD-1.0
@@ -86,7 +86,7 @@ GPL-2.0-only GPL-2.0-or-later GPL-3.0-only GPL-3.0-or-later LGPL-3.0-only LGPL-3
 
 // SPDX returns the id of the licence, however it is spaced, or "" if gild does not know it.
 func (c *Citation) SPDX() string {
-	for id := range strings.FieldsSeq(spdxIDs) {
+	for id := range strings.FieldsSeq(SpdxIDs) {
 		if strings.EqualFold(id, strings.Join(strings.Fields(c.License), "-")) {
 			return id
 		}
@@ -121,11 +121,11 @@ func (c *Citation) HTML() string {
 	return "<p>" + strings.ReplaceAll(html.EscapeString(cmp.Or(c.Description, c.Title)), "\n\n", "</p><p>") + "</p><p>Fingerprint: " + c.Fingerprint + "</p>"
 }
 
-// zenodoJSON is what Zenodo's GitHub integration reads, in its legacy names.
-func (c *Citation) zenodoJSON() ([]byte, error) {
+// ZenodoJSON is what Zenodo's GitHub integration reads, in its legacy names.
+func (c *Citation) ZenodoJSON() ([]byte, error) {
 	people := func(people []Person, role string) (list []any) {
 		for _, p := range people {
-			list = append(list, fields("name", p.inverted(), "orcid", p.ORCID, "affiliation", p.Affiliation, "type", role))
+			list = append(list, fields("name", p.Inverted(), "orcid", p.ORCID, "affiliation", p.Affiliation, "type", role))
 		}
 		return list
 	}

@@ -1,4 +1,4 @@
-package main
+package render
 
 import (
 	"bufio"
@@ -14,27 +14,27 @@ import (
 // corpus text must not steer a terminal, and turns style marks into colour
 // where that is wanted. Data for programs goes to raw, which changes it only on a terminal.
 type screen struct {
-	target io.Writer
-	raw    *bufio.Writer
+	Target io.Writer
+	Raw    *bufio.Writer
 	// direct is the way to a terminal past raw.
 	direct           io.Writer
-	terminal, colour bool
+	Terminal, colour bool
 }
 
-func isTerminal(stream any) bool {
+func IsTerminal(stream any) bool {
 	f, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(f.Fd()))
 }
 
 func newScreen(w io.Writer, line *statusLine) *screen {
-	s := &screen{target: w, terminal: isTerminal(w)}
-	if s.terminal {
+	s := &screen{Target: w, Terminal: IsTerminal(w)}
+	if s.Terminal {
 		s.direct = aboveStatus{w, line}
 		w = &harmless{to: s.direct}
 	}
-	s.raw = bufio.NewWriterSize(w, 1<<16)
+	s.Raw = bufio.NewWriterSize(w, 1<<16)
 	forced := os.Getenv("CLICOLOR_FORCE") != "" && os.Getenv("CLICOLOR_FORCE") != "0"
-	s.colour = os.Getenv("NO_COLOR") == "" && (forced || s.terminal && os.Getenv("TERM") != "dumb")
+	s.colour = os.Getenv("NO_COLOR") == "" && (forced || s.Terminal && os.Getenv("TERM") != "dumb")
 	return s
 }
 
@@ -45,12 +45,12 @@ var styles = []string{"0", "1", "2", "31", "32", "33", "36"}
 
 func styled(style rune, s string) string { return string(firstMark+style) + s + string(firstMark) }
 
-func bold(s string) string   { return styled(1, s) }
-func dim(s string) string    { return styled(2, s) }
-func red(s string) string    { return styled(3, s) }
-func green(s string) string  { return styled(4, s) }
-func yellow(s string) string { return styled(5, s) }
-func cyan(s string) string   { return styled(6, s) }
+func Bold(s string) string   { return styled(1, s) }
+func Dim(s string) string    { return styled(2, s) }
+func Red(s string) string    { return styled(3, s) }
+func Green(s string) string  { return styled(4, s) }
+func Yellow(s string) string { return styled(5, s) }
+func Cyan(s string) string   { return styled(6, s) }
 
 func styleOf(r rune) (string, bool) {
 	if i := int(r - firstMark); i >= 0 && i < len(styles) {
@@ -83,11 +83,11 @@ func (s *screen) Write(p []byte) (int, error) {
 			shown = appendShown(shown, r)
 		}
 	}
-	if !s.terminal {
-		_, err := s.raw.Write(shown)
+	if !s.Terminal {
+		_, err := s.Raw.Write(shown)
 		return len(p), err
 	}
-	err := s.raw.Flush()
+	err := s.Raw.Flush()
 	if err == nil {
 		_, err = s.direct.Write(shown)
 	}
@@ -112,7 +112,7 @@ func (h *harmless) Write(p []byte) (int, error) {
 }
 
 // Flush reports the first error of any write.
-func (s *screen) Flush() error { return s.raw.Flush() }
+func (s *screen) Flush() error { return s.Raw.Flush() }
 
 // width counts the characters of s that take room.
 func width(s string) int {

@@ -1,4 +1,4 @@
-package repo
+package judge
 
 import (
 	"context"
@@ -6,17 +6,18 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/lint"
+	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
 )
 
 // Repair makes lint's safe repairs in the documents of the working tree where
 // the findings have any, and returns the findings that it mended.
-func (r *Repo) Repair(ctx context.Context, findings []lint.Finding, opts lint.Options) (mended []lint.Finding, err error) {
+func Repair(ctx context.Context, r *repo.Repo, findings []lint.Finding, opts lint.Options) (mended []lint.Finding, err error) {
 	findings = slices.DeleteFunc(slices.Clone(findings), func(f lint.Finding) bool { return !f.IsSafe() })
 	if len(findings) == 0 {
 		return nil, nil
 	}
-	err = r.Edit(ctx, "lint --fix", func(work *source.Source, draft *Draft) error {
+	err = r.Edit(ctx, "lint --fix", func(work *source.Source, draft *repo.Draft) error {
 		c, err := work.Corpus()
 		if err != nil {
 			return err
@@ -40,8 +41,8 @@ func (r *Repo) Repair(ctx context.Context, findings []lint.Finding, opts lint.Op
 }
 
 // Silence records in the working tree that these findings have been judged.
-func (r *Repo) Silence(ctx context.Context, findings []lint.Finding, reason string) error {
-	return r.Edit(ctx, "lint --silence", func(work *source.Source, draft *Draft) error {
+func Silence(ctx context.Context, r *repo.Repo, findings []lint.Finding, reason string) error {
+	return r.Edit(ctx, "lint --silence", func(work *source.Source, draft *repo.Draft) error {
 		data, err := work.File(lint.ConfigName)
 		if err == nil {
 			data, err = lint.Silence(data, findings, reason)

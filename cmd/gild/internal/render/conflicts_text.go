@@ -1,4 +1,4 @@
-package main
+package render
 
 import (
 	"strconv"
@@ -9,30 +9,30 @@ import (
 	"github.com/gild-corpus/gild/pkg/repo"
 )
 
-// listedConflicts is how many conflicts merge and status show.
-const listedConflicts = 20
+// ListedConflicts is how many conflicts merge and status show.
+const ListedConflicts = 20
 
-// printConflicts shows at most limit conflicts, and says what to do next.
-func (e *env) printConflicts(conflicts []repo.Conflict, limit int) {
+// PrintConflicts shows at most limit conflicts, and says what to do next.
+func (out *Printer) PrintConflicts(conflicts []repo.Conflict, limit int) {
 	if len(conflicts) == 0 {
-		e.printf("No conflict is open: `gild commit` records the result.")
+		out.Printf("No conflict is open: `gild commit` records the result.")
 		return
 	}
 	for _, c := range conflicts[:min(len(conflicts), limit)] {
-		e.printConflict(c)
+		out.PrintConflict(c)
 	}
-	if e.printf(""); len(conflicts) > limit {
-		e.printf("`gild resolve` lists all of them.")
+	if out.Printf(""); len(conflicts) > limit {
+		out.Printf("`gild resolve` lists all of them.")
 	}
-	e.printf("%s open. `gild resolve [NUMBER] --ours|--theirs|--base|--both` settles one or all, and `gild merge --abort` goes back.", count(len(conflicts), "conflict"))
+	out.Printf("%s open. `gild resolve [NUMBER] --ours|--theirs|--base|--both` settles one or all, and `gild merge --abort` goes back.", Count(len(conflicts), "conflict"))
 }
 
-func (e *env) printConflict(c repo.Conflict) {
-	e.printf("\n%s in %s: %s", red("conflict "+strconv.Itoa(c.Number)), bold(c.Place()), describeConflict(c.Conflict)+dim(" ("+string(c.Kind)+")"))
-	e.printSides(c.Conflict)
+func (out *Printer) PrintConflict(c repo.Conflict) {
+	out.Printf("\n%s in %s: %s", Red("conflict "+strconv.Itoa(c.Number)), Bold(c.Place()), DescribeConflict(c.Conflict)+Dim(" ("+string(c.Kind)+")"))
+	out.PrintSides(c.Conflict)
 }
 
-func describeConflict(c merge.Conflict) string {
+func DescribeConflict(c merge.Conflict) string {
 	switch {
 	case c.About != "":
 		return c.About
@@ -52,16 +52,16 @@ func describeConflict(c merge.Conflict) string {
 	}[c.Kind]
 }
 
-func (e *env) printSides(c merge.Conflict) {
+func (out *Printer) PrintSides(c merge.Conflict) {
 	for i, first := range []*merge.State{c.Base, c.Ours, c.Theirs} {
-		label, style := []string{"base  ", "ours  ", "theirs"}[i], []func(string) string{dim, green, cyan}[i]
+		label, style := []string{"base  ", "ours  ", "theirs"}[i], []func(string) string{Dim, Green, Cyan}[i]
 		if first == nil {
-			e.printf("  %s  (nothing)", style(label))
+			out.Printf("  %s  (nothing)", style(label))
 			continue
 		}
 		for _, s := range append([]*merge.State{first}, first.More...) {
 			for _, line := range describeState(c.Kind, s, style) {
-				e.printf("  %s  %s", style(label), line)
+				out.Printf("  %s  %s", style(label), line)
 				label = "      "
 			}
 		}
@@ -75,7 +75,7 @@ func describeState(kind merge.Kind, s *merge.State, style func(string) string) [
 	if s.View == nil {
 		lines := strings.Split(strings.TrimRight(strings.ReplaceAll(s.Value, "\r\n", "\n"), "\n"), "\n")
 		if len(lines) > shownLines {
-			lines = append(lines[:shownLines], dim("and "+count(len(lines)-shownLines, "more line")))
+			lines = append(lines[:shownLines], Dim("and "+Count(len(lines)-shownLines, "more line")))
 		}
 		if s.Sentence != nil {
 			lines = append(lines, s.Sentence.Before+style("["+s.Sentence.Words+"]")+s.Sentence.After)

@@ -1,4 +1,4 @@
-package main
+package render
 
 import (
 	"cmp"
@@ -14,11 +14,11 @@ import (
 // the summary, it keeps below the 65,536 characters of a pull request on GitHub.
 const markdownRows = 45_000
 
-// printMarkdown describes a comparison for a pull request: the counts, the repeats, and each change in its sentence.
-func (e *env) printMarkdown(c *comparison) error {
+// PrintMarkdown describes a comparison for a pull request: the counts, the repeats, and each change in its sentence.
+func (out *Printer) PrintMarkdown(c *Comparison) error {
 	var rows []string
 	size, more := 0, 0
-	result, err := c.each(func(d *diff.Document) error {
+	result, err := c.Each(func(d *diff.Document) error {
 		for _, row := range markdownChanges(d) {
 			if size += len(row); size > markdownRows {
 				more++
@@ -31,33 +31,33 @@ func (e *env) printMarkdown(c *comparison) error {
 	if err != nil {
 		return err
 	}
-	e.printf("### Changes from %s to %s\n\n%s.", text.Markdown(c.before.Name), text.Markdown(c.after.Name), result.Summary)
-	for _, groups := range c.tally.ByKind() {
-		e.printf("\n**%s**\n", kindName(groups[0].Kind))
+	out.Printf("### Changes from %s to %s\n\n%s.", text.Markdown(c.Before.Name), text.Markdown(c.After.Name), result.Summary)
+	for _, groups := range c.Tally.ByKind() {
+		out.Printf("\n**%s**\n", KindName(groups[0].Kind))
 		shown, more := firstGroups(groups)
 		for _, g := range shown {
-			e.printf("- %s", text.Markdown(g.String()))
+			out.Printf("- %s", text.Markdown(g.String()))
 		}
 		if more > 0 {
-			e.printf("- and %s more", number(more))
+			out.Printf("- and %s more", Number(more))
 		}
 	}
 	if len(result.Metadata) > 0 {
-		e.printf("\n**%s**\n", metadata.Name)
+		out.Printf("\n**%s**\n", metadata.Name)
 	}
 	for _, key := range result.Metadata {
-		e.printf("- %s", text.Markdown(key.Key+": "+valueText(key.Old)+" → "+valueText(key.New)))
+		out.Printf("- %s", text.Markdown(key.Key+": "+valueText(key.Old)+" → "+valueText(key.New)))
 	}
-	if len(rows) > 0 && !e.cli.Bool("stat") {
+	if len(rows) > 0 && !c.Stat {
 		table := text.MarkdownHead("", "Document", "Span", "Change", "Text") + strings.Join(rows, "")
-		e.printf("\n<details><summary>Each change</summary>\n\n%s", strings.TrimSuffix(table, "\n"))
+		out.Printf("\n<details><summary>Each change</summary>\n\n%s", strings.TrimSuffix(table, "\n"))
 		if more > 0 {
-			e.printf("\nAnd %s more; `gild diff` shows them all.", number(more))
+			out.Printf("\nAnd %s more; `gild diff` shows them all.", Number(more))
 		}
-		e.printf("\n</details>")
+		out.Printf("\n</details>")
 	}
-	if c.noText {
-		e.printf("\nThe text is left out, since it may not be passed on.")
+	if c.NoText {
+		out.Printf("\nThe text is left out, since it may not be passed on.")
 	}
 	return nil
 }
@@ -75,7 +75,7 @@ func markdownChanges(d *diff.Document) []string {
 		return text.Markdown(excerpt.Before) + `<b>\[` + text.Markdown(excerpt.Words) + `\]</b>` + text.Markdown(excerpt.After)
 	}
 	if d.Old == nil || d.New == nil {
-		add("", map[bool]string{true: "added", false: "removed"}[d.Old == nil]+", with "+count(len(d.Mentions), "mention"), "")
+		add("", map[bool]string{true: "added", false: "removed"}[d.Old == nil]+", with "+Count(len(d.Mentions), "mention"), "")
 		return rows
 	}
 	if d.Renamed && !d.OnlyIRIRenamed() {
@@ -88,7 +88,7 @@ func markdownChanges(d *diff.Document) []string {
 		before, after := d.Views(c)
 		var parts []string
 		for _, kind := range c.Kinds {
-			parts = append(parts, kindName(kind)+": "+describeChange(kind, before, after))
+			parts = append(parts, KindName(kind)+": "+DescribeChange(kind, before, after))
 		}
 		if after != nil {
 			add(after.String(), strings.Join(parts, "; "), sentence(d.New, after.Span))

@@ -1,9 +1,11 @@
-package main
+package render
 
 import (
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/gild-corpus/gild/pkg/lens"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/store"
 )
@@ -11,9 +13,9 @@ import (
 // lanes holds, for each column of the drawing, the commit that its line leads down to.
 type lanes []store.ID
 
-// drawLog draws versions, each above its parents. One that has no children and
+// DrawLog draws versions, each above its parents. One that has no children and
 // whose parent has a line already hangs from that line, so a noise grid stays narrow.
-func (e *env) drawLog(entries []*repo.LogEntry) {
+func (out *Printer) DrawLog(entries []*repo.LogEntry) {
 	var l lanes
 	for _, entry := range entries {
 		lines, node := logLines(entry), '●'
@@ -22,7 +24,7 @@ func (e *env) drawLog(entries []*repo.LogEntry) {
 		}
 		column := slices.Index(l, entry.Commit)
 		if column < 0 && len(entry.Parents) == 1 && slices.Contains(l, entry.Parents[0]) {
-			e.drawLines(l.link(slices.Index(l, entry.Parents[0]), len(l), '├', node), string(l.bars())+"  ", lines)
+			out.drawLines(l.link(slices.Index(l, entry.Parents[0]), len(l), '├', node), string(l.bars())+"  ", lines)
 			continue
 		}
 		if column < 0 {
@@ -40,9 +42,9 @@ func (e *env) drawLog(entries []*repo.LogEntry) {
 		if below[2*column] = '│'; len(entry.Parents) == 0 {
 			below[2*column] = ' '
 		}
-		e.drawLines(string(row), string(below), lines)
+		out.drawLines(string(row), string(below), lines)
 		for _, join := range joins {
-			e.printf("%s", strings.TrimRight(join, " "))
+			out.Printf("%s", strings.TrimRight(join, " "))
 		}
 		for len(l) > 0 && l[len(l)-1].IsZero() {
 			l = l[:len(l)-1]
@@ -50,9 +52,9 @@ func (e *env) drawLog(entries []*repo.LogEntry) {
 	}
 }
 
-func (e *env) drawLines(first, rest string, lines []string) {
+func (out *Printer) drawLines(first, rest string, lines []string) {
 	for _, line := range lines {
-		e.printf("%s%s", first, line)
+		out.Printf("%s%s", first, line)
 		first = rest
 	}
 }
@@ -124,3 +126,42 @@ func (l *lanes) link(from, to int, start, end rune) string {
 	row[2*from], row[2*to] = start, end
 	return string(row)
 }
+
+// logLines describes a version: a derived one on one line, any other on two.
+func logLines(entry *repo.LogEntry) []string {
+	title := []string{Yellow(entry.Commit.Short())}
+	for _, tag := range entry.Tags {
+		title = append(title, Bold(tag))
+	}
+	for _, branch := range entry.Branches {
+		title = append(title, Green(branch))
+	}
+	if entry.Head {
+		title = append(title, Cyan("(checked out)"))
+	}
+	subject, _, _ := strings.Cut(entry.Message, "\n")
+	lines := []string{strings.Join(title, " ") + "  "}
+	if entry.Lens != "" {
+		lines[0] += Dim("lens " + entry.Lens + ": " + lens.DescribeCounts(entry.LensCounts))
+	} else {
+		name, _, _ := strings.Cut(entry.Author, " <")
+		changes := "cannot be read: " + entry.Error
+		if entry.Error == "" {
+			changes = entry.Changes.String()
+		}
+		lines = []string{lines[0] + subject, Dim(name + ", " + entry.Date.Format(time.DateOnly) + ": " + changes)}
+	}
+	for _, g := range entry.Matching[:min(len(entry.Matching), shownMatches)] {
+		lines = append(lines, strings.TrimSuffix(KindName(g.Kind)+": "+g.String(), ": 1"))
+	}
+	if more := len(entry.Matching) - shownMatches; more > 0 {
+		lines = append(lines, Dim("and "+Number(more)+" more"))
+	}
+	for _, p := range entry.Publications {
+		lines = append(lines, "published at "+p.URL)
+	}
+	return lines
+}
+
+// shownMatches is how many groups of changes a filtered log shows for one version.
+const shownMatches = 5

@@ -1,4 +1,4 @@
-package main
+package render
 
 import (
 	"cmp"
@@ -12,16 +12,16 @@ import (
 	"github.com/gild-corpus/gild/pkg/text"
 )
 
-func headings(names ...string) []string {
+func Headings(names ...string) []string {
 	row := make([]string, len(names))
 	for i, name := range names {
-		row[i] = bold(name)
+		row[i] = Bold(name)
 	}
 	return row
 }
 
-// printScores prints all figures for one gold standard, and the matrix of F1 for several.
-func (e *env) printScores(r *score.Report) error {
+// PrintScores prints all figures for one gold standard, and the matrix of F1 for several.
+func (out *Printer) PrintScores(r *score.Report) error {
 	m := r.Matrix()
 	severalGolds := m.Rows[0].Gold != m.Rows[len(m.Rows)-1].Gold
 	detailed := slices.ContainsFunc(r.Results, func(result score.Result) bool {
@@ -31,41 +31,41 @@ func (e *env) printScores(r *score.Report) error {
 		for end < len(m.Rows) && m.Rows[end].Gold == m.Rows[start].Gold {
 			end++
 		}
-		if e.printGold(m.Rows[start:end]); severalGolds {
-			e.printf("")
+		if out.printGold(m.Rows[start:end]); severalGolds {
+			out.Printf("")
 		}
 	}
 	if severalGolds {
-		cells := m.Cells(func(s string) string { return s }, green)
-		cells[0] = headings(cells[0]...)
-		e.printTable("", cells)
-		e.printf("Scores are micro F1.")
+		cells := m.Cells(func(s string) string { return s }, Green)
+		cells[0] = Headings(cells[0]...)
+		out.PrintTable("", cells)
+		out.Printf("Scores are micro F1.")
 	}
 	if note := m.ChangedNote(); note != "" {
-		e.printf("%s", note)
+		out.Printf("%s", note)
 	}
-	e.printComparisons(r.Comparisons)
+	out.printComparisons(r.Comparisons)
 	for _, result := range r.Results {
-		e.printMisses(result)
+		out.printMisses(result)
 	}
 	return nil
 }
 
-func (e *env) printGold(rows []score.Row) {
-	e.printf("gold %s, fingerprint %s", bold(rows[0].Gold), rows[0].Fingerprint)
-	table := [][]string{headings("measure", "system", "NIL", "tp", "fp", "fn", "precision", "recall", "F1", "macro F1")}
+func (out *Printer) printGold(rows []score.Row) {
+	out.Printf("gold %s, fingerprint %s", Bold(rows[0].Gold), rows[0].Fingerprint)
+	table := [][]string{Headings("measure", "system", "NIL", "tp", "fp", "fn", "precision", "recall", "F1", "macro F1")}
 	figures := func(s score.Scores) []string {
 		if s.Undefined {
 			return []string{"0", "0", "0", "-", "-", "-"}
 		}
-		return []string{number(s.TP), number(s.FP), number(s.FN), s.Precision.String(), s.Recall.String(), s.F1.String()}
+		return []string{Number(s.TP), Number(s.FP), Number(s.FN), s.Precision.String(), s.Recall.String(), s.F1.String()}
 	}
 	for _, row := range rows {
 		if row.Changed {
 			row.Measure += " *"
 		}
 		for _, r := range row.Results {
-			line := slices.Concat([]string{row.Measure, r.System, score.NILWord(r.NILCounted)}, figures(r.Scores), []string{orDash(r.Macro.F1)})
+			line := slices.Concat([]string{row.Measure, r.System, score.NILWord(r.NILCounted)}, figures(r.Scores), []string{OrDash(r.Macro.F1)})
 			if r.Undefined {
 				line = append(line, "undefined: nothing to count")
 			} else if r.Interval != nil {
@@ -80,54 +80,54 @@ func (e *env) printGold(rows []score.Row) {
 			}
 		}
 	}
-	e.printTable("", table)
+	out.PrintTable("", table)
 	for _, row := range rows {
 		for _, r := range row.Results {
-			e.printMatchTypes(r)
+			out.printMatchTypes(r)
 		}
 	}
 }
 
-func orDash(r score.Ratio) string {
+func OrDash(r score.Ratio) string {
 	if !r.Defined() {
 		return "-"
 	}
 	return r.String()
 }
 
-func (e *env) printMatchTypes(r score.Result) {
+func (out *Printer) printMatchTypes(r score.Result) {
 	if r.MatchTypes == nil || r.Undefined {
 		return
 	}
-	e.printf("\nmatch types of %s", bold(r.System))
-	table := [][]string{headings("match", "mentions", "share", "linking accuracy")}
+	out.Printf("\nmatch types of %s", Bold(r.System))
+	table := [][]string{Headings("match", "mentions", "share", "linking accuracy")}
 	for _, t := range r.MatchTypes {
-		table = append(table, []string{t.Name, number(t.Count), fmt.Sprintf("%.2f%%", 100*float64(t.Share)), orDash(t.Accuracy)})
+		table = append(table, []string{t.Name, Number(t.Count), fmt.Sprintf("%.2f%%", 100*float64(t.Share)), OrDash(t.Accuracy)})
 	}
-	e.printTable("  ", table)
+	out.PrintTable("  ", table)
 }
 
-func (e *env) printComparisons(comparisons []score.Comparison) {
+func (out *Printer) printComparisons(comparisons []score.Comparison) {
 	if len(comparisons) == 0 {
 		return
 	}
-	e.printf("\npaired permutation test of F1, two-sided, %s", count(comparisons[0].Trials, "trial"))
-	table := [][]string{headings("gold", "measure", "better", "worse", "difference", "p")}
+	out.Printf("\npaired permutation test of F1, two-sided, %s", Count(comparisons[0].Trials, "trial"))
+	table := [][]string{Headings("gold", "measure", "better", "worse", "difference", "p")}
 	for _, c := range comparisons {
 		table = append(table, []string{c.Gold, c.Measure, c.Better, c.Worse, c.Difference.String(), fmt.Sprintf("%.4f", float64(c.P))})
 	}
-	e.printTable("  ", table)
+	out.PrintTable("  ", table)
 }
 
-func (e *env) printMisses(r score.Result) {
+func (out *Printer) printMisses(r score.Result) {
 	if len(r.Errors) > 0 {
-		e.printf("\n%s of %s on %s, by %s", count(len(r.Errors), "error"), bold(r.System), r.Gold, r.Measure)
+		out.Printf("\n%s of %s on %s, by %s", Count(len(r.Errors), "error"), Bold(r.System), r.Gold, r.Measure)
 	}
 	document := corpus.Name{}
 	for _, m := range r.Errors {
 		if name := (corpus.Name{Split: m.Split, ID: m.Document}); name != document {
 			document = name
-			e.printf("%s", bold(name.String()))
+			out.Printf("%s", Bold(name.String()))
 		}
 		meaning := func(v *corpus.View) string {
 			if m.Kind == "wrong_type" || len(v.Links) == 0 && !v.NIL && len(v.Types) > 0 {
@@ -138,24 +138,24 @@ func (e *env) printMisses(r score.Result) {
 		shown := cmp.Or(m.Gold, m.System)
 		what := meaning(shown)
 		if m.Kind == "wrong_span" {
-			what = "gold " + what + ", system " + spanWithWords(m.System) + " " + meaning(m.System)
+			what = "gold " + what + ", system " + SpanWithWords(m.System) + " " + meaning(m.System)
 		} else if m.Gold != nil && m.System != nil {
 			what = "gold " + what + ", system " + meaning(m.System)
 		}
-		e.printf("  %s %s: %s", red(strings.ReplaceAll(m.Kind, "_", " ")), spanWithWords(shown), what)
-		e.printExcerpt("    ", m.Sentence, red)
+		out.Printf("  %s %s: %s", Red(strings.ReplaceAll(m.Kind, "_", " ")), SpanWithWords(shown), what)
+		out.PrintExcerpt("    ", m.Sentence, Red)
 	}
 }
 
-func spanWithWords(v *corpus.View) string {
+func SpanWithWords(v *corpus.View) string {
 	if v.Text == "" {
 		return v.String()
 	}
 	return fmt.Sprintf("%s %q", v.Span, v.Text)
 }
 
-func (e *env) printExcerpt(indent string, excerpt text.Excerpt, style func(string) string) {
+func (out *Printer) PrintExcerpt(indent string, excerpt text.Excerpt, style func(string) string) {
 	if excerpt.Words != "" {
-		e.printf("%s%s%s%s", indent, excerpt.Before, style("["+excerpt.Words+"]"), excerpt.After)
+		out.Printf("%s%s%s%s", indent, excerpt.Before, style("["+excerpt.Words+"]"), excerpt.After)
 	}
 }

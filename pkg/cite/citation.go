@@ -1,4 +1,5 @@
-package release
+// Package cite says who made a version and how to cite it, as a sentence, BibTeX, CFF or a host's metadata.
+package cite
 
 import (
 	"cmp"
@@ -38,28 +39,24 @@ type Citation struct {
 	dois map[string]string
 }
 
-// Cite returns the citation of any source, with its publication if one is
-// recorded. r may be nil for a source that is no version of a repository.
-func Cite(ctx context.Context, r *repo.Repo, version *source.Source) (*Citation, error) {
-	if r == nil || version.Base().Commit.IsZero() {
-		return citeFiles(ctx, version)
-	}
-	h, err := historyOf(r, version, version.Base().Commit)
+// OfVersion returns the citation of a repository's version, with its publication if one is recorded.
+func OfVersion(ctx context.Context, r *repo.Repo, version *source.Source) (*Citation, error) {
+	h, err := HistoryOf(r, version, version.Base().Commit)
 	if err != nil {
 		return nil, err
 	}
-	meta, err := h.meta(ctx)
+	meta, err := h.Meta(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if p, ok := h.published[version.Commit]; ok {
-		stamp(meta, p)
+	if p, ok := h.Published[version.Commit]; ok {
+		Stamp(meta, p)
 	}
-	return h.cite(ctx, meta)
+	return h.Cite(ctx, meta)
 }
 
-// stamp writes a publication into its version's metadata.
-func stamp(meta *metadata.File, p repo.Publication) {
+// Stamp writes a publication into its version's metadata.
+func Stamp(meta *metadata.File, p repo.Publication) {
 	for _, f := range [][2]string{{metadata.Version, cmp.Or(meta.Text(metadata.Version), p.Tag)}, {metadata.Date, p.Date}, {metadata.CorpusURL, p.URL}, {metadata.DOI, p.DOI}} {
 		if f[1] != "" {
 			meta.Set(f[0], f[1])
@@ -67,62 +64,32 @@ func stamp(meta *metadata.File, p repo.Publication) {
 	}
 }
 
-func (h *history) cite(ctx context.Context, meta *metadata.File) (*Citation, error) {
-	summary, err := h.version.Summary(ctx)
+func (h *History) Cite(ctx context.Context, meta *metadata.File) (*Citation, error) {
+	summary, err := h.Version.Summary(ctx)
 	if err != nil {
 		return nil, err
 	}
-	name, err := h.name()
+	name, err := h.Name()
 	if err != nil {
 		return nil, err
 	}
-	c := citationOf(meta, summary.Fingerprint)
+	c := CitationOf(meta, summary.Fingerprint)
 	c.Version, c.dois = cmp.Or(c.Version, name), map[string]string{}
-	for _, p := range h.publications {
+	for _, p := range h.Publications {
 		c.dois[p.URL] = cmp.Or(c.dois[p.URL], p.DOI)
 	}
-	if when := h.log[0].Author.When; c.Year == "" && when.Unix() > 0 { // a release with no date gives a commit with none
+	if when := h.Log[0].Author.When; c.Year == "" && when.Unix() > 0 { // a release with no date gives a commit with none
 		c.Year = when.Format("2006")
 	}
 	c.Contributors, err = h.contributors(c.Creators)
 	return c, err
 }
 
-// citeFiles cites what has no history. A release says for itself who contributed.
-func citeFiles(ctx context.Context, s *source.Source) (*Citation, error) {
-	meta, err := s.FullMeta(ctx)
-	if err != nil {
-		return nil, err
-	}
-	summary, err := s.Summary(ctx)
-	if err != nil {
-		return nil, err
-	}
-	c := citationOf(meta, summary.Fingerprint)
-	c.Title = cmp.Or(c.Title, s.Name)
-	if s.Lens != nil || !s.Tree.IsZero() {
-		return c, nil
-	}
-	files, err := s.UserFiles()
-	if err != nil {
-		return nil, err
-	}
-	said := claimsOf(files)
-	c.Version, c.Contributors = cmp.Or(c.Version, said.version), append(c.Contributors, said.contributors...)
-	if c.Year == "" {
-		c.Year, _, _ = strings.Cut(said.date, "-")
-	}
-	if isSealed(files) {
-		c.Fingerprint = said.fingerprint
-	}
-	return c, nil
-}
-
-func citationOf(meta *metadata.File, fingerprint string) *Citation {
+func CitationOf(meta *metadata.File, fingerprint string) *Citation {
 	c := &Citation{
 		Title: meta.Text(metadata.CorpusName), Version: meta.Text(metadata.Version), Description: meta.Text(metadata.Description),
 		Date: meta.Text(metadata.Date), DOI: BareDOI(meta.Text(metadata.DOI)), URL: meta.Text(metadata.CorpusURL),
-		Fingerprint: fingerprint, License: meta.Text(metadata.License), Creators: creatorsOf(meta), Contributors: []Person{},
+		Fingerprint: fingerprint, License: meta.Text(metadata.License), Creators: CreatorsOf(meta), Contributors: []Person{},
 		Parent: meta.Text(metadata.ParentCorpusURL), Considers: meta.List(metadata.ConsidersCorpusURL), Derived: meta.Get(metadata.Derivation) != nil,
 	}
 	c.Year, _, _ = strings.Cut(c.Date, "-")
@@ -162,10 +129,10 @@ func (c *Citation) Sentence() string {
 		s += " (" + c.Year + ")"
 	}
 	if len(c.Creators) > 0 {
-		s += ", by " + listNames(c.Creators)
+		s += ", by " + ListNames(c.Creators)
 	}
 	if len(c.Contributors) > 0 {
-		s += ", with contributions by " + listNames(c.Contributors)
+		s += ", with contributions by " + ListNames(c.Contributors)
 	}
 	if c.Link() != "" {
 		s += ", " + c.Link()
@@ -180,7 +147,7 @@ func (c *Citation) BibTeX() string {
 	verbatim := strings.NewReplacer("{", "%7B", "}", "%7D").Replace
 	authors := make([]string, len(c.Creators))
 	for i, p := range c.Creators {
-		if authors[i] = tex(p.inverted()); p.Family == "" {
+		if authors[i] = tex(p.Inverted()); p.Family == "" {
 			authors[i] = "{" + authors[i] + "}"
 		}
 	}
@@ -189,7 +156,7 @@ func (c *Citation) BibTeX() string {
 		note = "Version " + c.Version + ". " + note
 	}
 	if len(c.Contributors) > 0 {
-		note += ". With contributions by " + listNames(c.Contributors)
+		note += ". With contributions by " + ListNames(c.Contributors)
 	}
 	entry := "@misc{" + Slug(strings.ToLower(c.Title+" "+c.Version)) + ",\n"
 	for _, f := range [][2]string{

@@ -1,4 +1,4 @@
-package repo
+package judge
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/agree"
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
 )
 
@@ -13,17 +14,17 @@ import (
 type Adjudication struct {
 	Documents int `json:"documents"`
 	// Conflicts are the ties.
-	Conflicts []Conflict `json:"conflicts"`
+	Conflicts []repo.Conflict `json:"conflicts"`
 }
 
 // RecordAgreement sets keys in the working tree's METADATA.yaml and, if annotators are
 // given, replaces its documents with their majority. Ties are left as conflicts.
-func (r *Repo) RecordAgreement(ctx context.Context, keys metadata.Map, annotators []agree.Annotator) (*Adjudication, error) {
-	result, description := &Adjudication{Conflicts: []Conflict{}}, "agree --write"
+func RecordAgreement(ctx context.Context, r *repo.Repo, keys metadata.Map, annotators []agree.Annotator) (*Adjudication, error) {
+	result, description := &Adjudication{Conflicts: []repo.Conflict{}}, "agree --write"
 	if len(annotators) > 0 {
 		description = "agree --adjudicate"
 	}
-	return result, r.Edit(ctx, description, func(work *source.Source, draft *Draft) error {
+	return result, r.Edit(ctx, description, func(work *source.Source, draft *repo.Draft) error {
 		if len(keys) > 0 {
 			meta := work.Meta.Clone()
 			for _, f := range keys {
@@ -34,18 +35,18 @@ func (r *Repo) RecordAgreement(ctx context.Context, keys metadata.Map, annotator
 		if len(annotators) == 0 {
 			return nil
 		}
-		draft.manner = overwriting
+		draft.Overwrite()
 		here, err := work.Corpus()
 		if err != nil {
 			return err
 		}
-		var ties []Dispute
+		var ties []repo.Dispute
 		place := placer(here)
 		err = agree.Majority(ctx, annotators, nil, func(v agree.Verdict) error {
 			if result.Documents++; v.Theirs == nil {
 				return draft.Put(place(v.Ours))
 			}
-			ties = append(ties, Dispute{place(v.Ours), place(v.Theirs)})
+			ties = append(ties, repo.Dispute{Ours: place(v.Ours), Theirs: place(v.Theirs)})
 			return nil
 		})
 		if err == nil {

@@ -1,4 +1,4 @@
-package main
+package render
 
 import (
 	"cmp"
@@ -15,7 +15,7 @@ import (
 // diffPrinter prints a comparison for people. Texts and mentions come first:
 // other triples and a move to a new namespace are summed up at the end.
 type diffPrinter struct {
-	*env
+	*Printer
 	// allTriples lists every triple that differs.
 	allTriples bool
 	// listed counts the places whose triples were listed, and unlisted the triples that were not.
@@ -29,10 +29,10 @@ const (
 	shownPlaces  = 3
 )
 
-func (e *env) printDiff(c *comparison) error {
-	p := diffPrinter{env: e, allTriples: e.cli.Bool("triples")}
-	result, err := c.each(func(d *diff.Document) error {
-		if !e.cli.Bool("stat") {
+func (out *Printer) PrintDiff(c *Comparison) error {
+	p := diffPrinter{Printer: out, allTriples: c.Triples}
+	result, err := c.Each(func(d *diff.Document) error {
+		if !c.Stat {
 			p.document(d)
 		}
 		return nil
@@ -40,37 +40,46 @@ func (e *env) printDiff(c *comparison) error {
 	if err != nil {
 		return err
 	}
-	if e.cli.Bool("stat") {
-		e.printStat(&c.tally)
+	if c.Stat {
+		out.PrintStat(&c.Tally)
 	} else {
 		p.rest(result.Other)
 	}
 	if len(result.Metadata) > 0 {
-		e.printf("%s", bold(metadata.Name))
+		out.Printf("%s", Bold(metadata.Name))
 	}
 	for _, key := range result.Metadata {
-		e.printf("  %s: %s → %s", key.Key, red(valueText(key.Old)), green(valueText(key.New)))
+		out.Printf("  %s: %s → %s", key.Key, Red(valueText(key.Old)), Green(valueText(key.New)))
 	}
 	if result.Summary != (diff.Summary{}) {
-		e.printf("")
+		out.Printf("")
 	}
-	e.printf("%s", result.Summary)
+	out.Printf("%s", result.Summary)
 	return nil
+}
+
+// PrintDocuments prints the differences of some documents.
+func (out *Printer) PrintDocuments(documents []*diff.Document) {
+	p := diffPrinter{Printer: out}
+	for _, d := range documents {
+		p.document(d)
+	}
+	p.rest(nil)
 }
 
 func valueText(value any) string { return cmp.Or(metadata.Text(value), "(not set)") }
 
 func (p *diffPrinter) document(d *diff.Document) {
-	heading := bold("document " + d.Name().String())
+	heading := Bold("document " + d.Name().String())
 	switch {
 	case d.Old == nil:
-		p.printf("%s %s, with %s", heading, green("added"), count(len(d.Mentions), "mention"))
+		p.Printf("%s %s, with %s", heading, Green("added"), Count(len(d.Mentions), "mention"))
 		return
 	case d.New == nil:
-		p.printf("%s %s, with %s", heading, red("removed"), count(len(d.Mentions), "mention"))
+		p.Printf("%s %s, with %s", heading, Red("removed"), Count(len(d.Mentions), "mention"))
 		return
 	case d.Renamed && !d.OnlyIRIRenamed():
-		heading += " " + yellow("renamed") + " from " + d.Old.String()
+		heading += " " + Yellow("renamed") + " from " + d.Old.String()
 	case d.Renamed:
 		p.namespaces.Add(&diff.Document{Old: d.Old, New: d.New, Renamed: true})
 	}
@@ -78,14 +87,14 @@ func (p *diffPrinter) document(d *diff.Document) {
 		p.triples(heading, d.Triples, !d.Renamed)
 		return
 	}
-	p.printf("%s", heading)
+	p.Printf("%s", heading)
 	for _, passage := range d.Passages() {
-		p.printf("  %s %s", yellow("text"), passage.Old)
+		p.Printf("  %s %s", Yellow("text"), passage.Old)
 		if d.Withheld {
 			continue
 		}
-		p.printf("    %s %s", red("-"), inSentence(d.Old, passage.Old, red))
-		p.printf("    %s %s", green("+"), inSentence(d.New, passage.New, green))
+		p.Printf("    %s %s", Red("-"), inSentence(d.Old, passage.Old, Red))
+		p.Printf("    %s %s", Green("+"), inSentence(d.New, passage.New, Green))
 	}
 	for _, c := range d.Mentions {
 		p.printChange(d, c)
@@ -96,39 +105,39 @@ func (p *diffPrinter) document(d *diff.Document) {
 	p.triples("", d.Triples, false)
 }
 
-func (e *env) printField(r diff.Record) {
+func (out *Printer) printField(r diff.Record) {
 	place := ""
 	if words := cmp.Or(r.New, r.Old); words != nil && words.Text != "" {
 		place = words.String() + " "
 	}
-	e.printf("  %s %s%s", yellow("field"), place, text.OneLine(r.Field.String()))
+	out.Printf("  %s %s%s", Yellow("field"), place, text.OneLine(r.Field.String()))
 }
 
-func (e *env) printChange(d *diff.Document, c diff.Change) {
+func (out *Printer) printChange(d *diff.Document, c diff.Change) {
 	before, after := d.Views(c)
-	doc, shown, style := d.New, after, yellow
+	doc, shown, style := d.New, after, Yellow
 	switch {
 	case before == nil:
-		style = green
+		style = Green
 	case after == nil:
-		doc, shown, style = d.Old, before, red
+		doc, shown, style = d.Old, before, Red
 	}
 	for _, kind := range c.Kinds {
-		e.printf("  %s %s: %s", style(kindName(kind)), spanWithWords(shown), describeChange(kind, before, after))
+		out.Printf("  %s %s: %s", style(KindName(kind)), SpanWithWords(shown), DescribeChange(kind, before, after))
 	}
 	if !doc.NoText {
-		e.printf("    %s", inSentence(doc, shown.Span, style))
+		out.Printf("    %s", inSentence(doc, shown.Span, style))
 	}
 }
 
-func kindName(kind diff.Kind) string {
+func KindName(kind diff.Kind) string {
 	return strings.NewReplacer("nil_", "NIL ", "_", " ").Replace(string(kind))
 }
 
-// describeChange says what a mention was and is, in the respect that kind names.
-func describeChange(kind diff.Kind, before, after *corpus.View) string {
+// DescribeChange says what a mention was and is, in the respect that kind names.
+func DescribeChange(kind diff.Kind, before, after *corpus.View) string {
 	if kind == diff.Moved {
-		return "was " + spanWithWords(before)
+		return "was " + SpanWithWords(before)
 	}
 	return diff.GroupOf(kind, before, after).What()
 }
@@ -140,7 +149,7 @@ func (p *diffPrinter) triples(heading string, t diff.Triples, alone bool) {
 		return
 	}
 	if p.listed++; heading != "" {
-		p.printf("%s", heading)
+		p.Printf("%s", heading)
 	}
 	for i, lines := range [][]string{t.Removed, t.Added} {
 		if !p.allTriples {
@@ -150,7 +159,7 @@ func (p *diffPrinter) triples(heading string, t diff.Triples, alone bool) {
 			if runes := []rune(line); len(runes) > 200 && !p.allTriples {
 				line = string(runes[:200]) + "…"
 			}
-			p.printf("  %s %s", []string{red("-"), green("+")}[i], dim(line))
+			p.Printf("  %s %s", []string{Red("-"), Green("+")}[i], Dim(line))
 		}
 		p.unlisted -= len(lines)
 	}
@@ -159,13 +168,13 @@ func (p *diffPrinter) triples(heading string, t diff.Triples, alone bool) {
 // rest prints what follows the documents.
 func (p *diffPrinter) rest(other map[string]diff.Triples) {
 	for _, split := range slices.Sorted(maps.Keys(other)) {
-		p.triples(bold("triples of "+split+" that belong to no document"), other[split], true)
+		p.triples(Bold("triples of "+split+" that belong to no document"), other[split], true)
 	}
 	for _, g := range p.namespaces.Groups() {
-		p.printf("%s %s\n  %s", bold("the IRI of "+count(g.Count, "document")), yellow("renamed"), g.What())
+		p.Printf("%s %s\n  %s", Bold("the IRI of "+Count(g.Count, "document")), Yellow("renamed"), g.What())
 	}
 	if p.unlisted > 0 {
-		p.printf("%s", dim("Not shown: "+count(p.unlisted, "other triple")+"; `gild diff --triples` lists them."))
+		p.Printf("%s", Dim("Not shown: "+Count(p.unlisted, "other triple")+"; `gild diff --triples` lists them."))
 	}
 }
 
@@ -175,24 +184,24 @@ const (
 	statGroups    = 10
 )
 
-// printStat prints the counts of each document, and the changes with repeats grouped.
-func (e *env) printStat(t *diff.Tally) {
+// PrintStat prints the counts of each document, and the changes with repeats grouped.
+func (out *Printer) PrintStat(t *diff.Tally) {
 	var rows [][]string
 	for _, d := range t.Documents[:min(len(t.Documents), statDocuments)] {
-		rows = append(rows, []string{bold(d.Name.String()), strings.NewReplacer("1 document ", "", "1 text ", "text ").Replace(d.Summary.String())})
+		rows = append(rows, []string{Bold(d.Name.String()), strings.NewReplacer("1 document ", "", "1 text ", "text ").Replace(d.Summary.String())})
 	}
 	if more := len(t.Documents) - statDocuments; more > 0 {
-		rows = append(rows, []string{"…", dim(count(more, "more document"))})
+		rows = append(rows, []string{"…", Dim(Count(more, "more document"))})
 	}
-	e.printTable("", rows)
+	out.PrintTable("", rows)
 	for _, groups := range t.ByKind() {
-		e.printf("\n%s", yellow(kindName(groups[0].Kind)))
+		out.Printf("\n%s", Yellow(KindName(groups[0].Kind)))
 		shown, more := firstGroups(groups)
 		for _, g := range shown {
-			e.printf("  %s", text.OneLine(g.String()))
+			out.Printf("  %s", text.OneLine(g.String()))
 		}
 		if more > 0 {
-			e.printf("  %s", dim("and "+number(more)+" more"))
+			out.Printf("  %s", Dim("and "+Number(more)+" more"))
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package main
+package render
 
 import (
 	"bytes"
@@ -13,13 +13,13 @@ import (
 func TestLongWorkShowsOnATerminal(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var terminal bytes.Buffer
-		e := &env{line: statusLine{target: &terminal}}
-		defer e.line.startClock()()
+		out := &Printer{line: statusLine{target: &terminal}}
+		defer out.line.startClock()()
 		after := func(d time.Duration) string {
 			time.Sleep(d)
 			synctest.Wait()
-			e.line.mu.Lock()
-			defer e.line.mu.Unlock()
+			out.line.mu.Lock()
+			defer out.line.mu.Unlock()
 			defer terminal.Reset()
 			return terminal.String()
 		}
@@ -31,17 +31,17 @@ func TestLongWorkShowsOnATerminal(t *testing.T) {
 		}
 		expect(900*time.Millisecond, "")
 		expect(1500*time.Millisecond, "\rworking, 1s\rworking, 2s")
-		_, _ = io.WriteString(aboveStatus{&terminal, &e.line}, "a result\n")
-		resume := e.line.pause()
+		_, _ = io.WriteString(aboveStatus{&terminal, &out.line}, "a result\n")
+		resume := out.line.pause()
 		expect(time.Minute, "\r           \ra result\n")
 		resume()
-		e.progress("importing", 1, 4)
+		out.Progress("importing", 1, 4)
 		expect(500*time.Millisecond, "")
-		e.progress("importing", 2, 4)
+		out.Progress("importing", 2, 4)
 		if got := after(time.Minute); !strings.Contains(got, "importing") || !strings.Contains(got, "2/4") || strings.Contains(got, "working") {
 			t.Errorf("the terminal got %q, want a bar alone", got)
 		}
-		e.progress("importing", 4, 4)
+		out.Progress("importing", 4, 4)
 		if got := after(time.Second); !strings.HasSuffix(got, "\rworking, 2m3s") {
 			t.Errorf("the terminal got %q, want the clock after the bar", got)
 		}

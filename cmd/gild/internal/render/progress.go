@@ -1,4 +1,4 @@
-package main
+package render
 
 import (
 	"fmt"
@@ -34,9 +34,9 @@ type statusLine struct {
 	pauses  int
 }
 
-// progress shows how far a task has come.
-func (e *env) progress(task string, done, total int) {
-	s := &e.line
+// Progress shows how far a task has come.
+func (out *Printer) Progress(task string, done, total int) {
+	s := &out.line
 	if s.target == nil {
 		return
 	}

@@ -1,4 +1,4 @@
-package repo
+package judge
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/score"
 	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/store"
@@ -14,8 +15,8 @@ import (
 // Steps returns the commits and lenses that lead from one gold standard to another.
 // Where the first is no ancestor of the second, the way goes back to where they parted.
 // Sources with no history in common are one step apart, and then r may be nil.
-func Steps(ctx context.Context, r *Repo, from, to *source.Source, split string) ([]score.Step, error) {
-	first, err := from.Gold(ctx)
+func Steps(ctx context.Context, r *repo.Repo, from, to *source.Source, split string) ([]score.Step, error) {
+	first, err := Gold(ctx, from)
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +24,7 @@ func Steps(ctx context.Context, r *Repo, from, to *source.Source, split string) 
 	if err := w.follow(from, to); err != nil {
 		return nil, err
 	}
-	last, err := to.Gold(ctx)
+	last, err := Gold(ctx, to)
 	if len(w.steps) == 0 {
 		w.steps = []score.Step{{Message: "from " + from.Name + " to " + to.Name, Before: first}}
 	}
@@ -34,7 +35,7 @@ func Steps(ctx context.Context, r *Repo, from, to *source.Source, split string) 
 // way collects steps, each of which starts where the last one ended.
 type way struct {
 	ctx   context.Context
-	repo  *Repo
+	repo  *repo.Repo
 	split string
 	at    score.Gold
 	// shared are the lenses of both ends, through which every version on the way is seen.
@@ -59,14 +60,14 @@ func (w *way) follow(from, to *source.Source) error {
 		return nil
 	}
 	if end.IsZero() {
-		head, err := w.repo.Store.Head()
+		head, err := w.repo.History.Head()
 		if end = head.Commit; err != nil || end.IsZero() {
 			return err
 		}
 	}
 	start, fromLenses = w.underived(from, start, fromLenses)
 	end, toLenses = w.underived(to, end, toLenses)
-	bases, err := w.repo.Store.MergeBases(start, end)
+	bases, err := w.repo.History.MergeBases(start, end)
 	if err != nil || len(bases) == 0 {
 		return err
 	}
@@ -99,7 +100,7 @@ func (w *way) follow(from, to *source.Source) error {
 // underived takes v1.0+no-nil for v1.0 and a lens, whether that is recorded or not.
 func (w *way) underived(s *source.Source, commit store.ID, lenses []string) (store.ID, []string) {
 	parts := strings.Split(s.Base().Name, "+")
-	if base, err := source.Resolve(w.ctx, w.repo.Store, parts[0]); len(parts) > 1 && err == nil && !strings.ContainsAny(s.Base().Name, "~^") {
+	if base, err := w.repo.Lookup(w.ctx, parts[0]); len(parts) > 1 && err == nil && !strings.ContainsAny(s.Base().Name, "~^") {
 		return base, append(parts[1:], lenses...)
 	}
 	return commit, lenses
@@ -132,13 +133,13 @@ func (w *way) commits(start, base, end store.ID) error {
 func (w *way) line(tip, ancestor store.ID) ([]*store.Commit, error) {
 	var line []*store.Commit
 	for {
-		c, err := w.repo.Store.Commit(tip)
+		c, err := w.repo.History.Commit(tip)
 		if line = append(line, c); err != nil || tip == ancestor || len(c.Parents) == 0 {
 			return line, err
 		}
 		for i, leads := 0, false; i < len(c.Parents) && !leads; i++ {
 			if tip = c.Parents[i]; i < len(c.Parents)-1 {
-				if leads, err = w.repo.Store.IsAncestor(ancestor, tip); err != nil {
+				if leads, err = w.repo.History.IsAncestor(ancestor, tip); err != nil {
 					return nil, err
 				}
 			}
@@ -151,11 +152,11 @@ func (w *way) merged(c *store.Commit, parent store.ID) ([]score.Step, error) {
 	if len(c.Parents) < 2 {
 		return nil, nil
 	}
-	known, err := w.repo.Store.Ancestors(parent)
+	known, err := w.repo.History.Ancestors(parent)
 	if err != nil {
 		return nil, err
 	}
-	log, err := w.repo.Store.Log(c.Parents...)
+	log, err := w.repo.History.Log(c.Parents...)
 	if err != nil {
 		return nil, err
 	}
@@ -195,7 +196,7 @@ func (w *way) gold(version string, lenses []string) (score.Gold, error) {
 	if err != nil {
 		return score.Gold{}, err
 	}
-	gold, err := s.Gold(w.ctx)
+	gold, err := Gold(w.ctx, s)
 	if err == nil && w.split != "" && !slices.Equal(gold.Corpus.Splits(), []string{corpus.DefaultSplit}) {
 		gold.Corpus = gold.Corpus.Only(w.split)
 	}

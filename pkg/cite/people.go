@@ -1,4 +1,4 @@
-package release
+package cite
 
 import (
 	"slices"
@@ -18,11 +18,11 @@ type Person struct {
 	ORCID       string `json:"orcid,omitempty"`
 	Affiliation string `json:"affiliation,omitempty"`
 
-	email string
+	Email string
 }
 
-// inverted gives "Family, Given", or an organisation's name.
-func (p Person) inverted() string {
+// Inverted gives "Family, Given", or an organisation's name.
+func (p Person) Inverted() string {
 	if p.Family == "" {
 		return p.Name
 	}
@@ -33,9 +33,9 @@ const organisationWords = " the of for and & university universität université
 	"group project team centre center consortium foundation department school college society association library corpus " +
 	"research inc ltd llc gmbh corporation company community contributors authors al "
 
-// personNamed takes a name apart. "Family, Given" says how; otherwise the family
+// PersonNamed takes a name apart. "Family, Given" says how; otherwise the family
 // name is the last word, with any words in lower case before it, as in "van Erp".
-func personNamed(name string) Person {
+func PersonNamed(name string) Person {
 	words := strings.Fields(name)
 	p := Person{Name: strings.Join(words, " ")}
 	if len(words) < 2 || strings.ContainsAny(name, "0123456789()") || slices.ContainsFunc(words, func(w string) bool {
@@ -54,8 +54,8 @@ func personNamed(name string) Person {
 	return p
 }
 
-// creatorsOf returns the makers in a METADATA.yaml. One that is a map may have orcid, affiliation and type beside its name.
-func creatorsOf(meta *metadata.File) []Person {
+// CreatorsOf returns the makers in a METADATA.yaml. One that is a map may have orcid, affiliation and type beside its name.
+func CreatorsOf(meta *metadata.File) []Person {
 	items, isList := meta.Get(metadata.Creator).([]any)
 	if !isList {
 		items = []any{meta.Get(metadata.Creator)}
@@ -68,12 +68,12 @@ func creatorsOf(meta *metadata.File) []Person {
 	}
 	people := []Person{}
 	for _, creator := range meta.Creators() {
-		p, more := personNamed(creator.Name), details[creator.Name]
+		p, more := PersonNamed(creator.Name), details[creator.Name]
 		if strings.HasPrefix(strings.ToLower(metadata.Text(more.Get("type"))), "org") {
 			p = Person{Name: creator.Name}
 		}
-		p.email, p.ORCID, p.Affiliation = creator.Email, bareORCID(metadata.Text(more.Get("orcid"))), metadata.Text(more.Get("affiliation"))
-		people = withPerson(people, p)
+		p.Email, p.ORCID, p.Affiliation = creator.Email, bareORCID(metadata.Text(more.Get("orcid"))), metadata.Text(more.Get("affiliation"))
+		people = WithPerson(people, p)
 	}
 	return people
 }
@@ -93,19 +93,19 @@ func bareORCID(s string) string {
 	return id
 }
 
-// withPerson adds someone to a list, unless the name is in it.
-func withPerson(people []Person, p Person) []Person {
-	if p.Name == "" || p.Name == unknownAuthor || slices.ContainsFunc(people, func(o Person) bool { return strings.EqualFold(o.Name, p.Name) }) {
+// WithPerson adds someone to a list, unless the name is in it.
+func WithPerson(people []Person, p Person) []Person {
+	if p.Name == "" || p.Name == UnknownAuthor || slices.ContainsFunc(people, func(o Person) bool { return strings.EqualFold(o.Name, p.Name) }) {
 		return people
 	}
 	return append(people, p)
 }
 
-// unknownAuthor signs the commit of a release that names nobody.
-const unknownAuthor = "unknown"
+// UnknownAuthor signs the commit of a release that names nobody.
+const UnknownAuthor = "unknown"
 
-// listNames gives "A", "A and B" or "A, B and C".
-func listNames(people []Person) string {
+// ListNames gives "A", "A and B" or "A, B and C".
+func ListNames(people []Person) string {
 	names := make([]string, len(people))
 	for i, p := range people {
 		names[i] = p.Name
