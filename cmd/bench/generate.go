@@ -61,7 +61,8 @@ func (g *generator) document(n int) (string, []mention) {
 		if random.IntN(wordsPerDocument-word) < mentionsPerDocument-len(mentions) {
 			m := mention{begin: len(text), entity: 1 + rank(random)%(vocabularySize-1)}
 			text = append(text, g.name(m.entity)...)
-			if m.end = len(text); m.entity%5 == 0 {
+			m.end = len(text)
+			if m.entity%5 == 0 {
 				m.entity = 0
 			}
 			mentions = append(mentions, m)
@@ -102,7 +103,8 @@ func (g *generator) writeNIF(name string, documents int) error {
 			n, i := subject/subjectsPerDocument, subject%subjectsPerDocument
 			stem, text := fmt.Sprintf("http://example.org/large/%d", n), texts[n]
 			if i == mentionsPerDocument {
-				put("\n<%s#char=0,%d> a nif:Context, nif:RFC5147String ;\n"+offsets+"  nif:isString \"%s\" .\n", stem, len(text), 0, len(text), text)
+				put("\n<%s#char=0,%d> a nif:Context, nif:RFC5147String ;\n"+offsets+"  nif:isString \"%s\" .\n", stem,
+					len(text), 0, len(text), text)
 				continue
 			}
 			m, words := mentions[n][i], text[mentions[n][i].begin:mentions[n][i].end]

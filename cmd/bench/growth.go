@@ -12,7 +12,9 @@ const linear = 12
 const memoryCap = 2 << 30
 
 func (b *bench) growth() {
-	small, large := func() cost { return b.importInto("small", b.documents) }, func() cost { return b.importInto("scratch", 10*b.documents) }
+	small, large := func() cost {
+		return b.importInto("small", b.documents)
+	}, func() cost { return b.importInto("scratch", 10*b.documents) }
 	imports := medians(b.runs, small, large)
 	settle()
 	inBoth := func(runs int, args ...string) []cost {

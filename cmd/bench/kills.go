@@ -27,7 +27,8 @@ func (b *bench) victims() [][]string {
 	b.run("start", "gild", "meta", "creator", "Bench")
 	b.run("start", "gild", "commit", "-m", "Creator")
 	return [][]string{
-		{"import", b.corpus(killDocuments), "--split", "test"}, {"commit", "-m", "Notes", "--tag", "v2"}, {"checkout", "side"}, {"merge", "side"},
+		{"import", b.corpus(killDocuments), "--split", "test"}, {"commit", "-m", "Notes", "--tag", "v2"},
+		{"checkout", "side"}, {"merge", "side"},
 		{"noise", "v1", "--levels", "50", "--instances", "3"}, {"pull"}, {"gc"}, {"undo"},
 	}
 }
@@ -52,7 +53,8 @@ func (b *bench) state() string {
 		return err
 	}))
 	_, changes, _ := strings.Cut(status, "\n") // the first line has a commit id, which depends on the time
-	return changes + b.output("victim", "git", "log", "--branches", "--tags", "--remotes", "--format=%s%d") + b.output("victim", "git", "status", "--porcelain")
+	return changes + b.output("victim", "git", "log", "--branches", "--tags", "--remotes", "--format=%s%d") +
+		b.output("victim", "git", "status", "--porcelain")
 }
 
 // kills kills commands at random moments. The next command must find the old state or the new.
@@ -68,7 +70,8 @@ func (b *bench) kills() {
 			cmd := b.command("victim", args...)
 			check(cmd.Start())
 			time.Sleep(time.Duration(random.Int64N(int64(took))))
-			if _ = cmd.Process.Kill(); cmd.Wait() == nil { // it was done already, which does not count
+			_ = cmd.Process.Kill()
+			if cmd.Wait() == nil { // it was done already, which does not count
 				continue
 			}
 			killed++
@@ -81,5 +84,6 @@ func (b *bench) kills() {
 			}
 		}
 	}
-	fmt.Printf("| %d kills at random moments: %d left the old state, and %d the new | | | | | | | holds |\n", killed, killed-finished, finished)
+	fmt.Printf("| %d kills at random moments: %d left the old state, and %d the new | | | | | | | holds |\n", killed,
+		killed-finished, finished)
 }

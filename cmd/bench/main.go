@@ -23,14 +23,16 @@ var parts = []part{
 }
 
 var (
-	only      = flag.String("only", "version,stats,import,status,change,noise,score,lint,growth,book,kills", "the parts to run; million is one more")
+	only = flag.String("only", "version,stats,import,status,change,noise,score,lint,growth,book,kills",
+		"the parts to run; million is one more")
 	dir       = flag.String("dir", "", "where to work (default: a temporary folder, which is removed)")
 	binary    = flag.String("gild", "", "the gild to measure (default: this checkout's)")
 	documents = flag.Int("documents", 14_000, "the size of the large corpus")
 	runs      = flag.Int("runs", 3, "how often to run what takes seconds; quick commands run seven times as often")
 	kills     = flag.Int("kills", 1000, "how many commands to kill")
-	scoring   = flag.String("scoring", "../shared/data/scoring", "the folder with aida-test.gold.tsv and aida-test.refined.tsv")
-	generate  = flag.String("generate", "", "only write the corpus to this file")
+	scoring   = flag.String("scoring", "../shared/data/scoring",
+		"the folder with aida-test.gold.tsv and aida-test.refined.tsv")
+	generate = flag.String("generate", "", "only write the corpus to this file")
 )
 
 func main() {

@@ -42,7 +42,8 @@ func (b *bench) command(folder string, args ...string) *exec.Cmd {
 	}
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir = b.path(folder)
-	cmd.Env = append(os.Environ(), "GIT_AUTHOR_NAME=Bench", "GIT_AUTHOR_EMAIL=bench@example.org", "GIT_COMMITTER_NAME=Bench", "GIT_COMMITTER_EMAIL=bench@example.org",
+	cmd.Env = append(os.Environ(), "GIT_AUTHOR_NAME=Bench", "GIT_AUTHOR_EMAIL=bench@example.org",
+		"GIT_COMMITTER_NAME=Bench", "GIT_COMMITTER_EMAIL=bench@example.org",
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+b.path("gitconfig"), "DVC_NO_ANALYTICS=1")
 	return cmd
 }
@@ -125,13 +126,15 @@ func show(d time.Duration) string {
 // row prints gild's cost beside a peer's, and whether their ratio is within the bound.
 func row(work, peer string, ours, theirs cost, bound float64) {
 	ratio := ours.time.Seconds() / theirs.time.Seconds()
-	fmt.Printf("| %s | %s | %d MB | %s | %s | %.3g | %.3g | %s |\n", work, show(ours.time), ours.peak>>20, peer, show(theirs.time), ratio, bound, verdict(ratio <= bound))
+	fmt.Printf("| %s | %s | %d MB | %s | %s | %.3g | %.3g | %s |\n", work, show(ours.time), ours.peak>>20, peer,
+		show(theirs.time), ratio, bound, verdict(ratio <= bound))
 }
 
 // share prints a size as a share of another.
 func share(what, whole string, ours, theirs int64, bound float64) {
 	ratio := float64(ours) / float64(theirs)
-	fmt.Printf("| %s | | %d MB | %s | %d MB | %.3g | %.3g | %s |\n", what, ours>>20, whole, theirs>>20, ratio, bound, verdict(ratio <= bound))
+	fmt.Printf("| %s | | %d MB | %s | %d MB | %.3g | %.3g | %s |\n", what, ours>>20, whole, theirs>>20, ratio, bound,
+		verdict(ratio <= bound))
 }
 
 func verdict(holds bool) string {

@@ -63,17 +63,21 @@ func (b *bench) version() {
 
 func (b *bench) stats() {
 	if file := b.corpus(b.documents); b.has("serdi", "-v") {
-		m := medians(b.runs, b.timed(".", "gild", "stats", file), b.timed(".", "serdi", "-b", "-i", "turtle", "-o", "ntriples", file))
+		m := medians(b.runs, b.timed(".", "gild", "stats", file),
+			b.timed(".", "serdi", "-b", "-i", "turtle", "-o", "ntriples", file))
 		row("`stats FILE`", "serdi converting it", m[0], m[1], 1)
 	}
 }
 
 func (b *bench) importing() {
-	m := medians(b.runs, func() cost { return b.importInto("scratch", b.documents) }, func() cost { return b.addWithGit("scratch", b.documents) })
+	m := medians(b.runs, func() cost {
+		return b.importInto("scratch", b.documents)
+	}, func() cost { return b.addWithGit("scratch", b.documents) })
 	row("`import` and `commit`", "`git add` and `commit`", m[0], m[1], 1)
 	share("their peak memory", "the input", m[0].peak, sizeOf(b.corpus(b.documents)), 1.5)
 	if b.has("python3", "-c", "import rdflib") {
-		row("`import` and `commit`", "rdflib parsing it", m[0], b.run(".", "python3", "-c", "import rdflib, sys; rdflib.Graph().parse(sys.argv[1])", b.corpus(b.documents)), 1.0/20)
+		row("`import` and `commit`", "rdflib parsing it", m[0], b.run(".", "python3", "-c",
+			"import rdflib, sys; rdflib.Graph().parse(sys.argv[1])", b.corpus(b.documents)), 1.0/20)
 	}
 	b.fresh("scratch")
 }
@@ -102,7 +106,8 @@ func (b *bench) relink(folder string) {
 	data, err := os.ReadFile(file)
 	check(err)
 	head, tail, _ := bytes.Cut(data, []byte("/entity/Q"))
-	check(os.WriteFile(file, fmt.Appendf(head[:len(head):len(head)], "/entity/Q%d%s", time.Now().UnixNano(), tail[bytes.IndexByte(tail, '>'):]), 0o666))
+	check(os.WriteFile(file, fmt.Appendf(head[:len(head):len(head)], "/entity/Q%d%s", time.Now().UnixNano(),
+		tail[bytes.IndexByte(tail, '>'):]), 0o666))
 }
 
 func (b *bench) commitChange(folder string, args ...string) func() cost {
@@ -122,12 +127,14 @@ func (b *bench) checkoutAndBack(folder, program string) func() cost {
 func (b *bench) change() {
 	ours, theirs, tenth := b.repository(b.documents), b.gitRepository(), b.repository(b.documents/10)
 	settle()
-	m := medians(b.quickRuns(), b.commitChange(ours, "gild", "commit", "-m", "Fix"), b.commitChange(theirs, "git", "commit", "-a", "-m", "Fix"))
+	m := medians(b.quickRuns(), b.commitChange(ours, "gild", "commit", "-m", "Fix"),
+		b.commitChange(theirs, "git", "commit", "-a", "-m", "Fix"))
 	row("`commit` of one document", "git", m[0], m[1], 2)
 	m = medians(b.quickRuns(), b.checkoutAndBack(ours, "gild"), b.checkoutAndBack(theirs, "git"))
 	row("`checkout` of one document", "git", m[0], m[1], 2)
 	b.commitChange(tenth, "gild", "commit", "-m", "Fix")()
-	m = medians(b.quickRuns(), b.timed(ours, "gild", "diff", "HEAD~1", "HEAD"), b.timed(theirs, "git", "diff", "HEAD~1", "HEAD"), b.timed(tenth, "gild", "diff", "HEAD~1", "HEAD"))
+	m = medians(b.quickRuns(), b.timed(ours, "gild", "diff", "HEAD~1", "HEAD"),
+		b.timed(theirs, "git", "diff", "HEAD~1", "HEAD"), b.timed(tenth, "gild", "diff", "HEAD~1", "HEAD"))
 	row("`diff` of one document", "git", m[0], m[1], 10)
 	row("`diff` of one document", "itself on a tenth", m[0], m[2], 1.5)
 }
@@ -143,7 +150,8 @@ func (b *bench) noise() {
 	var raw int64
 	for variant := range 100 {
 		b.fresh("variant")
-		b.run("noise", "gild", "checkout", fmt.Sprintf("v1+noise-l%d-i%d", 10+variant/10*10, 1+variant%10), "--to", b.path("variant"))
+		b.run("noise", "gild", "checkout", fmt.Sprintf("v1+noise-l%d-i%d", 10+variant/10*10, 1+variant%10), "--to",
+			b.path("variant"))
 		b.fresh("scratch/corpus")
 		check(os.Rename(b.path("variant/corpus"), b.path("scratch/corpus")))
 		raw += sizeOf(b.path("scratch/corpus"))
@@ -173,13 +181,15 @@ func (b *bench) score() {
 	for _, measure := range nelevalMeasures {
 		list, theirs = list+","+measure, append(theirs, "-m", measure)
 	}
-	m := medians(2*b.runs+1, b.timed(".", "gild", "score", "system.tsv", "--gold", "gold.tsv", "--measure", list[1:]), b.timed(".", append(theirs, "system.tsv")...))
+	m := medians(2*b.runs+1, b.timed(".", "gild", "score", "system.tsv", "--gold", "gold.tsv", "--measure", list[1:]),
+		b.timed(".", append(theirs, "system.tsv")...))
 	row("`score`, seven measures", "neleval", m[0], m[1], 1.0/20)
 }
 
 func (b *bench) lint() {
 	file := b.corpus(b.documents)
-	m := medians(b.runs, b.timed(".", "gild", "stats", file), b.timed(".", "gild", "lint", file, "--no-grammar"), b.timed(".", "gild", "stats", file+"+nomin"))
+	m := medians(b.runs, b.timed(".", "gild", "stats", file), b.timed(".", "gild", "lint", file, "--no-grammar"),
+		b.timed(".", "gild", "stats", file+"+nomin"))
 	row("`lint` without grammar", "`stats FILE`", m[1], m[0], 2)
 	row("a style lens", "`stats FILE`", m[2], m[0], 2)
 }

@@ -26,17 +26,23 @@ func agreeCommand(e *env) *cli.Command {
 		Name: "agree", Category: judgeCategory, ArgsUsage: "SOURCE SOURCE...",
 		Usage: "measure how far annotators agree, and merge their work by majority",
 		Description: examples("Takes one branch, version or file for each annotator. An item is a span that anyone marked, and its categories\nare the link, NIL or unmarked. A document counts for those whose source has it.",
-			"gild agree first second third", "gild agree a.conll b.conll --on types --unit token", "gild agree first second third --write --adjudicate"),
+			"gild agree first second third", "gild agree a.conll b.conll --on types --unit token",
+			"gild agree first second third --write --adjudicate"),
 		Flags: readFlags(
-			&cli.StringFlag{Name: "on", Value: string(agree.Links), Usage: "compare `WHAT`: links, types, or spans for marked and unmarked alone"},
+			&cli.StringFlag{Name: "on", Value: string(agree.Links),
+				Usage: "compare `WHAT`: links, types, or spans for marked and unmarked alone"},
 			&cli.StringFlag{Name: "unit", Value: string(agree.Span), Usage: "make an item of each `UNIT`: span or token"},
-			&cli.StringFlag{Name: "tokenization", Usage: "cut texts that came without tokens by `MODE`: unicode or whitespace (default: as declared)"},
+			&cli.StringFlag{Name: "tokenization",
+				Usage: "cut texts that came without tokens by `MODE`: unicode or whitespace (default: as declared)"},
 			&cli.IntFlag{Name: "resamples", Value: 1000, Usage: "draw `N` samples for the interval"},
 			&cli.Uint64Flag{Name: "seed", Usage: "draw them from the seed `N`"},
 			&cli.BoolFlag{Name: "all", Usage: "list every disagreement"},
-			&cli.BoolFlag{Name: "skip-empty", Usage: "take a document with no mentions for one that its annotator has not read"},
-			&cli.BoolFlag{Name: "write", Usage: "store annotator_agreement and annotators_per_document in the working tree's METADATA.yaml"},
-			&cli.BoolFlag{Name: "adjudicate", Usage: "write the majority into the working tree, and leave ties for gild resolve"},
+			&cli.BoolFlag{Name: "skip-empty",
+				Usage: "take a document with no mentions for one that its annotator has not read"},
+			&cli.BoolFlag{Name: "write",
+				Usage: "store annotator_agreement and annotators_per_document in the working tree's METADATA.yaml"},
+			&cli.BoolFlag{Name: "adjudicate",
+				Usage: "write the majority into the working tree, and leave ties for gild resolve"},
 			allowTextFlag(),
 		),
 		Action: arguments(2, many, e.agree),
@@ -72,8 +78,9 @@ func (e *env) agree(c *cli.Context) error {
 		}
 	}
 	opts := agree.Options{
-		On: agree.On(c.String("on")), Unit: agree.Unit(c.String("unit")), Tokenization: text.Tokenization(c.String("tokenization")),
-		Resamples: c.Int("resamples"), Seed: c.Uint64("seed"), Warnings: e.warnings,
+		On: agree.On(c.String("on")), Unit: agree.Unit(c.String("unit")),
+		Tokenization: text.Tokenization(c.String("tokenization")),
+		Resamples:    c.Int("resamples"), Seed: c.Uint64("seed"), Warnings: e.warnings,
 	}
 	annotators, err := e.annotators(&opts)
 	if err != nil {
@@ -118,7 +125,8 @@ func (e *env) printAgreement(r *agree.Result) {
 	if len(r.Pairs) > 0 {
 		rows := [][]string{render.BoldRow("annotator", "with", "documents", "items", "Cohen's kappa", "F1", "")}
 		for _, p := range r.Pairs[:e.shown(len(r.Pairs))] {
-			rows = append(rows, []string{p.A, p.B, render.Number(p.Documents), render.Number(p.Items), coefficient(p.Cohen), coefficient(p.F1), p.Undefined})
+			rows = append(rows, []string{p.A, p.B, render.Number(p.Documents), render.Number(p.Items),
+				coefficient(p.Cohen), coefficient(p.F1), p.Undefined})
 		}
 		rows[0] = rows[0][:len(rows[0])-1]
 		e.PrintTable("", rows)
@@ -128,7 +136,8 @@ func (e *env) printAgreement(r *agree.Result) {
 		e.Printf("")
 	}
 	d := r.Documents
-	e.Printf("%s, %s, %s; compared on %s, with %s.", render.Count(r.Annotators, "annotator"), render.Count(d.Compared, "document"), render.Count(r.Items, string(r.Unit)), r.On, render.Count(len(r.Disagreements), "disagreement"))
+	e.Printf("%s, %s, %s; compared on %s, with %s.", render.Count(r.Annotators, "annotator"), render.Count(d.Compared,
+		"document"), render.Count(r.Items, string(r.Unit)), r.On, render.Count(len(r.Disagreements), "disagreement"))
 	if d.Partial+d.Single+d.Incomparable > 0 {
 		e.Printf("Documents that only some annotated: %s. Left out: %s with one annotator, %s with no text to cut into tokens.", render.Number(d.Partial), render.Number(d.Single), render.Number(d.Incomparable))
 	}
@@ -141,7 +150,8 @@ func (e *env) printAgreement(r *agree.Result) {
 	}
 	interval := ""
 	if i := r.Interval; i != nil {
-		interval = fmt.Sprintf("  (95%% interval %.3f to %.3f, from %s of %s)", i.Low, i.High, render.Count(i.Resamples, "resample"), i.Over)
+		interval = fmt.Sprintf("  (95%% interval %.3f to %.3f, from %s of %s)", i.Low, i.High,
+			render.Count(i.Resamples, "resample"), i.Over)
 	}
 	e.Printf("%s         %s%s", render.Bold("Fleiss' kappa"), render.Bold(coefficient(r.Fleiss)), interval)
 	e.Printf("Krippendorff's alpha  %s", coefficient(r.Alpha))
@@ -151,7 +161,8 @@ func (e *env) printAgreement(r *agree.Result) {
 func (e *env) printDisagreements(all []agree.Disagreement) {
 	for _, d := range all[:e.shown(len(all))] {
 		name := corpus.Name{Split: d.Split, ID: d.Document}
-		e.Printf("%s %s%s%s", render.Cyan(fmt.Sprintf("%s %s:", name, d.Span)), d.Sentence.Before, render.Yellow("["+d.Sentence.Words+"]"), d.Sentence.After)
+		e.Printf("%s %s%s%s", render.Cyan(fmt.Sprintf("%s %s:", name, d.Span)), d.Sentence.Before,
+			render.Yellow("["+d.Sentence.Words+"]"), d.Sentence.After)
 		for _, v := range d.Votes {
 			e.Printf("  %s  %s", v.Category, render.Dim("("+strings.Join(v.Annotators, ", ")+")"))
 		}

@@ -30,7 +30,8 @@ func applyCommand(e *env) *cli.Command {
 			"  action                        add, change, remove or text; with none, a row adds a mention or changes the one that is there\n"+
 			"One bad row stops all, unless --skip-bad is given. `gild diff --format csv` writes such a table.",
 			"gild apply fixes.csv --dry-run", "gild apply fixes.xlsx --skip-bad"),
-		Flags:  rewriteFlags(&cli.BoolFlag{Name: "skip-bad", Usage: "apply the good rows, and list the bad ones"}, editSplitFlag()),
+		Flags: rewriteFlags(&cli.BoolFlag{Name: "skip-bad", Usage: "apply the good rows, and list the bad ones"},
+			editSplitFlag()),
 		Action: e.inRepo(1, 1, e.apply),
 	}
 }
@@ -38,7 +39,8 @@ func applyCommand(e *env) *cli.Command {
 // inputFile returns the file that an argument names; - is standard input.
 func (e *env) inputFile(name string) format.File {
 	if name == "-" {
-		return format.File{Name: "standard input", Open: func() (io.ReadCloser, error) { return io.NopCloser(e.input()), nil }}
+		return format.File{Name: "standard input",
+			Open: func() (io.ReadCloser, error) { return io.NopCloser(e.input()), nil }}
 	}
 	return format.OnDisk(name, filepath.ToSlash(name))
 }
@@ -63,7 +65,9 @@ func (e *env) apply(c *cli.Context, r *repo.Repo) error {
 		if len(bad) == fixes.Len() {
 			return problem.New("%w", bad).Hint("nothing was changed; mend %s, as `gild apply --help` describes", lines)
 		}
-		return problem.New("%w", bad).Hint("nothing was changed; mend %s, or apply the other %s with --skip-bad", lines, render.Count(fixes.Len()-len(bad), "row"))
+		return problem.New("%w", bad).
+			Hint("nothing was changed; mend %s, or apply the other %s with --skip-bad", lines,
+				render.Count(fixes.Len()-len(bad), "row"))
 	})
 	if err != nil {
 		return err

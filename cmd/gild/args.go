@@ -137,7 +137,8 @@ func readFlags(more ...cli.Flag) []cli.Flag {
 	if !slices.ContainsFunc(more, func(f cli.Flag) bool { return f.Names()[0] == "format" }) {
 		inputFormat.Aliases = []string{"format"}
 	}
-	return append(more, &cli.StringFlag{Name: "split", Usage: "read only the split `NAME`; a file without splits becomes that split"}, inputFormat,
+	return append(more, &cli.StringFlag{Name: "split",
+		Usage: "read only the split `NAME`; a file without splits becomes that split"}, inputFormat,
 		&cli.StringFlag{Name: "offsets", Usage: "convert a file's offsets from `UNIT`: bytes or utf16"},
 		&cli.StringFlag{Name: "tag-column", Usage: "take a CoNLL file's tags from `COLUMN`: a number from 1, or a heading"},
 		&cli.StringSliceFlag{Name: "conll", Usage: "join AIDA's annotations to the CoNLL-2003 file or folder `PATH`"},

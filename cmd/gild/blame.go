@@ -25,7 +25,8 @@ func blameCommand(e *env) *cli.Command {
 			"Moved spans and renamed documents are followed, and a mention that only shifts with the text has not changed.\n"+
 			"Columns, comments, attributes and relations that were changed come last.",
 			"gild blame 14", "gild blame v1.1 test/14 --history"),
-		Flags: []cli.Flag{&cli.BoolFlag{Name: "history", Usage: "show the earlier changes too"}, jsonFlag(), allowTextFlag()},
+		Flags: []cli.Flag{&cli.BoolFlag{Name: "history", Usage: "show the earlier changes too"}, jsonFlag(),
+			allowTextFlag()},
 		Action: e.inRepo(1, 2, func(c *cli.Context, r *repo.Repo) error {
 			args := append([]string{""}, c.Args().Slice()...)[c.NArg()-1:]
 			version, err := e.open(args[0])
@@ -46,9 +47,11 @@ func (e *env) printBlame(blame *repo.Blame, history bool) {
 		e.Printf("Document %s has no mentions.", blame.ID)
 		return
 	}
-	rows := [][]string{{render.Bold("span"), render.Bold("words"), render.Bold("link"), render.Bold("commit"), render.Bold("version"), render.Bold("author"), render.Bold("date"), render.Bold("change")}}
+	rows := [][]string{{render.Bold("span"), render.Bold("words"), render.Bold("link"), render.Bold("commit"),
+		render.Bold("version"), render.Bold("author"), render.Bold("date"), render.Bold("change")}}
 	for _, m := range blame.Mentions {
-		rows = append(rows, append([]string{m.String(), text.OneLine(m.Text), render.Cyan(m.Target())}, blameCells(m.MentionChange)...))
+		rows = append(rows, append([]string{m.String(), text.OneLine(m.Text), render.Cyan(m.Target())},
+			blameCells(m.MentionChange)...))
 		for i := 0; history && i < len(m.Earlier); i++ {
 			rows = append(rows, append([]string{"", "", ""}, blameCells(m.Earlier[i])...))
 		}
@@ -87,5 +90,6 @@ func blameCells(c repo.MentionChange) []string {
 	if c.Commit.IsZero() {
 		return []string{"-", "-", render.Yellow("not committed"), "-", change}
 	}
-	return []string{render.Yellow(c.Commit.Short()), cmp.Or(c.Version, "-"), metadata.ParsePerson(c.Author).Name, c.Date.Format(time.DateOnly), change + render.Dim(" ("+c.Message+")")}
+	return []string{render.Yellow(c.Commit.Short()), cmp.Or(c.Version, "-"), metadata.ParsePerson(c.Author).Name,
+		c.Date.Format(time.DateOnly), change + render.Dim(" ("+c.Message+")")}
 }

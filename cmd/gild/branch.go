@@ -16,7 +16,8 @@ func branchCommand(e *env) *cli.Command {
 		Name: "branch", Category: fixCategory, ArgsUsage: "[NAME [VERSION]]",
 		Usage: "start a line of work, or list them",
 		Description: examples("A new branch starts at VERSION, or at the current one. `gild checkout NAME` goes to it.",
-			"gild branch", "gild branch fix-links", "gild branch fix-links v1.0 --checkout", "gild branch --delete fix-links"),
+			"gild branch", "gild branch fix-links", "gild branch fix-links v1.0 --checkout",
+			"gild branch --delete fix-links"),
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "checkout", Usage: "make the new branch the current one"},
 			&cli.BoolFlag{Name: "delete", Aliases: []string{"d"}, Usage: "delete the branch NAME"},
@@ -71,7 +72,8 @@ func (e *env) newBranch(c *cli.Context, checkout bool) error {
 		if checkout {
 			e.Printf("On the new branch %s, at %s.", render.Bold(name), render.Yellow(commit.Short()))
 		} else {
-			e.Printf("The branch %s starts at %s; `gild checkout %s` goes to it.", render.Bold(name), render.Yellow(commit.Short()), name)
+			e.Printf("The branch %s starts at %s; `gild checkout %s` goes to it.", render.Bold(name),
+				render.Yellow(commit.Short()), name)
 		}
 	})
 }

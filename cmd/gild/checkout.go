@@ -15,8 +15,10 @@ func checkoutCommand(e *env) *cli.Command {
 		Usage: "make the working tree a version, or copy a version to a folder",
 		Description: examples("Uncommitted work is never overwritten.",
 			"gild checkout v1.0 --to ../old", "gild checkout v1.1+no-nil --to ../linked-only", "gild checkout main"),
-		Flags: []cli.Flag{&cli.StringFlag{Name: "to", Usage: "write the version into the new folder `DIR`, and leave the working tree alone"},
-			&cli.BoolFlag{Name: "new-branch", Aliases: []string{"b"}, Usage: "start a branch of that name here, and make it the current one"}, jsonFlag()},
+		Flags: []cli.Flag{&cli.StringFlag{Name: "to",
+			Usage: "write the version into the new folder `DIR`, and leave the working tree alone"},
+			&cli.BoolFlag{Name: "new-branch", Aliases: []string{"b"},
+				Usage: "start a branch of that name here, and make it the current one"}, jsonFlag()},
 		Action: arguments(1, 1, func(c *cli.Context) error {
 			if c.Bool("new-branch") {
 				return e.newBranch(c, true)

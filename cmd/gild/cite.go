@@ -18,7 +18,8 @@ func citeCommand(e *env) *cli.Command {
 		Usage: "print a citation, with DOI and fingerprint",
 		Description: examples("Without an argument it cites the version that is checked out.",
 			"gild cite v1.1", "gild cite v1.1+no-nil --format text", "gild cite reuters-v1.1.zip --format cff"),
-		Flags:  []cli.Flag{&cli.StringFlag{Name: "format", Value: "bibtex", Usage: "print `FORMAT`: bibtex, cff or text"}, jsonFlag()},
+		Flags: []cli.Flag{&cli.StringFlag{Name: "format", Value: "bibtex",
+			Usage: "print `FORMAT`: bibtex, cff or text"}, jsonFlag()},
 		Action: arguments(0, 1, e.cite),
 	}
 }

@@ -62,6 +62,7 @@ func (e *env) cloneRepository(c *cli.Context) error {
 			return
 		}
 		e.Printf("Cloned %s into %s, with %s. On branch %s, at %s.",
-			cmp.Or(meta.Text(metadata.CorpusName), fetched.Remote.URL), dir, render.Count(len(fetched.Tags), "tag"), render.Bold(result.Branch), render.Yellow(head.Commit.Short()))
+			cmp.Or(meta.Text(metadata.CorpusName), fetched.Remote.URL), dir, render.Count(len(fetched.Tags), "tag"),
+			render.Bold(result.Branch), render.Yellow(head.Commit.Short()))
 	})
 }

@@ -36,7 +36,8 @@ func (e *env) cloneRelease(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	cloned, err := fetcher.Clone(c.Context, c.Args().First(), publish.CloneOptions{Dir: c.Args().Get(1), Ancestors: c.Bool("ancestors"), Expect: c.String("expect")})
+	cloned, err := fetcher.Clone(c.Context, c.Args().First(),
+		publish.CloneOptions{Dir: c.Args().Get(1), Ancestors: c.Bool("ancestors"), Expect: c.String("expect")})
 	if err != nil {
 		return e.refuseRelease(err)
 	}
@@ -48,7 +49,8 @@ func (e *env) cloneRelease(c *cli.Context) error {
 		return err
 	}
 	return e.report(cloned, func() {
-		e.Printf("Cloned %s into %s: %s, fingerprint %s.", render.Bold(cloned.Tag), cloned.Dir, render.DescribeCounts(cloned.Counts), render.ShortFingerprint(cloned.Fingerprint))
+		e.Printf("Cloned %s into %s: %s, fingerprint %s.", render.Bold(cloned.Tag), cloned.Dir,
+			render.DescribeCounts(cloned.Counts), render.ShortFingerprint(cloned.Fingerprint))
 		if others := len(cloned.Versions) - 1; others > 0 {
 			e.Printf("%s came along; `gild log --all` draws the tree.", render.Count(others, "more version"))
 		}
@@ -58,7 +60,8 @@ func (e *env) cloneRelease(c *cli.Context) error {
 // openToMerge opens a SOURCE. A release is downloaded if need be and verified, and opts then credits its makers.
 func (e *env) openToMerge(c *cli.Context, r *repo.Repo, opts *repo.MergeOptions) (*source.Source, error) {
 	name := c.Args().First()
-	if _, _, _, err := r.Recorded(c.Context, name); err == nil || !publish.IsRelease(name) || c.IsSet("split") || c.IsSet("input-format") {
+	if _, _, _, err := r.Recorded(c.Context, name); err == nil || !publish.IsRelease(name) || c.IsSet("split") ||
+		c.IsSet("input-format") {
 		return e.open(name)
 	}
 	fetcher, err := e.fetcher(c)

@@ -32,21 +32,24 @@ func (e *env) commit(c *cli.Context, r *repo.Repo) error {
 	if err != nil {
 		return err
 	}
-	result, err := r.Commit(c.Context, repo.CommitOptions{Message: c.String("message"), Tag: c.String("tag"), Author: author, Strict: c.Bool("strict")})
+	result, err := r.Commit(c.Context, repo.CommitOptions{Message: c.String("message"), Tag: c.String("tag"),
+		Author: author, Strict: c.Bool("strict")})
 	if errors.Is(err, repo.ErrNothingToCommit) || errors.Is(err, repo.ErrConflicts) {
 		return answerNo(err)
 	} else if err != nil {
 		return err
 	}
 	if result.Branch == "" && result.Tag == "" {
-		e.Notef("%s this version is on no branch; name it with `gild tag NAME` before you check out another", render.Yellow("warning:"))
+		e.Notef("%s this version is on no branch; name it with `gild tag NAME` before you check out another",
+			render.Yellow("warning:"))
 	}
 	return e.report(result, func() {
 		name := strings.TrimSpace(render.Yellow(result.Commit.Short()) + " " + result.Tag)
 		if result.Fingerprint == "" {
 			e.Printf("Recorded %s.", name)
 		} else {
-			e.Printf("Recorded %s: %s, fingerprint %s.", name, render.DescribeCounts(result.Counts), render.ShortFingerprint(result.Fingerprint))
+			e.Printf("Recorded %s: %s, fingerprint %s.", name, render.DescribeCounts(result.Counts),
+				render.ShortFingerprint(result.Fingerprint))
 		}
 	})
 }

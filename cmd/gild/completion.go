@@ -9,8 +9,9 @@ func init() { register(completionCommand) }
 func completionCommand(e *env) *cli.Command {
 	return &cli.Command{
 		Name: "completion", Category: careCategory, ArgsUsage: "bash|zsh|fish",
-		Usage:       "print a script that completes commands, flags and tags in a shell",
-		Description: examples("The .deb package installs these by itself.", "source <(gild completion bash)", "gild completion fish | source"),
+		Usage: "print a script that completes commands, flags and tags in a shell",
+		Description: examples("The .deb package installs these by itself.", "source <(gild completion bash)",
+			"gild completion fish | source"),
 		Action: arguments(1, 1, func(c *cli.Context) error {
 			script, err := completionScript(c, c.Args().First())
 			if err == nil {

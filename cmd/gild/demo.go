@@ -59,7 +59,8 @@ func linkByHand() error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(file, bytes.ReplaceAll(data, []byte("<http://aksw.org/notInWiki/Semmering_railway>"), []byte("dbr:Semmering_railway")), 0o666)
+	return os.WriteFile(file, bytes.ReplaceAll(data, []byte("<http://aksw.org/notInWiki/Semmering_railway>"),
+		[]byte("dbr:Semmering_railway")), 0o666)
 }
 
 func (e *env) demo(c *cli.Context) error {

@@ -52,8 +52,10 @@ func (e *env) reportDerived(results []repo.Derived) error {
 			if d.Existed {
 				verb = "Already recorded:"
 			}
-			e.Printf("%s %s %s: %s, fingerprint %s.", verb, render.Yellow(d.Commit.Short()), render.Bold(d.Name), render.DescribeCounts(d.Counts), render.ShortFingerprint(d.Fingerprint))
-			if e.printLensReport(d.Name, d.Origin, d.Report); d.Report.Counts[lens.Uncovered] > 0 && !d.Existed {
+			e.Printf("%s %s %s: %s, fingerprint %s.", verb, render.Yellow(d.Commit.Short()), render.Bold(d.Name),
+				render.DescribeCounts(d.Counts), render.ShortFingerprint(d.Fingerprint))
+			e.printLensReport(d.Name, d.Origin, d.Report)
+			if d.Report.Counts[lens.Uncovered] > 0 && !d.Existed {
 				e.Printf("  To cover these links: `gild undo`, renew the mapping with `gild lens add NAME --replace ...`, and derive again.")
 			}
 		}

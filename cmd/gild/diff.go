@@ -35,7 +35,8 @@ func diffCommand(e *env) *cli.Command {
 		Description: examples("With one SOURCE, compares it with the working tree; with none, the last commit.\n"+
 			"A...B shows what B has changed since it parted from A.\n"+
 			"csv is a table for `gild apply`, markdown a description for a pull request, and html one file for a reviewer.",
-			"gild diff", "gild diff v1.0 v1.1 --stat", "gild diff main...fixes --format markdown", "gild diff v1.0 -o fixes.csv", "gild diff first.ttl second.ttl --json"),
+			"gild diff", "gild diff v1.0 v1.1 --stat", "gild diff main...fixes --format markdown",
+			"gild diff v1.0 -o fixes.csv", "gild diff first.ttl second.ttl --json"),
 		Flags: readFlags(
 			&cli.BoolFlag{Name: "stat", Usage: "count the changes by document, and group their repeats"},
 			&cli.BoolFlag{Name: "triples", Usage: "list every other triple that differs"},
@@ -71,10 +72,12 @@ func (e *env) diff(c *cli.Context) error {
 // diffSources opens the two sides of a comparison.
 func (e *env) diffSources(c *cli.Context) (a, b *source.Source, err error) {
 	first, second := c.Args().First(), c.Args().Get(1)
-	if _, missing := os.Stat(first); c.NArg() == 1 && missing != nil && !strings.Contains(first, "../") && !strings.Contains(first, `..\`) {
+	if _, missing := os.Stat(first); c.NArg() == 1 && missing != nil && !strings.Contains(first, "../") &&
+		!strings.Contains(first, `..\`) {
 		if left, right, isRange := strings.Cut(first, ".."); isRange {
 			right, fromBase := strings.CutPrefix(right, ".")
-			if first, second = cmp.Or(left, "HEAD"), cmp.Or(right, "HEAD"); fromBase {
+			first, second = cmp.Or(left, "HEAD"), cmp.Or(right, "HEAD")
+			if fromBase {
 				r, err := e.repo()
 				if err != nil {
 					return nil, nil, err

@@ -47,7 +47,8 @@ func writeDocs(c *cli.Context) error {
 	}
 	return archive.WriteFile(filepath.Join(c.Args().First(), "gild.1.gz"), func(w io.Writer) error {
 		compressor := gzip.NewWriter(w)
-		_, err := compressor.Write(md2man.Render([]byte("% GILD 1\n\n## NAME\n\ngild - " + c.App.Usage + "\n\n## DESCRIPTION\n\n" + page)))
+		_, err := compressor.Write(md2man.Render([]byte("% GILD 1\n\n## NAME\n\ngild - " + c.App.Usage +
+			"\n\n## DESCRIPTION\n\n" + page)))
 		return cmp.Or(err, compressor.Close())
 	})
 }
@@ -75,7 +76,8 @@ func reference(app *cli.App) string {
 func describeCommand(page *strings.Builder, parent string, c *cli.Command) {
 	name := parent + " " + c.Name
 	description, lines, _ := strings.Cut(c.Description, "\n\nExamples:\n")
-	fmt.Fprintf(page, "\n### %s\n\n`%s`: %s.\n\n%s\n\n", name, strings.TrimSpace(name+" "+c.ArgsUsage), c.Usage, description)
+	fmt.Fprintf(page, "\n### %s\n\n`%s`: %s.\n\n%s\n\n", name, strings.TrimSpace(name+" "+c.ArgsUsage), c.Usage,
+		description)
 	for _, f := range c.VisibleFlags() {
 		if names, usage, _ := strings.Cut(f.String(), "\t"); f != cli.HelpFlag {
 			fmt.Fprintf(page, "- `%s`: %s\n", names, strings.TrimSuffix(usage, " (default: false)"))

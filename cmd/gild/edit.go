@@ -31,7 +31,8 @@ func editCommand(e *env) *cli.Command {
 		Usage: "change mentions and texts, without counting characters",
 		Description: examples("`gild edit DOC` opens a document in $VISUAL or $EDITOR, with its mentions marked up in the text.\n"+
 			"The subcommands choose mentions by document, words, link or type, in one place or across the corpus.",
-			"gild edit 14", "gild edit relink --from dbr:Reuter --to dbr:Reuters", "gild edit add --doc 14 --text VOWG.F --link dbr:Volkswagen"),
+			"gild edit 14", "gild edit relink --from dbr:Reuter --to dbr:Reuters",
+			"gild edit add --doc 14 --text VOWG.F --link dbr:Volkswagen"),
 		Flags:  rewriteFlags(&cli.BoolFlag{Name: "discard", Usage: "start afresh, and drop the edit that a mistake left"}),
 		Action: e.editInEditor,
 	}
@@ -78,9 +79,11 @@ const (
 func editKinds() []editKind {
 	return []editKind{{
 		"add", "make words a mention", linkForms + "\nWords that occur twice get a list to choose from.",
-		[]string{"gild edit add --doc 14 --text VOWG.F --link dbr:Volkswagen", "gild edit add --text U.S. --link dbr:United_States --all --dry-run"},
+		[]string{"gild edit add --doc 14 --text VOWG.F --link dbr:Volkswagen",
+			"gild edit add --text U.S. --link dbr:United_States --all --dry-run"},
 		[]cli.Flag{stringFlag("link", "link it to `LINK`", "to"), stringFlag("type", "give it the type `TYPE`"),
-			&cli.BoolFlag{Name: "nil", Usage: "make it a NIL"}, &cli.BoolFlag{Name: "coreference", Usage: "mark it as a coreference"}},
+			&cli.BoolFlag{Name: "nil", Usage: "make it a NIL"},
+			&cli.BoolFlag{Name: "coreference", Usage: "mark it as a coreference"}},
 		addOperation,
 	}, {
 		"remove", "remove mentions", howToChoose,
@@ -90,9 +93,12 @@ func editKinds() []editKind {
 			return edit.Remove(), chooseByMeaning(choice, c.String("link"), c.String("type"))
 		},
 	}, {
-		"relink", "link mentions to another entity", linkForms + "\n--from alone means every mention of that entity, however its link is spelt.",
-		[]string{"gild edit relink --from dbr:Reuter --to dbr:Reuters", "gild edit relink --doc 111 --text 'Avondale Mills' --to dbr:Avondale_Mills"},
-		[]cli.Flag{stringFlag("from", chooseLink), stringFlag("type", chooseType), stringFlag("to", "link them to `LINK`", "link")},
+		"relink", "link mentions to another entity",
+		linkForms + "\n--from alone means every mention of that entity, however its link is spelt.",
+		[]string{"gild edit relink --from dbr:Reuter --to dbr:Reuters",
+			"gild edit relink --doc 111 --text 'Avondale Mills' --to dbr:Avondale_Mills"},
+		[]cli.Flag{stringFlag("from", chooseLink), stringFlag("type", chooseType),
+			stringFlag("to", "link them to `LINK`", "link")},
 		func(c *cli.Context, choice *edit.Choice) (edit.Operation, error) {
 			if !c.IsSet("to") {
 				return edit.Operation{}, wrongUsage(c, "give the new link with --to")
@@ -101,15 +107,20 @@ func editKinds() []editKind {
 			return edit.Relink(to), cmp.Or(err, chooseByMeaning(choice, c.String("from"), c.String("type")))
 		},
 	}, {
-		"span", "move a mention to other words", "The new words are those that overlap the mention, or else their one place in the text.",
-		[]string{"gild edit span --doc 17 --text Salem --to Salem,Ore --absorb", "gild edit span --doc 17 --at 245 --to-at 245-254"},
-		[]cli.Flag{stringFlag("link", chooseLink), stringFlag("type", chooseType), stringFlag("to", "the mention's new `WORDS`"), stringFlag("to-at", "its new place, as `BEGIN[-END]`"),
+		"span", "move a mention to other words",
+		"The new words are those that overlap the mention, or else their one place in the text.",
+		[]string{"gild edit span --doc 17 --text Salem --to Salem,Ore --absorb",
+			"gild edit span --doc 17 --at 245 --to-at 245-254"},
+		[]cli.Flag{stringFlag("link", chooseLink), stringFlag("type", chooseType),
+			stringFlag("to", "the mention's new `WORDS`"), stringFlag("to-at", "its new place, as `BEGIN[-END]`"),
 			&cli.BoolFlag{Name: "absorb", Usage: "remove the mentions that the new span takes in"}},
 		spanOperation,
 	}, {
-		"type", "give mentions another type", "A TYPE is a label (PER), an IRI, a name with a common prefix (dbo:Person), or none.\n" + howToChoose,
+		"type", "give mentions another type",
+		"A TYPE is a label (PER), an IRI, a name with a common prefix (dbo:Person), or none.\n" + howToChoose,
 		[]string{"gild edit type --link dbr:Reuters --to ORG", "gild edit type --from GPE --to LOC"},
-		[]cli.Flag{stringFlag("link", chooseLink), stringFlag("from", chooseType+", and replace only that type"), stringFlag("to", "give them the type `TYPE`", "type")},
+		[]cli.Flag{stringFlag("link", chooseLink), stringFlag("from", chooseType+", and replace only that type"),
+			stringFlag("to", "give them the type `TYPE`", "type")},
 		func(c *cli.Context, choice *edit.Choice) (edit.Operation, error) {
 			if c.String("to") == "" {
 				return edit.Operation{}, wrongUsage(c, "give the new type with --to; none takes the types away")
@@ -118,9 +129,11 @@ func editKinds() []editKind {
 			return edit.Retype(types), cmp.Or(err, chooseByMeaning(choice, c.String("link"), c.String("from")))
 		},
 	}, {
-		"nil", "say that the knowledge base lacks a mention's entity", "A NIL is named after its words, and NILs of one name are one entity.\n" + howToChoose,
+		"nil", "say that the knowledge base lacks a mention's entity",
+		"A NIL is named after its words, and NILs of one name are one entity.\n" + howToChoose,
 		[]string{"gild edit nil --doc 36 --text Reuter", "gild edit nil --link dbr:Conserv --name Conserv_SpA"},
-		[]cli.Flag{stringFlag("link", chooseLink, "from"), stringFlag("type", chooseType), stringFlag("name", "call the entity `NAME`")},
+		[]cli.Flag{stringFlag("link", chooseLink, "from"), stringFlag("type", chooseType),
+			stringFlag("name", "call the entity `NAME`")},
 		func(c *cli.Context, choice *edit.Choice) (edit.Operation, error) {
 			to := edit.Target{NILs: []string{""}}
 			if c.String("name") != "" {
@@ -130,10 +143,13 @@ func editKinds() []editKind {
 		},
 	}, {
 		"text", "change a text, and carry its mentions along", "A mention whose words are all deleted is removed.",
-		[]string{"gild edit text --doc 17 --text acquistion --to acquisition", "gild edit text --doc 17 --file corrected.txt"},
-		[]cli.Flag{stringFlag("from", "the same as --text `WORDS`"), stringFlag("to", "put `WORDS` in their place", "with"), stringFlag("file", "take the whole text from `FILE`")},
+		[]string{"gild edit text --doc 17 --text acquistion --to acquisition",
+			"gild edit text --doc 17 --file corrected.txt"},
+		[]cli.Flag{stringFlag("from", "the same as --text `WORDS`"), stringFlag("to", "put `WORDS` in their place",
+			"with"), stringFlag("file", "take the whole text from `FILE`")},
 		func(c *cli.Context, choice *edit.Choice) (edit.Operation, error) {
-			if choice.Words = cmp.Or(choice.Words, c.String("from")); !c.IsSet("to") {
+			choice.Words = cmp.Or(choice.Words, c.String("from"))
+			if !c.IsSet("to") {
 				return edit.Operation{}, wrongUsage(c, "give the new words with --to; '' deletes the old ones")
 			}
 			return edit.Replace(c.String("to")), needWords(c, choice)
@@ -142,7 +158,8 @@ func editKinds() []editKind {
 }
 
 func chooseByMeaning(choice *edit.Choice, link, entityType string) (err error) {
-	if choice.Type = entityType; link != "" {
+	choice.Type = entityType
+	if link != "" {
 		choice.Link, err = edit.ParsePattern(link)
 	}
 	return err
@@ -184,7 +201,8 @@ func spanOperation(c *cli.Context, choice *edit.Choice) (edit.Operation, error) 
 	} else if c.String("to") == "" {
 		err = wrongUsage(c, "give the new words with --to, or their place with --to-at")
 	}
-	return edit.Move(c.String("to"), at, c.Bool("absorb")), cmp.Or(err, chooseByMeaning(choice, c.String("link"), c.String("type")))
+	return edit.Move(c.String("to"), at, c.Bool("absorb")),
+		cmp.Or(err, chooseByMeaning(choice, c.String("link"), c.String("type")))
 }
 
 func readChoice(c *cli.Context) (choice edit.Choice, err error) {
@@ -193,7 +211,8 @@ func readChoice(c *cli.Context) (choice edit.Choice, err error) {
 			return choice, wrongUsage(c, "--%s is empty", name)
 		}
 	}
-	choice = edit.Choice{Documents: c.StringSlice("doc"), Words: c.String("text"), Nth: c.IntSlice("nth"), All: c.Bool("all")}
+	choice = edit.Choice{Documents: c.StringSlice("doc"), Words: c.String("text"), Nth: c.IntSlice("nth"),
+		All: c.Bool("all")}
 	if c.IsSet("at") {
 		choice.At, err = edit.ParseAt(c.String("at"))
 	}
@@ -245,7 +264,8 @@ func (e *env) chosenSplit(all *corpus.Corpus) (*corpus.Corpus, error) {
 		return all, nil
 	}
 	if !slices.Contains(all.Splits(), split) {
-		return nil, problem.New("there is no split %q", split).Hint("the working tree has %s", cmp.Or(strings.Join(all.Splits(), ", "), "no documents"))
+		return nil, problem.New("there is no split %q", split).
+			Hint("the working tree has %s", cmp.Or(strings.Join(all.Splits(), ", "), "no documents"))
 	}
 	return all.Only(split), nil
 }

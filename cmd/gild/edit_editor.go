@@ -33,13 +33,15 @@ func (e *env) editInEditor(c *cli.Context) error {
 		return err
 	}
 	d, err := workingDocument(r, c.Args().First())
-	if meant := problem.Nearest(c.Args().First(), subcommandNames(c)); err != nil && meant != "" && len(c.Args().First()) > 2 {
+	if meant := problem.Nearest(c.Args().First(), subcommandNames(c)); err != nil && meant != "" &&
+		len(c.Args().First()) > 2 {
 		return problem.New("%w", err).Hint("did you mean `gild edit %s`?", meant)
 	} else if err != nil {
 		return err
 	}
 	if d.NoText {
-		return problem.New("document %s has no text to mark up", d.Name).Hint("the subcommands of `gild edit` change its mentions by --at")
+		return problem.New("document %s has no text to mark up", d.Name).
+			Hint("the subcommands of `gild edit` change its mentions by --at")
 	}
 	markup := edit.Markup(d)
 	file, err := e.draftFile(r, d, markup)
@@ -65,7 +67,9 @@ func (e *env) editInEditor(c *cli.Context) error {
 	}
 	if saved, readErr := os.ReadFile(file); err != nil && readErr == nil && string(saved) != markup {
 		hint := strings.TrimPrefix(problem.HintOf(err)+"\n", "\n")
-		return problem.New("%w", err).Hint("%syour edit is kept in %s; `gild edit %s` takes it up again, and --discard drops it", hint, file, c.Args().First())
+		return problem.New("%w", err).
+			Hint("%syour edit is kept in %s; `gild edit %s` takes it up again, and --discard drops it", hint, file,
+				c.Args().First())
 	} else if err == nil && c.Bool("dry-run") && edited != markup {
 		e.Notef("Your edit is kept; `gild edit %s` takes it up again.", c.Args().First())
 		return nil
@@ -131,7 +135,8 @@ func (e *env) draftFile(r *repo.Repo, d *corpus.Document, markup string) (string
 func (e *env) runEditor(file string) (string, error) {
 	editor := cmp.Or(os.Getenv("GILD_EDITOR"), os.Getenv("VISUAL"), os.Getenv("EDITOR"))
 	if editor == "" && !render.IsTerminal(e.stdin) {
-		return "", problem.New("no editor is set, and there is no terminal").Hint("set EDITOR, or use a subcommand of `gild edit`")
+		return "", problem.New("no editor is set, and there is no terminal").
+			Hint("set EDITOR, or use a subcommand of `gild edit`")
 	}
 	args := []string{"sh", "-c", cmp.Or(editor, "vi") + ` "$@"`, "editor", file}
 	if runtime.GOOS == "windows" {
@@ -147,7 +152,8 @@ func (e *env) runEditor(file string) (string, error) {
 	command.Stdin, command.Stdout, command.Stderr = e.stdin, e.Results.Target, e.Notes.Target
 	defer e.Pause()()
 	if err := command.Run(); err != nil {
-		return "", problem.New("the editor %q failed, and nothing was changed: %w", cmp.Or(editor, args[0]), err).Hint("EDITOR names the editor")
+		return "", problem.New("the editor %q failed, and nothing was changed: %w", cmp.Or(editor, args[0]), err).
+			Hint("EDITOR names the editor")
 	}
 	data, err := os.ReadFile(file)
 	if err != nil {

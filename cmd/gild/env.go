@@ -30,7 +30,8 @@ type env struct {
 }
 
 func newEnv(stdin io.Reader, stdout, stderr io.Writer) *env {
-	e := &env{Printer: render.NewPrinter(stdout, stderr), stdin: stdin, warnings: new(problem.Warnings), gate: new(source.Gate)}
+	e := &env{Printer: render.NewPrinter(stdout, stderr), stdin: stdin, warnings: new(problem.Warnings),
+		gate: new(source.Gate)}
 	e.repo = sync.OnceValues(func() (*repo.Repo, error) {
 		r, err := repo.Open(".")
 		if err != nil {

@@ -23,11 +23,13 @@ func exportCommand(e *env) *cli.Command {
 		Usage: "write a corpus in another format",
 		Description: examples("What the format cannot hold is counted and listed; --strict refuses to lose anything.\n"+
 			"PATH.gild.json says which version it is. With a pattern, PATH is a folder that gets one result for each matching tag."+formatList(),
-			"gild export v1.1 -o reuters.ttl", "gild export v1.0+nomin --split test --format conll -o -", "gild export --format brat -o review", "gild export 'v1.0+noise-*' -o variants"),
+			"gild export v1.1 -o reuters.ttl", "gild export v1.0+nomin --split test --format conll -o -",
+			"gild export --format brat -o review", "gild export 'v1.0+noise-*' -o variants"),
 		Flags: readFlags(
 			outputFlag("write to `PATH`; - is standard output"),
 			&cli.StringFlag{Name: "format", Usage: "write `FORMAT` (default: by PATH's extension, else nif)"},
-			&cli.StringFlag{Name: "scheme", Usage: "write CoNLL tags in `SCHEME`: io, iob1, iob2, iobes or bilou (default: as imported, else iob2)"},
+			&cli.StringFlag{Name: "scheme",
+				Usage: "write CoNLL tags in `SCHEME`: io, iob1, iob2, iobes or bilou (default: as imported, else iob2)"},
 			&cli.StringFlag{Name: "expect", Usage: "refuse unless the fingerprint starts with `FINGERPRINT`"},
 		),
 		Action: arguments(0, 1, e.export),
@@ -43,7 +45,8 @@ type written struct {
 
 func (e *env) printWritten(results ...written) {
 	for _, w := range results {
-		e.Printf("Wrote %s to %s: %s, fingerprint %s.", w.Version, w.Path, render.DescribeCounts(w.Counts), render.ShortFingerprint(w.Fingerprint))
+		e.Printf("Wrote %s to %s: %s, fingerprint %s.", w.Version, w.Path, render.DescribeCounts(w.Counts),
+			render.ShortFingerprint(w.Fingerprint))
 	}
 }
 
@@ -61,7 +64,8 @@ func (e *env) export(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	opts, results := export.Options{Scheme: c.String("scheme"), Strict: c.Bool("strict"), Warnings: e.warnings}, make([]written, len(specs))
+	opts, results := export.Options{Scheme: c.String("scheme"), Strict: c.Bool("strict"), Warnings: e.warnings},
+		make([]written, len(specs))
 	for i, spec := range specs {
 		s, target, err := e.openForExport(c, spec)
 		if err != nil {
@@ -96,7 +100,8 @@ func (e *env) openForExport(c *cli.Context, spec string) (s *source.Source, targ
 			return nil, target, err
 		}
 		if want := strings.ToLower(c.String("expect")); want == "" || !strings.HasPrefix(summary.Fingerprint, want) {
-			return nil, target, answerNo(problem.New("%s has the fingerprint %s, not %s", s.Name, summary.Fingerprint, want).
+			return nil, target, answerNo(problem.New("%s has the fingerprint %s, not %s", s.Name,
+				summary.Fingerprint, want).
 				Hint("nothing was written; if this repository has that version, `gild export %s` gives it", want))
 		}
 	}

@@ -29,7 +29,8 @@ func fsckCommand(e *env) *cli.Command {
 			if err := e.report(health, func() { e.printHealth(health) }); err != nil || health.Sound {
 				return err
 			}
-			return answerNo(problem.New("the repository is damaged").Hint("keep a copy of this folder; then clone the corpus again, and import what only this working tree has"))
+			return answerNo(problem.New("the repository is damaged").
+				Hint("keep a copy of this folder; then clone the corpus again, and import what only this working tree has"))
 		}),
 	}
 }
@@ -49,7 +50,8 @@ func (e *env) printHealth(h repo.Health) {
 		for _, document := range v.Documents {
 			lost = append(lost, "document "+document)
 		}
-		if lost = append(lost, v.Files...); len(lost) > listedLosses {
+		lost = append(lost, v.Files...)
+		if len(lost) > listedLosses {
 			lost = append(lost[:listedLosses], "and "+render.Number(len(lost)-listedLosses)+" more")
 		}
 		e.Printf("version %s has lost %s", render.Bold(v.Name), cmp.Or(strings.Join(lost, ", "), "all its files"))

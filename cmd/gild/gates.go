@@ -13,7 +13,8 @@ import (
 
 // allowTextFlag is for a command whose JSON or files may quote the text.
 func allowTextFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "allow-text", Usage: "quote the text in JSON and files even under text_redistributable: false"}
+	return &cli.BoolFlag{Name: "allow-text",
+		Usage: "quote the text in JSON and files even under text_redistributable: false"}
 }
 
 // withholds reports whether the text must be left out of what is passed on, and says so once.
@@ -21,7 +22,8 @@ func (e *env) withholds() bool {
 	if !e.gate.Withholds() {
 		return false
 	}
-	if !e.saidWithheld && slices.ContainsFunc(e.cli.Command.Flags, func(f cli.Flag) bool { return f.Names()[0] == "allow-text" }) {
+	if !e.saidWithheld && slices.ContainsFunc(e.cli.Command.Flags,
+		func(f cli.Flag) bool { return f.Names()[0] == "allow-text" }) {
 		e.Notef("The text is left out, since text_redistributable is false; --allow-text quotes it.")
 	}
 	e.saidWithheld = true

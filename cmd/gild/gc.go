@@ -15,9 +15,10 @@ func init() { register(gcCommand) }
 func gcCommand(e *env) *cli.Command {
 	return &cli.Command{
 		Name: "gc", Category: careCategory,
-		Usage:       "pack the repository into one file",
-		Description: examples("Checks all objects and puts them into one pack. It deletes none, so undo keeps working.", "gild gc"),
-		Flags:       []cli.Flag{jsonFlag()},
+		Usage: "pack the repository into one file",
+		Description: examples("Checks all objects and puts them into one pack. It deletes none, so undo keeps working.",
+			"gild gc"),
+		Flags: []cli.Flag{jsonFlag()},
 		Action: e.inRepo(0, 0, func(c *cli.Context, r *repo.Repo) error {
 			packed, err := r.GC(c.Context)
 			if err != nil {
@@ -29,7 +30,8 @@ func gcCommand(e *env) *cli.Command {
 					return
 				}
 				e.Printf("Packed %s and %s into one pack: %s, from %s.",
-					render.Count(packed.Loose, "loose object"), render.Count(packed.Packs, "pack"), describeSize(packed.BytesAfter), describeSize(packed.BytesBefore))
+					render.Count(packed.Loose, "loose object"), render.Count(packed.Packs, "pack"),
+					describeSize(packed.BytesAfter), describeSize(packed.BytesBefore))
 			})
 		}),
 	}

@@ -22,8 +22,9 @@ func init() { register(gitDriverCommand) }
 func gitDriverCommand(e *env) *cli.Command {
 	return &cli.Command{
 		Name: "git-driver", Category: careCategory,
-		Usage:       "let plain git merge and compare by mention",
-		Description: examples("`gild init` and `gild clone` set this up. After `git clone`, run install once.", "gild git-driver install"),
+		Usage: "let plain git merge and compare by mention",
+		Description: examples("`gild init` and `gild clone` set this up. After `git clone`, run install once.",
+			"gild git-driver install"),
 		Subcommands: []*cli.Command{{
 			Name: "install", Usage: "name gild as this repository's merge and diff driver",
 			Description: examples("Writes .git/config and .git/info/attributes.", "gild git-driver install"),
@@ -35,13 +36,16 @@ func gitDriverCommand(e *env) *cli.Command {
 				return nil
 			}),
 		}, {
-			Name: "merge", ArgsUsage: "BASE OURS THEIRS PATH", Usage: "merge three states of the file at PATH into OURS, as git asks",
-			Description: examples("Exits with 1 on conflicts, and leaves our side there.", "gild git-driver merge base.ttl ours.ttl theirs.ttl corpus/all/14.ttl"),
-			Action:      arguments(4, 4, e.mergeForGit),
+			Name: "merge", ArgsUsage: "BASE OURS THEIRS PATH",
+			Usage: "merge three states of the file at PATH into OURS, as git asks",
+			Description: examples("Exits with 1 on conflicts, and leaves our side there.",
+				"gild git-driver merge base.ttl ours.ttl theirs.ttl corpus/all/14.ttl"),
+			Action: arguments(4, 4, e.mergeForGit),
 		}, {
 			Name: "text", ArgsUsage: "FILE", Usage: "print a document with one short line for each mention, as git asks",
-			Description: examples("A file that is no document is printed as it is.", "gild git-driver text corpus/all/14.ttl"),
-			Action:      arguments(1, 1, e.textForGit),
+			Description: examples("A file that is no document is printed as it is.",
+				"gild git-driver text corpus/all/14.ttl"),
+			Action: arguments(1, 1, e.textForGit),
 		}},
 	}
 }

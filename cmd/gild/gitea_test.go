@@ -89,7 +89,8 @@ func startGitea(t *testing.T) *giteaHost {
 	go func() { _ = cmd.Wait(); close(ended) }()
 	t.Cleanup(func() {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
-		if <-ended; t.Failed() {
+		<-ended
+		if t.Failed() {
 			t.Log(log.String())
 		}
 		_ = os.RemoveAll(dir)

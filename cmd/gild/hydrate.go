@@ -29,14 +29,16 @@ func hydrateCommand(e *env) *cli.Command {
 			"gild hydrate aida.zip --text eng.train --text eng.testa --text eng.testb -o aida"),
 		Flags: []cli.Flag{
 			textFlag(), outputFlag("write to `PATH`: a new folder, a .zip or a .tar.gz"),
-			&cli.StringFlag{Name: "input-format", Aliases: []string{"format"}, Usage: "read your copy as `FORMAT`, whatever it looks like"}, jsonFlag(),
+			&cli.StringFlag{Name: "input-format", Aliases: []string{"format"},
+				Usage: "read your copy as `FORMAT`, whatever it looks like"}, jsonFlag(),
 		},
 		Action: arguments(1, 1, e.hydrate),
 	}
 }
 
 func textFlag() cli.Flag {
-	return &cli.StringSliceFlag{Name: "text", Usage: "take the texts that the release lacks from `SOURCE`, your own copy; may be repeated"}
+	return &cli.StringSliceFlag{Name: "text",
+		Usage: "take the texts that the release lacks from `SOURCE`, your own copy; may be repeated"}
 }
 
 // texts reads all that --text names. It returns nil if the flag is not given.

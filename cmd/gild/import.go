@@ -22,12 +22,14 @@ func importCommand(e *env) *cli.Command {
 			"An export comes back as an edit of the version that PATH.gild.json or --base names, so later fixes stay;\n"+
 			"where both changed one thing, that is a conflict, and the exit code is 1.\n"+
 			"What is odd in the input is stored as it is, with a warning.",
-			"gild import Reuters-128.ttl", "gild import train.ttl.gz --split train --replace", "gild import returned.conll --base v1.0",
+			"gild import Reuters-128.ttl", "gild import train.ttl.gz --split train --replace",
+			"gild import returned.conll --base v1.0",
 			"gild import --history ../oke-challenge data/task1.ttl"),
 		Flags: readFlags(&cli.BoolFlag{Name: "replace", Usage: "make each split exactly what the input holds"},
 			&cli.StringFlag{Name: "base", Usage: "take the input for an edit of `VERSION`"},
 			allowTextFlag(),
-			&cli.BoolFlag{Name: "history", Usage: "take a git repository and a path in it, and make each revision of that path a version"}),
+			&cli.BoolFlag{Name: "history",
+				Usage: "take a git repository and a path in it, and make each revision of that path a version"}),
 		Action: e.inRepo(1, many, e.importPaths),
 	}
 }
@@ -72,7 +74,8 @@ func (e *env) openBase(spec string) (*source.Source, error) {
 }
 
 func (e *env) printImported(result repo.Imported, first string) {
-	e.Printf("Imported %s (%s NIL) into %s.", render.DescribeCounts(result.Counts), render.Number(result.NIL), strings.Join(result.Splits, ", "))
+	e.Printf("Imported %s (%s NIL) into %s.", render.DescribeCounts(result.Counts), render.Number(result.NIL),
+		strings.Join(result.Splits, ", "))
 	if result.Added != result.Documents || result.Removed > 0 {
 		same := max(0, result.Documents-result.Added-result.Updated)
 		e.Printf("Documents: %s new, %s updated, %s removed, %s as they were.",

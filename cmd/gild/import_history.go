@@ -26,11 +26,13 @@ func (e *env) importHistory(c *cli.Context, r *repo.Repo) error {
 		e.Notef("%s %s, in %s", render.Yellow("warning:"), kind, render.Count(result.Oddities[kind], "version"))
 	}
 	for _, skipped := range result.Skipped {
-		e.Notef("%s passed over %s %q\n  %s", render.Yellow("warning:"), skipped.Commit.Short(), skipped.Subject, skipped.Error)
+		e.Notef("%s passed over %s %q\n  %s", render.Yellow("warning:"), skipped.Commit.Short(), skipped.Subject,
+			skipped.Error)
 	}
 	return e.report(result, func() {
 		e.Printf("Imported %s of %s as versions. The last has %s.",
-			render.Number(len(result.Versions)), render.Count(len(result.Versions)+len(result.Skipped), "revision"), render.DescribeCounts(result.Counts))
+			render.Number(len(result.Versions)), render.Count(len(result.Versions)+len(result.Skipped), "revision"),
+			render.DescribeCounts(result.Counts))
 		if len(result.Tags) > 0 {
 			e.Printf("Tags: %s.", strings.Join(result.Tags, ", "))
 		}

@@ -21,7 +21,8 @@ func initCommand(e *env) *cli.Command {
 			"gild init reuters --name Reuters-128", "gild init --ci github"),
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "name", Usage: "the corpus's `NAME` (default: the folder's)"},
-			&cli.StringFlag{Name: "ci", Usage: "write a workflow that lints and diffs each pull request on `HOST`: github or gitlab"},
+			&cli.StringFlag{Name: "ci",
+				Usage: "write a workflow that lints and diffs each pull request on `HOST`: github or gitlab"},
 			jsonFlag(),
 		},
 		Action: arguments(0, 1, e.init),
@@ -51,7 +52,8 @@ func (e *env) init(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if result["path"] = e.adopt(r).Root(); c.IsSet("ci") {
+	result["path"] = e.adopt(r).Root()
+	if c.IsSet("ci") {
 		if err := r.AddWorkflow(c.Context, c.String("ci")); err != nil {
 			return err
 		}
@@ -61,7 +63,8 @@ func (e *env) init(c *cli.Context) (err error) {
 			e.Printf("Made a repository in %s. Bring a corpus in with `gild import FILE`.", result["path"])
 		}
 		if c.IsSet("ci") {
-			e.Printf("Wrote %s. It builds gild from the git URL in the CI variable GILD_SOURCE: set that on the host.", result["workflow"])
+			e.Printf("Wrote %s. It builds gild from the git URL in the CI variable GILD_SOURCE: set that on the host.",
+				result["workflow"])
 		}
 	})
 }

@@ -31,14 +31,16 @@ func (w workplace) command(args ...string) *exec.Cmd {
 }
 
 func (w workplace) check(err error) {
-	if w.Helper(); err != nil {
+	w.Helper()
+	if err != nil {
 		w.Fatal(err)
 	}
 }
 
 func (w workplace) run(args ...string) string {
 	out, err := w.command(args...).CombinedOutput()
-	if w.Helper(); err != nil {
+	w.Helper()
+	if err != nil {
 		w.Fatalf("%v: %v\n%s", args, err, out)
 	}
 	return string(out)

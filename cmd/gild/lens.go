@@ -23,7 +23,8 @@ func lensCommand(e *env) *cli.Command {
 		Name: "lens", Category: deriveCategory,
 		Usage: "list, define and try lenses",
 		Description: examples("A lens turns a version into another: a style, a knowledge base, a filter. Write it after a SOURCE, with a +.",
-			"gild lens list", "gild lens report v1.0+nomin", "gild lens add wikidata --kind kb-migration --map sameas.nt.gz --to wikidata"),
+			"gild lens list", "gild lens report v1.0+nomin",
+			"gild lens add wikidata --kind kb-migration --map sameas.nt.gz --to wikidata"),
 		Subcommands: []*cli.Command{lensListCommand(e), lensAddCommand(e), lensReportCommand(e), lensSuggestCommand(e)},
 	}
 }
@@ -40,8 +41,9 @@ type listedLens struct {
 func lensListCommand(e *env) *cli.Command {
 	return &cli.Command{
 		Name: "list", ArgsUsage: "[VERSION]", Usage: "list the built-in lenses and the named ones",
-		Description: examples("A named lens comes from the version's own tree, and else from the working tree.", "gild lens list", "gild lens list v1.0"),
-		Flags:       []cli.Flag{jsonFlag()},
+		Description: examples("A named lens comes from the version's own tree, and else from the working tree.",
+			"gild lens list", "gild lens list v1.0"),
+		Flags: []cli.Flag{jsonFlag()},
 		Action: arguments(0, 1, func(c *cli.Context) error {
 			var list []listedLens
 			for _, b := range lens.BuiltIns() {
@@ -105,7 +107,8 @@ func lensReportCommand(e *env) *cli.Command {
 	return &cli.Command{
 		Name: "report", ArgsUsage: "SOURCE+LENS", Usage: "say what lenses change, drop and cannot decide",
 		Description: examples("Gives the counts and the list for each step, recorded or not, and records nothing.",
-			"gild lens report v1.0+nomax", "gild lens report corpus.ttl+nomin+no-nil --list", "gild lens report +no-coref --json"),
+			"gild lens report v1.0+nomax", "gild lens report corpus.ttl+nomin+no-nil --list",
+			"gild lens report +no-coref --json"),
 		Flags: readFlags(listFlag(), allowTextFlag()),
 		Action: arguments(1, 1, func(c *cli.Context) error {
 			opts := e.sourceOptions()
@@ -154,9 +157,11 @@ func (e *env) printLensReport(name, origin string, report lens.Report) {
 		if item.Review {
 			what = render.Yellow(what)
 		}
-		e.Printf("  %s %s \"%s\": %s", item.Document, item.Span, text.OneLine(item.Text), strings.TrimSuffix(what+": "+item.Detail, ": "))
+		e.Printf("  %s %s \"%s\": %s", item.Document, item.Span, text.OneLine(item.Text),
+			strings.TrimSuffix(what+": "+item.Detail, ": "))
 	}
-	if e.cli.Bool("list") && len(items) == 0 && len(report.Counts) > 0 || len(items) == shownItems && len(items) < len(report.Items) {
+	if e.cli.Bool("list") && len(items) == 0 && len(report.Counts) > 0 ||
+		len(items) == shownItems && len(items) < len(report.Items) {
 		e.Printf("  %s", render.Dim("`gild lens report "+name+" --list` lists all"))
 	}
 }

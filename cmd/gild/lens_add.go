@@ -30,17 +30,22 @@ func lensAddCommand(e *env) *cli.Command {
 			"gild lens add no-coref-fr --kind no-coref --pronouns il,elle,ils,elles"),
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "kind", Usage: "the `KIND`: " + strings.Join(lens.Kinds(), ", ")},
-			&cli.StringSliceFlag{Name: "map", Aliases: []string{"parts"}, Usage: "a `FILE` that maps entities (SSSOM, a table, JSON or RDF) or types, or a table of parts"},
+			&cli.StringSliceFlag{Name: "map", Aliases: []string{"parts"},
+				Usage: "a `FILE` that maps entities (SSSOM, a table, JSON or RDF) or types, or a table of parts"},
 			&cli.StringFlag{Name: "columns", Usage: "the two columns `A,B` of a wider table, by heading or number"},
 			sparqlFlag("ask the endpoint at `URL` for the mapping"),
-			&cli.BoolFlag{Name: "absent-is-deleted", Usage: "take an entity of which the endpoint says nothing for deleted"},
-			&cli.StringFlag{Name: "to", Usage: "migrate to the `NAMESPACE`: the start of an IRI, or wikidata, dbpedia or wikipedia"},
+			&cli.BoolFlag{Name: "absent-is-deleted",
+				Usage: "take an entity of which the endpoint says nothing for deleted"},
+			&cli.StringFlag{Name: "to",
+				Usage: "migrate to the `NAMESPACE`: the start of an IRI, or wikidata, dbpedia or wikipedia"},
 			&cli.StringFlag{Name: "kb", Usage: "the `NAME` of the resulting knowledge base, for METADATA.yaml"},
-			&cli.StringSliceFlag{Name: "for", Usage: "also look up the entities of this `SOURCE`, such as a system's output"},
+			&cli.StringSliceFlag{Name: "for",
+				Usage: "also look up the entities of this `SOURCE`, such as a system's output"},
 			&cli.StringFlag{Name: "style", Usage: "the `STYLE` of each type, as in METADATA.yaml"},
 			&cli.StringFlag{Name: "keep", Usage: "keep only the mentions of the types `A,B`"},
 			&cli.StringFlag{Name: "drop", Usage: "drop the mentions of the types `A,B`"},
-			&cli.StringFlag{Name: "pronouns", Usage: "the `WORDS` that are coreferences, with commas between, or a file of them"},
+			&cli.StringFlag{Name: "pronouns",
+				Usage: "the `WORDS` that are coreferences, with commas between, or a file of them"},
 			&cli.StringFlag{Name: "description", Usage: "a `TEXT` that says what the lens is for"},
 			&cli.BoolFlag{Name: "replace", Usage: "renew a lens of this name"},
 			strictFlag(), jsonFlag(),
@@ -122,9 +127,11 @@ func (e *env) mappingFiles(c *cli.Context) ([]*kb.File, error) {
 		if info, err := os.Stat(name); err != nil {
 			return nil, problem.New("cannot read the mapping: %w", err).Hint("check the path")
 		} else if !info.Mode().IsRegular() {
-			return nil, problem.New("%s is no plain file, and a mapping is read once for each step of its chains", name).Hint("name the file itself; it may be packed with gzip or bzip2")
+			return nil, problem.New("%s is no plain file, and a mapping is read once for each step of its chains",
+				name).Hint("name the file itself; it may be packed with gzip or bzip2")
 		}
-		files = append(files, &kb.File{File: format.OnDisk(name, filepath.Base(name)), Columns: columns, Warnings: e.warnings})
+		files = append(files, &kb.File{File: format.OnDisk(name, filepath.Base(name)), Columns: columns,
+			Warnings: e.warnings})
 	}
 	return files, nil
 }
@@ -143,7 +150,8 @@ func definitionOf(c *cli.Context, files []*kb.File) (def lens.Definition, err er
 	}
 	ok := false
 	if def.Style, ok = metadata.ParseStyles(c.String("style")); !ok && c.IsSet("style") {
-		return def, wrongUsage(c, `--style takes NOMIN, NOMAX or OMAX, or one for each type, as in "GEO: OMAX, default: NOMIN"`)
+		return def, wrongUsage(c,
+			`--style takes NOMIN, NOMAX or OMAX, or one for each type, as in "GEO: OMAX, default: NOMIN"`)
 	}
 	if c.IsSet("to") {
 		def.To, err = kb.ParseNamespace(c.String("to"))
@@ -160,7 +168,8 @@ func definitionOf(c *cli.Context, files []*kb.File) (def lens.Definition, err er
 	return def, nil
 }
 
-func (e *env) gatherMapping(c *cli.Context, r *repo.Repo, def *lens.Definition, files []*kb.File) ([]byte, map[string]int, error) {
+func (e *env) gatherMapping(c *cli.Context, r *repo.Repo, def *lens.Definition,
+	files []*kb.File) ([]byte, map[string]int, error) {
 	var sources []kb.Source
 	for _, f := range files {
 		sources, def.Sources = append(sources, f), append(def.Sources, f.Path)
@@ -196,7 +205,8 @@ func checkOtherLens(c *cli.Context, r *repo.Repo, def lens.Definition, files []*
 func commaList(typed string) []string {
 	var items []string
 	for item := range strings.SplitSeq(typed, ",") {
-		if item = strings.TrimSpace(item); item != "" {
+		item = strings.TrimSpace(item)
+		if item != "" {
 			items = append(items, item)
 		}
 	}

@@ -24,13 +24,17 @@ func lensSuggestCommand(e *env) *cli.Command {
 		Description: examples("Finds the names within each mention that the corpus links elsewhere; nomax and omax read the table\n"+
 			"from "+lens.PartsPath+". With --sparql, it asks for entities that have a NIL's words as their label; that\n"+
 			"table is a mapping for a lens of the kind kb-evolution. Delete the rows that are wrong before you use either.",
-			"gild lens suggest v1.0 -o "+lens.PartsPath, "gild lens suggest --sparql https://dbpedia.org/sparql -o new.tsv"),
-		Flags: readFlags(outputFlag("write the table to a new `FILE`"), sparqlFlag("suggest links for NIL mentions from the endpoint at `URL`"),
-			&cli.StringFlag{Name: "language", Usage: "the `CODE` of the labels' language (default: the corpus's, or en)"}, allowTextFlag()),
+			"gild lens suggest v1.0 -o "+lens.PartsPath,
+			"gild lens suggest --sparql https://dbpedia.org/sparql -o new.tsv"),
+		Flags: readFlags(outputFlag("write the table to a new `FILE`"),
+			sparqlFlag("suggest links for NIL mentions from the endpoint at `URL`"),
+			&cli.StringFlag{Name: "language",
+				Usage: "the `CODE` of the labels' language (default: the corpus's, or en)"}, allowTextFlag()),
 		Action: arguments(0, 1, func(c *cli.Context) error {
 			target := strings.TrimPrefix(c.String("output"), "-")
 			if _, err := os.Lstat(c.String("output")); err == nil {
-				return problem.New("%s is there already, and may hold your review", c.String("output")).Hint("write the draft to another file, or delete this one")
+				return problem.New("%s is there already, and may hold your review", c.String("output")).
+					Hint("write the draft to another file, or delete this one")
 			}
 			suggestions, err := e.suggest(c)
 			if err != nil {
@@ -41,13 +45,16 @@ func lensSuggestCommand(e *env) *cli.Command {
 				return e.report(suggestions, func() { e.Printf("%s", strings.TrimSuffix(string(table), "\n")) })
 			}
 			if e.gate.Withholds() {
-				return problem.New("the table is made of the mentions' words, and text_redistributable is false").Hint("give --allow-text to write it")
+				return problem.New("the table is made of the mentions' words, and text_redistributable is false").
+					Hint("give --allow-text to write it")
 			}
-			if err := archive.WriteFile(c.String("output"), func(w io.Writer) error { _, err := w.Write(table); return err }); err != nil {
+			if err := archive.WriteFile(c.String("output"),
+				func(w io.Writer) error { _, err := w.Write(table); return err }); err != nil {
 				return err
 			}
 			return e.report(suggestions, func() {
-				e.Printf("Drafted %s in %s. Delete those that are wrong, and add what is missing.", render.Count(len(suggestions), "row"), c.String("output"))
+				e.Printf("Drafted %s in %s. Delete those that are wrong, and add what is missing.",
+					render.Count(len(suggestions), "row"), c.String("output"))
 			})
 		}),
 	}
@@ -65,9 +72,10 @@ func (e *env) suggest(c *cli.Context) ([]lens.Suggestion, error) {
 	var found []lens.Suggestion
 	if c.IsSet("sparql") {
 		language := cmp.Or(c.String("language"), append(commaList(s.Meta.Text(metadata.Language)), "en")[0])
-		found, err = lens.SuggestLinks(c.Context, documents, func(ctx context.Context, labels []string) (map[string][]string, error) {
-			return e.endpoint().Labelled(ctx, labels, strings.ToLower(language))
-		})
+		found, err = lens.SuggestLinks(c.Context, documents,
+			func(ctx context.Context, labels []string) (map[string][]string, error) {
+				return e.endpoint().Labelled(ctx, labels, strings.ToLower(language))
+			})
 	} else {
 		found, err = lens.SuggestParts(c.Context, documents)
 	}

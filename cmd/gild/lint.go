@@ -23,11 +23,14 @@ func lintCommand(e *env) *cli.Command {
 	return &cli.Command{
 		Name: "lint", Category: judgeCategory, ArgsUsage: "[SOURCE]",
 		Usage: "find wrong offsets, broken style, ragged boundaries and inconsistent links",
-		Description: examples("Ends with 1 if there are errors. "+lint.ConfigName+" in the tree switches rules and holds the findings that were silenced.",
-			"gild lint", "gild lint corpus.ttl --no-grammar", "gild lint --fix && gild diff", "gild lint --since v1.0 --format sarif > lint.sarif",
+		Description: examples("Ends with 1 if there are errors. "+lint.ConfigName+
+			" in the tree switches rules and holds the findings that were silenced.",
+			"gild lint", "gild lint corpus.ttl --no-grammar", "gild lint --fix && gild diff",
+			"gild lint --since v1.0 --format sarif > lint.sarif",
 			"gild lint --format csv > fixes.csv", `gild lint --silence 3fa2c1d09b7e --reason "a title"`),
 		Flags: readFlags(
-			&cli.StringFlag{Name: "format", Usage: "print `FORMAT`: text, json, sarif or csv (the doubtful fixes, as a table for gild apply)"},
+			&cli.StringFlag{Name: "format",
+				Usage: "print `FORMAT`: text, json, sarif or csv (the doubtful fixes, as a table for gild apply)"},
 			&cli.BoolFlag{Name: "fix", Usage: "make the safe repairs in the working tree"},
 			&cli.StringFlag{Name: "since", Usage: "show only the findings that `VERSION` does not have"},
 			&cli.StringSliceFlag{Name: "only", Usage: "run only these `RULES` or groups, separated by commas"},
@@ -36,9 +39,12 @@ func lintCommand(e *env) *cli.Command {
 			&cli.BoolFlag{Name: "no-grammar", Usage: "leave out the grammar rules, which take the longest"},
 			&cli.StringFlag{Name: "style", Usage: "check against `STYLE`, such as NOMIN, instead of the declared one"},
 			&cli.StringSliceFlag{Name: "kb", Usage: "a mapping or dump `FILE` of the knowledge base; may be repeated"},
-			&cli.StringSliceFlag{Name: "parse", Usage: "tags and dependency parses of the texts, as a CoNLL-U `FILE`; may be repeated"},
-			&cli.StringFlag{Name: "system", Usage: "a linker's output, as a `SOURCE`, to find mentions that the corpus lacks"},
-			&cli.StringSliceFlag{Name: "silence", Usage: "silence the findings with these `IDS` for good, in " + lint.ConfigName},
+			&cli.StringSliceFlag{Name: "parse",
+				Usage: "tags and dependency parses of the texts, as a CoNLL-U `FILE`; may be repeated"},
+			&cli.StringFlag{Name: "system",
+				Usage: "a linker's output, as a `SOURCE`, to find mentions that the corpus lacks"},
+			&cli.StringSliceFlag{Name: "silence",
+				Usage: "silence the findings with these `IDS` for good, in " + lint.ConfigName},
 			&cli.StringFlag{Name: "reason", Usage: "with --silence, record `WHY`"},
 			allowTextFlag(),
 			&cli.BoolFlag{Name: "list", Usage: "list the rules, and check nothing"},
@@ -57,7 +63,8 @@ func lintOutput(c *cli.Context) (output string, err error) {
 	output = cmp.Or(strings.ToLower(c.String("format")), "text")
 	switch {
 	case !slices.Contains([]string{"text", "json", "sarif", "csv"}, output):
-		err = problem.New("--format cannot be %q", output).Hint("it is text, json, sarif or csv; --input-format names the format of SOURCE")
+		err = problem.New("--format cannot be %q", output).
+			Hint("it is text, json, sarif or csv; --input-format names the format of SOURCE")
 	case c.Bool("json") && c.IsSet("format") && output != "json":
 		err = wrongUsage(c, "--json and --format %s exclude each other", output)
 	case (c.Bool("fix") || c.IsSet("silence")) && c.NArg() > 0:
@@ -185,7 +192,8 @@ func (e *env) lintSource(spec string, opts lint.Options) (*source.Source, lint.O
 
 // reportedAsFindings are the readers' warnings that a rule has a finding for.
 var reportedAsFindings = []string{
-	"missing context", "two anchors on one mention", "offsets do not match their words", "span outside the text", "mention without offsets", "two texts for one document",
+	"missing context", "two anchors on one mention", "offsets do not match their words", "span outside the text",
+	"mention without offsets", "two texts for one document",
 }
 
 func (e *env) runLint(s *source.Source, opts lint.Options) (*lint.Report, error) {
@@ -225,11 +233,16 @@ func (e *env) silence(report *lint.Report) error {
 	var chosen []lint.Finding
 	for _, id := range listed(e.cli, "silence") {
 		const shortest = 6
-		i := slices.IndexFunc(report.Findings, func(f lint.Finding) bool { return len(id) >= shortest && strings.HasPrefix(f.ID, id) })
+		i := slices.IndexFunc(report.Findings, func(f lint.Finding) bool {
+			return len(id) >= shortest && strings.HasPrefix(f.ID, id)
+		})
 		if i < 0 {
-			return problem.New("no finding has the id %q", id).Hint("`gild lint` prints each finding's id; give the same flags here as there. It may be silenced already")
+			return problem.New("no finding has the id %q", id).
+				Hint("`gild lint` prints each finding's id; give the same flags here as there. It may be silenced already")
 		}
-		if slices.ContainsFunc(report.Findings, func(f lint.Finding) bool { return strings.HasPrefix(f.ID, id) && f.ID != report.Findings[i].ID }) {
+		if slices.ContainsFunc(report.Findings, func(f lint.Finding) bool {
+			return strings.HasPrefix(f.ID, id) && f.ID != report.Findings[i].ID
+		}) {
 			return problem.New("several findings have an id that starts with %s", id).Hint("give the whole id")
 		}
 		chosen = append(chosen, report.Findings[i])
@@ -262,7 +275,8 @@ func (e *env) listRules() error {
 	if err != nil {
 		return err
 	}
-	rules, rows := lint.Rules(), [][]string{{render.Bold("group"), render.Bold("rule"), render.Bold("severity"), render.Bold("finds")}}
+	rules, rows := lint.Rules(),
+		[][]string{{render.Bold("group"), render.Bold("rule"), render.Bold("severity"), render.Bold("finds")}}
 	for i, rule := range rules {
 		rules[i].Severity = config.Severity(rule)
 		rows = append(rows, []string{string(rule.Group), rule.Name, string(rules[i].Severity), rule.Summary})

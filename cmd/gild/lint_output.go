@@ -43,11 +43,13 @@ func (e *env) printLintSummary(r lintResult) {
 			render.Bold(string(f.Style)), render.Number(f.Overlapping), render.Number(f.Split), render.Number(f.Whole))
 	}
 	if len(r.Fixed) > 0 {
-		e.Printf("Made %s: %s. `gild diff` shows them, and `gild undo` takes them back.", render.Count(len(r.Fixed), "repair"), render.ByRule(r.Fixed))
+		e.Printf("Made %s: %s. `gild diff` shows them, and `gild undo` takes them back.",
+			render.Count(len(r.Fixed), "repair"), render.ByRule(r.Fixed))
 	} else if e.cli.Bool("fix") {
 		e.Printf("There was nothing safe to repair.")
 	}
-	line := render.Count(r.Errors, "error") + " and " + render.Count(r.Warnings, "warning") + " in " + render.Count(r.Documents, "document")
+	line := render.Count(r.Errors, "error") + " and " + render.Count(r.Warnings, "warning") + " in " +
+		render.Count(r.Documents, "document")
 	if len(r.Findings) > 0 {
 		line += ": " + render.ByRule(r.Findings)
 	}

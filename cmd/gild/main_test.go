@@ -93,7 +93,8 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 		ts.Check(ts.Exec("git", "fsck", "--strict", "--no-dangling"))
 		ts.Check(ts.Exec("git", "status", "--porcelain"))
 		clean := strconv.FormatBool(ts.ReadFile("stdout") == "")
-		if ts.Check(ts.Exec("gild", "status", "--json")); jsonAt(ts, "clean") != clean {
+		ts.Check(ts.Exec("gild", "status", "--json"))
+		if jsonAt(ts, "clean") != clean {
 			ts.Fatalf("git says clean=%s, and gild does not", clean)
 		}
 	},

@@ -53,10 +53,11 @@ func mergeCommand(e *env) *cli.Command {
 func pickCommand(e *env) *cli.Command {
 	return &cli.Command{
 		Name: "pick", Aliases: []string{"cherry-pick"}, Category: fixCategory, ArgsUsage: "VERSION",
-		Usage:       "repeat one version's changes here",
-		Description: examples("Takes what VERSION changed against its first parent, and keeps its author.", "gild pick fork/main~2"),
-		Flags:       mergeFlags(abortFlag(), jsonFlag()),
-		Action:      e.step((*repo.Repo).Pick),
+		Usage: "repeat one version's changes here",
+		Description: examples("Takes what VERSION changed against its first parent, and keeps its author.",
+			"gild pick fork/main~2"),
+		Flags:  mergeFlags(abortFlag(), jsonFlag()),
+		Action: e.step((*repo.Repo).Pick),
 	}
 }
 
@@ -70,7 +71,8 @@ func revertCommand(e *env) *cli.Command {
 	}
 }
 
-func (e *env) step(action func(*repo.Repo, context.Context, string, repo.MergeOptions) (repo.Merged, error)) cli.ActionFunc {
+func (e *env) step(action func(*repo.Repo, context.Context, string,
+	repo.MergeOptions) (repo.Merged, error)) cli.ActionFunc {
 	return e.merging(func(c *cli.Context, r *repo.Repo, opts repo.MergeOptions) (repo.Merged, error) {
 		return action(r, c.Context, c.Args().First(), opts)
 	})
@@ -97,7 +99,8 @@ func (e *env) merging(action func(*cli.Context, *repo.Repo, repo.MergeOptions) (
 }
 
 func (e *env) mergeOptions(c *cli.Context) (opts repo.MergeOptions, err error) {
-	opts = repo.MergeOptions{Message: c.String("message"), Author: c.String("author"), NoFastForward: c.Bool("no-ff"), Prefer: merge.Side(c.String("prefer"))}
+	opts = repo.MergeOptions{Message: c.String("message"), Author: c.String("author"), NoFastForward: c.Bool("no-ff"),
+		Prefer: merge.Side(c.String("prefer"))}
 	if opts.Prefer != "" && opts.Prefer != merge.Ours && opts.Prefer != merge.Theirs {
 		return opts, wrongUsage(c, "--prefer takes ours or theirs, not %q", opts.Prefer)
 	}
@@ -115,13 +118,16 @@ func (e *env) abort(c *cli.Context, r *repo.Repo) error {
 	if err != nil {
 		return err
 	}
-	return e.report(map[string]string{"aborted": description}, func() { e.Printf("Dropped `%s`: the working tree is as it was before.", description) })
+	return e.report(map[string]string{"aborted": description}, func() {
+		e.Printf("Dropped `%s`: the working tree is as it was before.", description)
+	})
 }
 
 // reportMerge prints a result that holds a merge, after what before prints. With conflicts the answer is no.
 func (e *env) reportMerge(result any, m repo.Merged, before func()) error {
 	err := e.report(result, func() {
-		switch before(); m.Outcome {
+		before()
+		switch m.Outcome {
 		case repo.UpToDate:
 			e.Printf("Nothing to do: this version is up to date with that.")
 		case repo.FastForwarded:

@@ -34,7 +34,8 @@ func (e *env) meta(c *cli.Context, r *repo.Repo) error {
 	}
 	key, meta := metadata.CanonicalKey(c.Args().First()), work.Meta
 	if meant := metadata.Misspelt(key); meant != "" && meta.Get(key) == nil && !c.Bool("force") {
-		return problem.New("%s is no key of METADATA.yaml", key).Hint("did you mean %s? --force sets a key of your own", meant)
+		return problem.New("%s is no key of METADATA.yaml", key).
+			Hint("did you mean %s? --force sets a key of your own", meant)
 	}
 	switch {
 	case c.Bool("unset") && c.NArg() != 1:

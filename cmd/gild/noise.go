@@ -21,15 +21,18 @@ func noiseCommand(e *env) *cli.Command {
 		Usage: "record variants with noisy mention boundaries",
 		Description: examples("At level L, L% of the mentions outside the test split grow by a token (Andrade et al. 2023).\n"+
 			"The default is the paper's grid of 100 variants.",
-			"gild noise v1.1", "gild noise v1.1 --levels 10,50 --instances 2", "gild noise v1.1 --levels 30 --tokens 3 --shrink --splits train"),
-		Flags:  append(gridFlags(), &cli.StringFlag{Name: "splits", Usage: "put noise into the splits `A,B`, and not into all but the test split"}, jsonFlag()),
+			"gild noise v1.1", "gild noise v1.1 --levels 10,50 --instances 2",
+			"gild noise v1.1 --levels 30 --tokens 3 --shrink --splits train"),
+		Flags: append(gridFlags(), &cli.StringFlag{Name: "splits",
+			Usage: "put noise into the splits `A,B`, and not into all but the test split"}, jsonFlag()),
 		Action: e.inRepo(1, 1, e.noise),
 	}
 }
 
 func gridFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "levels", Value: "10,20,30,40,50,60,70,80,90,100", Usage: "the `PERCENTAGES` of mentions that grow"},
+		&cli.StringFlag{Name: "levels", Value: "10,20,30,40,50,60,70,80,90,100",
+			Usage: "the `PERCENTAGES` of mentions that grow"},
 		&cli.IntFlag{Name: "instances", Value: 10, Usage: "`N` variants of each level"},
 		&cli.IntFlag{Name: "seed", Usage: "another `N` gives other picks"},
 		&cli.IntFlag{Name: "tokens", Value: 1, Usage: "move each edge by up to `K` tokens"},
@@ -45,7 +48,8 @@ func gridOf(c *cli.Context) ([]lens.Noise, error) {
 	if c.Int("tokens") < 1 || c.Int("tokens") > lens.MaxNoiseTokens {
 		return nil, wrongUsage(c, "--tokens is from 1 to %d", lens.MaxNoiseTokens)
 	}
-	n := lens.Noise{Seed: c.Int("seed"), Tokens: c.Int("tokens"), Shrink: c.Bool("shrink"), Splits: strings.Join(commaList(c.String("splits")), ",")}
+	n := lens.Noise{Seed: c.Int("seed"), Tokens: c.Int("tokens"), Shrink: c.Bool("shrink"),
+		Splits: strings.Join(commaList(c.String("splits")), ",")}
 	var grid []lens.Noise
 	for given := range strings.SplitSeq(c.String("levels"), ",") {
 		level, err := strconv.Atoi(strings.TrimSpace(given))
@@ -53,7 +57,8 @@ func gridOf(c *cli.Context) ([]lens.Noise, error) {
 			return nil, wrongUsage(c, "--levels takes whole numbers from 1 to 100, such as 10,50, and not %q", given)
 		}
 		for instance := 1; instance <= c.Int("instances"); instance++ {
-			if n.Level, n.Instance = level, instance; !slices.Contains(grid, n) {
+			n.Level, n.Instance = level, instance
+			if !slices.Contains(grid, n) {
 				grid = append(grid, n)
 			}
 		}
@@ -90,10 +95,12 @@ func (e *env) noise(c *cli.Context, r *repo.Repo) error {
 	instances, fresh := c.Int("instances"), 0
 	for i, v := range versions {
 		if counts := v.Report.Counts; i%instances == 0 {
-			levels = append(levels, noiseLevel{Level: grid[i].Level, Instances: instances, Mentions: counts[lens.Eligible], Picked: counts[lens.Picked]})
+			levels = append(levels, noiseLevel{Level: grid[i].Level, Instances: instances,
+				Mentions: counts[lens.Eligible], Picked: counts[lens.Picked]})
 		}
 		level := &levels[len(levels)-1]
-		if level.Lost += 100 * float64(v.Report.Counts[lens.Merged]) / float64(max(level.Mentions, 1)*instances); !v.Existed {
+		level.Lost += 100 * float64(v.Report.Counts[lens.Merged]) / float64(max(level.Mentions, 1)*instances)
+		if !v.Existed {
 			fresh++
 		}
 	}
@@ -101,11 +108,14 @@ func (e *env) noise(c *cli.Context, r *repo.Repo) error {
 		e.Notef("%s %s has no mentions in the splits that get noise (the test split gets none unless --splits names it), so the variants equal it", render.Yellow("warning:"), c.Args().First())
 	}
 	return e.report(map[string]any{"levels": levels, "versions": versions}, func() {
-		rows := [][]string{{render.Bold("level"), render.Bold("mentions"), render.Bold("picked"), render.Bold("lost to merging")}}
+		rows := [][]string{{render.Bold("level"), render.Bold("mentions"), render.Bold("picked"),
+			render.Bold("lost to merging")}}
 		for _, l := range levels {
-			rows = append(rows, []string{strconv.Itoa(l.Level), render.Number(l.Mentions), render.Number(l.Picked), fmt.Sprintf("%.2f%%", l.Lost)})
+			rows = append(rows, []string{strconv.Itoa(l.Level), render.Number(l.Mentions), render.Number(l.Picked),
+				fmt.Sprintf("%.2f%%", l.Lost)})
 		}
 		e.PrintTable("", rows)
-		e.Printf("%s (%d new), from %s to %s.", render.Count(len(versions), "version"), fresh, versions[0].Name, versions[len(versions)-1].Name)
+		e.Printf("%s (%d new), from %s to %s.", render.Count(len(versions), "version"), fresh, versions[0].Name,
+			versions[len(versions)-1].Name)
 	})
 }

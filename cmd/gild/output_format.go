@@ -51,7 +51,8 @@ func chooseFormat[T any](c *cli.Context, formats []outputFormat[T]) (outputForma
 	if name == "" && extension == "" {
 		return formats[0], nil
 	}
-	return formats[0], problem.New("`%s` does not write %q", c.Command.HelpName, cmp.Or(name, extension)).Hint("--format takes %s", formatNames(formats))
+	return formats[0], problem.New("`%s` does not write %q", c.Command.HelpName, cmp.Or(name, extension)).
+		Hint("--format takes %s", formatNames(formats))
 }
 
 // isPrinted reports whether a result is the plain text that a command prints, and so for the user's own eyes.

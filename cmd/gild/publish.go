@@ -23,7 +23,8 @@ func publishCommand(e *env) *cli.Command {
 		Description: examples("Stops at a draft; --confirm publishes it, which cannot be undone. A run that broke can be repeated.\n"+
 			"The token comes from ZENODO_TOKEN, ZENODO_SANDBOX_TOKEN, GITHUB_TOKEN or GITLAB_TOKEN.",
 			"gild publish v1.1 --to zenodo-sandbox", "gild publish v1.1 --to zenodo --confirm",
-			"gild publish v1.1-fixed --to zenodo --new-record", "gild publish v1.1 --to github --repo OWNER/NAME --dry-run"),
+			"gild publish v1.1-fixed --to zenodo --new-record",
+			"gild publish v1.1 --to github --repo OWNER/NAME --dry-run"),
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "to", Usage: "the `HOST`: zenodo, zenodo-sandbox, github or gitlab"},
 			&cli.StringFlag{Name: "api", Usage: "the base `URL` of another InvenioRDM or of a self-hosted forge"},
@@ -31,7 +32,8 @@ func publishCommand(e *env) *cli.Command {
 			&cli.BoolFlag{Name: "dry-run", Usage: "show what would be sent, and send nothing"},
 			&cli.StringFlag{Name: "record", Usage: "make a new version of the Zenodo record with this `DOI`"},
 			&cli.BoolFlag{Name: "new-record", Usage: "start a Zenodo record of its own, as for a fork"},
-			&cli.StringFlag{Name: "repo", Usage: "the project on a forge, as `OWNER/NAME` (default: that of the remote origin)"},
+			&cli.StringFlag{Name: "repo",
+				Usage: "the project on a forge, as `OWNER/NAME` (default: that of the remote origin)"},
 		}, packingFlags()...),
 		Action: e.inRepo(1, 1, e.publish),
 	}
@@ -74,7 +76,8 @@ func (e *env) printPublished(p publish.Result) {
 	if p.File.Size > 0 {
 		file = p.File.Name + ", " + render.Count(int(p.File.Size), "byte")
 	}
-	for _, fact := range [][2]string{{"DOI", p.DOI}, {"new version of", p.NewVersionOf}, {"page", p.Page}, {"archive", p.URL}, {"file", file}, {"fingerprint", p.Fingerprint}} {
+	for _, fact := range [][2]string{{"DOI", p.DOI}, {"new version of", p.NewVersionOf}, {"page", p.Page},
+		{"archive", p.URL}, {"file", file}, {"fingerprint", p.Fingerprint}} {
 		if fact[1] != "" {
 			e.Printf("  %-15s %s", fact[0], fact[1])
 		}

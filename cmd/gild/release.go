@@ -35,7 +35,8 @@ func releaseCommand(e *env) *cli.Command {
 // packingFlags say what goes into an archive.
 func packingFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.BoolFlag{Name: "final", Usage: "mark the version as usable for official evaluations; refused if lint finds errors"},
+		&cli.BoolFlag{Name: "final",
+			Usage: "mark the version as usable for official evaluations; refused if lint finds errors"},
 		&cli.BoolFlag{Name: "no-text", Usage: "ship offsets, links and a hash of each text, and no word of it"},
 		&cli.BoolFlag{Name: "allow-text", Usage: "ship the text although text_redistributable is false"},
 		&cli.StringSliceFlag{Name: "also", Usage: "add one file for each split in `FORMATS`, as in nif,conll,jsonl"},
@@ -46,7 +47,8 @@ func packingFlags() []cli.Flag {
 
 // plans checks the versions that the arguments name, under the packingFlags.
 func (e *env) plans(c *cli.Context, r *repo.Repo, opts release.Options) ([]*release.Plan, error) {
-	opts.Final, opts.NoText, opts.AllowText, opts.WithHistory = c.Bool("final"), c.Bool("no-text"), c.Bool("allow-text"), c.Bool("with-history")
+	opts.Final, opts.NoText, opts.AllowText, opts.WithHistory = c.Bool("final"), c.Bool("no-text"),
+		c.Bool("allow-text"), c.Bool("with-history")
 	opts.Also = strings.FieldsFunc(strings.Join(c.StringSlice("also"), ","), func(r rune) bool { return r == ',' })
 	var versions []*source.Source
 	for _, arg := range c.Args().Slice() {

@@ -18,7 +18,8 @@ func remoteCommand(e *env) *cli.Command {
 	change := func(name, args, usage, example string, action func(*cli.Context, *repo.Repo) error) *cli.Command {
 		n := len(strings.Fields(args))
 		return &cli.Command{
-			Name: name, ArgsUsage: args, Usage: usage, Description: examples("Afterwards it lists the remotes.", example), Flags: []cli.Flag{jsonFlag()},
+			Name: name, ArgsUsage: args, Usage: usage,
+			Description: examples("Afterwards it lists the remotes.", example), Flags: []cli.Flag{jsonFlag()},
 			Action: e.inRepo(n, n, func(c *cli.Context, r *repo.Repo) error {
 				if slices.Contains(c.Args().Slice(), "") {
 					return wrongUsage(c, "`%s` needs %s", c.Command.HelpName, args)
@@ -38,13 +39,15 @@ func remoteCommand(e *env) *cli.Command {
 	}
 	return &cli.Command{
 		Name: "remote", Category: fixCategory,
-		Usage:       "name the repositories that this one shares with",
-		Description: examples("By itself, lists the remotes. They are git's too.", "gild remote", "gild remote add fork https://example.org/someone/reuters.git"),
-		Flags:       []cli.Flag{jsonFlag(), &cli.BoolFlag{Name: "v", Hidden: true}}, // as git's users type it
-		Action:      e.inRepo(0, 0, e.listRemotes),
+		Usage: "name the repositories that this one shares with",
+		Description: examples("By itself, lists the remotes. They are git's too.", "gild remote",
+			"gild remote add fork https://example.org/someone/reuters.git"),
+		Flags:  []cli.Flag{jsonFlag(), &cli.BoolFlag{Name: "v", Hidden: true}}, // as git's users type it
+		Action: e.inRepo(0, 0, e.listRemotes),
 		Subcommands: []*cli.Command{
 			change("add", "NAME URL", "give an address a name", "gild remote add origin ../reuters.git", add),
-			change("set-url", "NAME URL", "give a remote another address", "gild remote set-url origin git@example.org:corpora/reuters.git", set),
+			change("set-url", "NAME URL", "give a remote another address",
+				"gild remote set-url origin git@example.org:corpora/reuters.git", set),
 			change("remove", "NAME", "forget a remote and its branches", "gild remote remove fork", set),
 		},
 	}
@@ -70,7 +73,8 @@ func fetchCommand(e *env) *cli.Command {
 		Usage: "get another repository's versions, and change none of ours",
 		Description: examples("Its branches become REMOTE/BRANCH. All its tags come; one that clashes with ours becomes REMOTE/TAG.",
 			"gild fetch fork", "gild fetch --pr 7"),
-		Flags: []cli.Flag{&cli.IntFlag{Name: "pr", Usage: "get the pull request `N` too, as REMOTE/pr/N", DefaultText: "none"}, jsonFlag()},
+		Flags: []cli.Flag{&cli.IntFlag{Name: "pr", Usage: "get the pull request `N` too, as REMOTE/pr/N",
+			DefaultText: "none"}, jsonFlag()},
 		Action: e.inRepo(0, 1, func(c *cli.Context, r *repo.Repo) error {
 			if c.IsSet("pr") && c.Int("pr") < 1 {
 				return wrongUsage(c, "pull requests are numbered from 1")
@@ -80,7 +84,8 @@ func fetchCommand(e *env) *cli.Command {
 				return err
 			}
 			return e.report(fetched, func() {
-				if e.printFetched(fetched); c.IsSet("pr") {
+				e.printFetched(fetched)
+				if c.IsSet("pr") {
 					e.Printf("`gild diff HEAD...%[1]s/pr/%[2]d` shows the pull request, and `gild merge %[1]s/pr/%[2]d` takes it.", fetched.Remote.Name, c.Int("pr"))
 				}
 			})
@@ -125,7 +130,8 @@ func pullCommand(e *env) *cli.Command {
 		Name: "pull", Category: fixCategory, ArgsUsage: "[REMOTE [BRANCH]]",
 		Usage:       "fetch, and merge by mention",
 		Description: examples("Where both sides have new versions it merges as `gild merge` does, and exits with 1 on conflicts.", "gild pull", "gild pull fork main"),
-		Flags:       mergeFlags(&cli.StringFlag{Name: "base", Usage: "the `SOURCE` that both started from, where they share no commit"}, jsonFlag()),
+		Flags: mergeFlags(&cli.StringFlag{Name: "base",
+			Usage: "the `SOURCE` that both started from, where they share no commit"}, jsonFlag()),
 		Action: e.inRepo(0, 2, func(c *cli.Context, r *repo.Repo) error {
 			opts, err := e.mergeOptions(c)
 			if err != nil {
@@ -157,7 +163,8 @@ func pushCommand(e *env) *cli.Command {
 }
 
 func (e *env) push(c *cli.Context, r *repo.Repo) error {
-	pushed, err := r.Push(c.Context, repo.PushOptions{Remote: c.Args().First(), Branches: c.Args().Tail(), AllowText: c.Bool("allow-text")})
+	pushed, err := r.Push(c.Context,
+		repo.PushOptions{Remote: c.Args().First(), Branches: c.Args().Tail(), AllowText: c.Bool("allow-text")})
 	if errors.Is(err, repo.ErrBehind) {
 		return answerNo(err)
 	} else if err != nil {

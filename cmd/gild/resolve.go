@@ -24,14 +24,17 @@ func resolveCommand(e *env) *cli.Command {
 		Usage: "list or settle the conflicts of a merge",
 		Description: examples("With no side, lists the open conflicts. With a side, settles those that are named, or else all.\n"+
 			"For a third answer, change the mention with `gild edit`, and settle it with --keep.",
-			"gild resolve", "gild resolve -i", "gild resolve 2 --theirs", "gild resolve --doc 14 --both", "gild resolve --kind field --theirs", "gild resolve --all --ours"),
+			"gild resolve", "gild resolve -i", "gild resolve 2 --theirs", "gild resolve --doc 14 --both",
+			"gild resolve --kind field --theirs", "gild resolve --all --ours"),
 		Flags: []cli.Flag{
-			&cli.BoolFlag{Name: "ours", Aliases: []string{"keep"}, Usage: "keep what the working tree has: ours, with any edits since"},
+			&cli.BoolFlag{Name: "ours", Aliases: []string{"keep"},
+				Usage: "keep what the working tree has: ours, with any edits since"},
 			&cli.BoolFlag{Name: "theirs", Usage: "take their side"},
 			&cli.BoolFlag{Name: "base", Usage: "go back to what both started from"},
 			&cli.BoolFlag{Name: "both", Usage: "keep both: two links as alternatives, two spans as two mentions"},
 			&cli.StringFlag{Name: "doc", Usage: "only the conflicts in the document `ID`"},
-			&cli.StringFlag{Name: "kind", Usage: "only the conflicts of one `KIND`: " + strings.Join(conflictKinds(), ", ")},
+			&cli.StringFlag{Name: "kind",
+				Usage: "only the conflicts of one `KIND`: " + strings.Join(conflictKinds(), ", ")},
 			&cli.BoolFlag{Name: "all", Usage: "all conflicts, which is the default"},
 			&cli.BoolFlag{Name: "interactive", Aliases: []string{"i"}, Usage: "show each conflict, and ask for its side"},
 			jsonFlag(), allowTextFlag(),
@@ -41,7 +44,8 @@ func resolveCommand(e *env) *cli.Command {
 }
 
 func (e *env) resolve(c *cli.Context, r *repo.Repo) error {
-	sides := slices.DeleteFunc([]merge.Side{merge.Ours, merge.Theirs, merge.Base, merge.Both}, func(s merge.Side) bool { return !c.Bool(string(s)) })
+	sides := slices.DeleteFunc([]merge.Side{merge.Ours, merge.Theirs, merge.Base, merge.Both},
+		func(s merge.Side) bool { return !c.Bool(string(s)) })
 	if len(sides) > 1 {
 		return wrongUsage(c, "--%s and --%s exclude each other", sides[0], sides[1])
 	}
@@ -114,13 +118,15 @@ func (e *env) askAbout(c *cli.Context, r *repo.Repo, conflicts []repo.Conflict) 
 
 // askSide returns "" for a conflict that is skipped.
 func (e *env) askSide(answers *bufio.Scanner, kind merge.Kind) (side merge.Side, quit bool) {
-	sides, question := map[string]merge.Side{"o": merge.Ours, "t": merge.Theirs, "b": merge.Base, "s": ""}, "o ours, t theirs, b base, "
+	sides, question := map[string]merge.Side{"o": merge.Ours, "t": merge.Theirs, "b": merge.Base, "s": ""},
+		"o ours, t theirs, b base, "
 	if kind.AllowsBoth() {
 		sides["2"], sides["both"], question = merge.Both, merge.Both, question+"2 both, "
 	}
 	sides["ours"], sides["theirs"], sides["base"] = merge.Ours, merge.Theirs, merge.Base
 	for {
-		if e.Notef("%ss skip, q quit?", question); !answers.Scan() {
+		e.Notef("%ss skip, q quit?", question)
+		if !answers.Scan() {
 			return "", true
 		}
 		answer := strings.ToLower(strings.TrimSpace(answers.Text()))
@@ -144,17 +150,20 @@ func chosenConflicts(c *cli.Context, open []repo.Conflict) ([]repo.Conflict, err
 	}
 	if kind := strings.ToLower(c.String("kind")); c.IsSet("kind") {
 		if !slices.Contains(conflictKinds(), kind) {
-			return nil, problem.New("there is no kind of conflict %q", kind).Hint("the kinds are %s", strings.Join(conflictKinds(), ", "))
+			return nil, problem.New("there is no kind of conflict %q", kind).
+				Hint("the kinds are %s", strings.Join(conflictKinds(), ", "))
 		}
 		open = slices.DeleteFunc(open, func(conflict repo.Conflict) bool { return conflict.Kind != merge.Kind(kind) })
 	}
 	if name := c.String("doc"); name != "" {
-		if open = slices.DeleteFunc(open, func(conflict repo.Conflict) bool {
+		open = slices.DeleteFunc(open, func(conflict repo.Conflict) bool {
 			return !inDocument(conflict, name) && !strings.HasSuffix(conflict.Document, "-"+name)
-		}); len(open) == 0 {
+		})
+		if len(open) == 0 {
 			return nil, problem.New("document %s has no open conflict", name).Hint("`gild resolve` lists them")
 		}
-		if exact := slices.DeleteFunc(slices.Clone(open), func(conflict repo.Conflict) bool { return !inDocument(conflict, name) }); len(exact) > 0 {
+		if exact := slices.DeleteFunc(slices.Clone(open),
+			func(conflict repo.Conflict) bool { return !inDocument(conflict, name) }); len(exact) > 0 {
 			open = exact
 		}
 	}
@@ -168,7 +177,8 @@ func chosenConflicts(c *cli.Context, open []repo.Conflict) ([]repo.Conflict, err
 			return conflict.Number != number && (notNumber == nil || !inDocument(conflict, arg))
 		})
 		if len(named) == 0 {
-			return nil, problem.New("there is no open conflict %s", arg).Hint("`gild resolve` lists them by number, and --doc ID names a document")
+			return nil, problem.New("there is no open conflict %s", arg).
+				Hint("`gild resolve` lists them by number, and --doc ID names a document")
 		}
 		chosen = append(chosen, named...)
 	}

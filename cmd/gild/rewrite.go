@@ -16,7 +16,8 @@ import (
 
 // rewriteFlags returns more, and then the flags of a command that changes documents.
 func rewriteFlags(more ...cli.Flag) []cli.Flag {
-	return append(more, &cli.BoolFlag{Name: "dry-run", Aliases: []string{"n"}, Usage: "show what would change, and change nothing"}, strictFlag(), jsonFlag(), allowTextFlag())
+	return append(more, &cli.BoolFlag{Name: "dry-run", Aliases: []string{"n"},
+		Usage: "show what would change, and change nothing"}, strictFlag(), jsonFlag(), allowTextFlag())
 }
 
 // rewritten is what a command did to the working tree.
@@ -41,7 +42,8 @@ func (e *env) rewrite(r *repo.Repo, description string, change func(*corpus.Corp
 		Description: description, DryRun: result.DryRun,
 		Change: func(c *corpus.Corpus, put edit.Put) error { return cmp.Or(change(c, put), e.refusal()) },
 		Changed: func(d *diff.Document) {
-			if result.tally.Add(d); asJSON {
+			result.tally.Add(d)
+			if asJSON {
 				result.Changes = append(result.Changes, d.Records()...)
 			} else if len(result.shown) < shownDocuments || result.DryRun && len(result.shown) < 50*shownDocuments {
 				result.shown = append(result.shown, d)
@@ -73,14 +75,18 @@ func (e *env) printRewritten(result *rewritten) {
 
 // printPlaces prints the list to choose from, to standard error.
 func (e *env) printPlaces(a *edit.Ambiguous) {
-	rows := [][]string{{render.Bold("--nth"), render.Bold("--doc"), render.Bold("--at"), render.Bold("link"), render.Bold("text")}}
+	rows := [][]string{{render.Bold("--nth"), render.Bold("--doc"), render.Bold("--at"), render.Bold("link"),
+		render.Bold("text")}}
 	for i, p := range a.Places {
-		rows = append(rows, []string{strconv.Itoa(i + 1), p.Document.String(), p.Span.String(), render.Cyan(cmp.Or(p.Target, "-")), p.Excerpt.Before + render.Yellow("["+p.Excerpt.Words+"]") + p.Excerpt.After})
+		rows = append(rows, []string{strconv.Itoa(i + 1), p.Document.String(), p.Span.String(),
+			render.Cyan(cmp.Or(p.Target, "-")),
+			p.Excerpt.Before + render.Yellow("["+p.Excerpt.Words+"]") + p.Excerpt.After})
 	}
 	results := e.Results
 	e.Results = e.Notes
 	e.PrintTable("", rows)
-	if e.Results = results; a.Count > len(a.Places) {
+	e.Results = results
+	if a.Count > len(a.Places) {
 		e.Notef("and %s more", render.Number(a.Count-len(a.Places)))
 	}
 }

@@ -48,10 +48,12 @@ func scoreCommand(e *env) *cli.Command {
 			"gild score rel.tsv refined.jsonl --all --pack results.zip",
 			"gild score rel.tsv --explain v1.0 v1.1"),
 		Flags: readFlags(
-			&cli.StringSliceFlag{Name: "gold", Aliases: []string{"g"}, Usage: "score on `SOURCE`, or on each tag that a pattern matches; may be repeated (default: the working tree)"},
+			&cli.StringSliceFlag{Name: "gold", Aliases: []string{"g"},
+				Usage: "score on `SOURCE`, or on each tag that a pattern matches; may be repeated (default: the working tree)"},
 			&cli.BoolFlag{Name: "all", Usage: "score on every tagged version, under every lens, by every rule"},
 			&cli.StringFlag{Name: "gold-format", Usage: "read the gold's files as `FORMAT`"},
-			&cli.StringSliceFlag{Name: "measure", Aliases: []string{"m"}, Usage: "the `MEASURES`, with commas between (default: perfect)"},
+			&cli.StringSliceFlag{Name: "measure", Aliases: []string{"m"},
+				Usage: "the `MEASURES`, with commas between (default: perfect)"},
 			&cli.BoolFlag{Name: "nil", Usage: "count NIL mentions in every measure but neleval's"},
 			&cli.BoolFlag{Name: "no-nil", Usage: "leave NIL mentions out of every measure but neleval's"},
 			&cli.StringSliceFlag{Name: "by", Usage: "break the scores down by `WHAT`: type, split or both"},
@@ -60,9 +62,11 @@ func scoreCommand(e *env) *cli.Command {
 			&cli.BoolFlag{Name: "significance", Usage: "test each two systems by paired permutation"},
 			&cli.IntFlag{Name: "trials", Value: score.DefaultTrials, Usage: "resample `N` times"},
 			&cli.Uint64Flag{Name: "seed", Usage: "another `N` gives other samples"},
-			&cli.StringFlag{Name: "explain", Usage: "say which edits and commits move the score from version `OLD` to the last argument"},
+			&cli.StringFlag{Name: "explain",
+				Usage: "say which edits and commits move the score from version `OLD` to the last argument"},
 			formatFlag(scoreFormats()), outputFlag("write to `FILE`, whose extension chooses the format"),
-			&cli.StringFlag{Name: "pack", Usage: "also write the results in every format to `PATH`: a folder, .zip or .tar.gz"},
+			&cli.StringFlag{Name: "pack",
+				Usage: "also write the results in every format to `PATH`: a folder, .zip or .tar.gz"},
 			allowTextFlag(),
 		),
 		Action: arguments(1, many, e.score),
@@ -93,7 +97,8 @@ func (e *env) scoreOptions(c *cli.Context) (opts score.Options, err error) {
 	case opts.Significance && c.NArg() < 2:
 		return opts, wrongUsage(c, "--significance compares systems, and needs two at least")
 	}
-	for _, by := range strings.FieldsFunc(strings.Join(c.StringSlice("by"), ","), func(r rune) bool { return r == ',' || r == ' ' }) {
+	for _, by := range strings.FieldsFunc(strings.Join(c.StringSlice("by"), ","),
+		func(r rune) bool { return r == ',' || r == ' ' }) {
 		if !slices.Contains([]string{"type", "split", "both"}, by) {
 			return opts, wrongUsage(c, "--by takes type, split or both, and not %q", by)
 		}
@@ -183,7 +188,8 @@ func (e *env) openGolds(c *cli.Context) (golds []score.Gold, err error) {
 	var specs, all []string
 	for _, given := range c.StringSlice("gold") {
 		matches, err := source.Expand(given, e.goldOptions())
-		if specs = append(specs, matches...); err != nil {
+		specs = append(specs, matches...)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -208,7 +214,8 @@ func (e *env) openGolds(c *cli.Context) (golds []score.Gold, err error) {
 		if err == nil {
 			gold, err = judge.Gold(c.Context, s)
 		}
-		switch firstErr = cmp.Or(firstErr, err); {
+		firstErr = cmp.Or(firstErr, err)
+		switch {
 		case err != nil && (i < len(specs) || c.Err() != nil):
 			return nil, err
 		case err != nil:

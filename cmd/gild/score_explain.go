@@ -39,7 +39,8 @@ func (e *env) explainArguments(c *cli.Context) (from, to string, systems []strin
 		}
 	}
 	if len(systems) < 2 {
-		return "", "", nil, wrongUsage(c, "--explain needs a system's output too, as in `gild score rel.tsv --explain v1.0 v1.1`")
+		return "", "", nil, wrongUsage(c,
+			"--explain needs a system's output too, as in `gild score rel.tsv --explain v1.0 v1.1`")
 	}
 	return from, systems[i], slices.Delete(slices.Clone(systems), i, i+1), nil
 }
@@ -95,14 +96,16 @@ func describeEffect(effect score.Effect) string {
 }
 
 func (e *env) printExplanation(x score.Explanation) {
-	e.Printf("%s by %s, NIL %s: F1 %s", render.Bold(x.System), x.Measure, score.NILWord(x.After.NILCounted), describeEffect(x.Change))
+	e.Printf("%s by %s, NIL %s: F1 %s", render.Bold(x.System), x.Measure, score.NILWord(x.After.NILCounted),
+		describeEffect(x.Change))
 	rows := [][]string{render.Headings("gold", "fingerprint", "tp", "fp", "fn", "F1")}
 	for _, r := range []score.Result{x.Before, x.After} {
 		f1 := fmt.Sprintf("%.4f", float64(r.F1))
 		if r.Undefined {
 			f1 = r.F1.String()
 		}
-		rows = append(rows, []string{r.Gold, render.ShortFingerprint(r.Fingerprint), render.Number(r.TP), render.Number(r.FP), render.Number(r.FN), f1})
+		rows = append(rows, []string{r.Gold, render.ShortFingerprint(r.Fingerprint), render.Number(r.TP),
+			render.Number(r.FP), render.Number(r.FN), f1})
 	}
 	e.PrintTable("  ", rows)
 	for _, cause := range x.Causes {
@@ -113,7 +116,8 @@ func (e *env) printExplanation(x score.Explanation) {
 		e.Printf("\n%s %s", describeEffect(cause.Effect), title)
 		slices.SortStableFunc(cause.Edits, func(a, b score.Edit) int { return cmp.Compare(math.Abs(b.F1), math.Abs(a.F1)) })
 		for _, edit := range cause.Edits {
-			e.Printf("  %s %s: %s", describeEffect(edit.Effect), corpus.Name{Split: edit.Split, ID: edit.Document}, describeEdit(edit))
+			e.Printf("  %s %s: %s", describeEffect(edit.Effect), corpus.Name{Split: edit.Split, ID: edit.Document},
+				describeEdit(edit))
 			e.PrintExcerpt("      ", edit.Sentence, render.Yellow)
 		}
 		if cause.Harmless > 0 {

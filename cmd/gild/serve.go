@@ -27,7 +27,8 @@ func serveCommand(e *env) *cli.Command {
 		Usage: "browse the versions, documents and changes",
 		Description: examples("Shows the repository, read-only, to browsers on this machine, until Ctrl-C.",
 			"gild serve", "gild serve --port 8080 --scores ../scores.json --study ../study"),
-		Flags:  pageFlags(&cli.IntFlag{Name: "port", Usage: "listen on port `N`; 0 takes any free one", DefaultText: fmt.Sprint(defaultPort, ", or else any free one")}),
+		Flags: pageFlags(&cli.IntFlag{Name: "port", Usage: "listen on port `N`; 0 takes any free one",
+			DefaultText: fmt.Sprint(defaultPort, ", or else any free one")}),
 		Action: e.inRepo(0, 0, e.serve),
 	}
 }
@@ -45,7 +46,9 @@ func pageFlags(more ...cli.Flag) []cli.Flag {
 func pageOptions(c *cli.Context) (web.Options, error) {
 	opts := web.Options{NoText: c.Bool("no-text")}
 	if name := c.String("scores"); name != "" {
-		if err := readResults(name, &opts.Scores, func() bool { return opts.Scores != nil && len(opts.Scores.Results) > 0 }); err != nil {
+		if err := readResults(name, &opts.Scores, func() bool {
+			return opts.Scores != nil && len(opts.Scores.Results) > 0
+		}); err != nil {
 			return opts, err.Hint("--scores takes what `gild score SYSTEM --gold VERSION --errors --json` prints")
 		}
 	}
@@ -53,7 +56,9 @@ func pageOptions(c *cli.Context) (web.Options, error) {
 		if info, err := os.Stat(name); err == nil && info.IsDir() {
 			name = filepath.Join(name, study.ResultsFile)
 		}
-		if err := readResults(name, &opts.Study, func() bool { return opts.Study != nil && len(opts.Study.Runs) > 0 }); err != nil {
+		if err := readResults(name, &opts.Study, func() bool {
+			return opts.Study != nil && len(opts.Study.Runs) > 0
+		}); err != nil {
 			return opts, err.Hint("--study takes the folder of `gild study VERSION -o DIR`")
 		}
 	}
@@ -89,7 +94,9 @@ func (e *env) serve(c *cli.Context, r *repo.Repo) error {
 		return err
 	}
 	url := "http://" + listener.Addr().String() + "/"
-	if err := e.report(map[string]string{"url": url}, func() { e.Printf("Open %s in a browser. Ctrl-C stops.", render.Bold(url)) }); err != nil {
+	if err := e.report(map[string]string{"url": url}, func() {
+		e.Printf("Open %s in a browser. Ctrl-C stops.", render.Bold(url))
+	}); err != nil {
 		return err
 	}
 	if err := e.Results.Flush(); err != nil {
@@ -108,7 +115,8 @@ func listen(c *cli.Context) (net.Listener, error) {
 	}
 	listener, err := on(c.Int("port"))
 	if err != nil {
-		return nil, problem.New("port %d cannot be used: %w", c.Int("port"), err).Hint("name another, or take any free one with --port 0")
+		return nil, problem.New("port %d cannot be used: %w", c.Int("port"), err).
+			Hint("name another, or take any free one with --port 0")
 	}
 	return listener, nil
 }

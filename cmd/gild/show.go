@@ -78,7 +78,8 @@ func (e *env) showVersion(c *cli.Context, s *source.Source) error {
 	}{s.Name, s.Commit, meta.Fields(), summary}, func() {
 		e.Printf("%s", render.Bold(s.Name))
 		if commit != nil {
-			e.Printf("%s %s, %s\n%s", render.Yellow(commit.ID.Short()), commit.Author.Name, commit.Author.When.Format("2006-01-02 15:04"), strings.TrimSpace(commit.Message))
+			e.Printf("%s %s, %s\n%s", render.Yellow(commit.ID.Short()), commit.Author.Name,
+				commit.Author.When.Format("2006-01-02 15:04"), strings.TrimSpace(commit.Message))
 		}
 		e.Printf("\n%s", meta.Bytes())
 		e.printSummary(summary)
@@ -94,7 +95,8 @@ func (e *env) listDocuments(c *cli.Context, documents *corpus.Corpus) error {
 	list, rows := []listed{}, [][]string{{render.Bold("document"), render.Bold("mentions"), render.Bold("text")}}
 	err := documents.Each(c.Context, func(d *corpus.Document) error {
 		list = append(list, listed{d.ID, d.Split, d.Counts().Mentions})
-		rows = append(rows, []string{d.String(), render.Number(d.Counts().Mentions), strings.Clone(text.OneLine(d.Words(corpus.Span{End: 60})))})
+		rows = append(rows, []string{d.String(), render.Number(d.Counts().Mentions),
+			strings.Clone(text.OneLine(d.Words(corpus.Span{End: 60})))})
 		return nil
 	})
 	if err != nil {
@@ -118,7 +120,8 @@ func (e *env) showDocument(d *corpus.Document) error {
 		e.Printf("%s  %s\n\n%s\n", render.Bold(d.String()), render.Dim(d.IRI()), bracketed(d))
 		var rows [][]string
 		for _, v := range views {
-			rows = append(rows, []string{v.String(), text.OneLine(v.Text), render.Cyan(v.Target()), corpus.DisplayList(v.Types)})
+			rows = append(rows, []string{v.String(), text.OneLine(v.Text), render.Cyan(v.Target()),
+				corpus.DisplayList(v.Types)})
 		}
 		e.PrintTable("", rows)
 	})
@@ -135,7 +138,8 @@ func bracketed(d *corpus.Document) string {
 	}
 	var b strings.Builder
 	for i, r := range []rune(d.Text.String()) {
-		b.WriteString(strings.Repeat(render.Cyan("["), opens[i]) + string(r) + strings.Repeat(render.Cyan("]"), closes[i+1]))
+		b.WriteString(strings.Repeat(render.Cyan("["), opens[i]) + string(r) +
+			strings.Repeat(render.Cyan("]"), closes[i+1]))
 	}
 	return b.String()
 }

@@ -50,6 +50,7 @@ func (e *env) site(c *cli.Context, r *repo.Repo) error {
 		e.Notef("The text is left out, since text_redistributable is false.")
 	}
 	return e.report(site, func() {
-		e.Printf("Wrote %s for %s. Open %s.", render.Count(site.Pages, "page"), render.Count(len(site.Versions), "version"), filepath.Join(dir, "index.html"))
+		e.Printf("Wrote %s for %s. Open %s.", render.Count(site.Pages, "page"),
+			render.Count(len(site.Versions), "version"), filepath.Join(dir, "index.html"))
 	})
 }

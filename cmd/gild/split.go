@@ -24,7 +24,8 @@ func splitCommand(e *env) *cli.Command {
 			"give the same splits on every machine. With a SOURCE, writes a folder or archive instead.",
 			"gild split", "gild split --ratio 70,10,20 --seed 7", "gild split wikigold.conll -o wikigold"),
 		Flags: readFlags(
-			&cli.StringFlag{Name: "ratio", Aliases: []string{"ratios"}, Value: "80,10,10", Usage: "the `SHARES` of train, dev and test"},
+			&cli.StringFlag{Name: "ratio", Aliases: []string{"ratios"}, Value: "80,10,10",
+				Usage: "the `SHARES` of train, dev and test"},
 			&cli.IntFlag{Name: "seed", Usage: "another `N` gives other splits"},
 			outputFlag("write to `PATH`: a new folder, .zip or .tar.gz"),
 			&cli.BoolFlag{Name: "allow-text", Usage: "write the text to PATH even under text_redistributable: false"},

@@ -22,7 +22,8 @@ func statsCommand(e *env) *cli.Command {
 		Usage: "count documents and mentions, and give the fingerprint",
 		Description: examples("Each span counts once: as linked, else as NIL, else as unlinked. --full reads every document, and adds counts\n"+
 			"by type, overlaps, likely missing mentions, the ambiguity of names and the entities that splits share.",
-			"gild stats", "gild stats v1.0+no-nil", "gild stats corpus.ttl --full --json", "gild stats v1.0 --lens dbpedia-2019"),
+			"gild stats", "gild stats v1.0+no-nil", "gild stats corpus.ttl --full --json",
+			"gild stats v1.0 --lens dbpedia-2019"),
 		Flags: readFlags(
 			allowTextFlag(),
 			&cli.BoolFlag{Name: "full", Usage: "add what takes further passes over the documents"},
@@ -55,9 +56,11 @@ func statsCommand(e *env) *cli.Command {
 }
 
 func (e *env) printSummary(s corpus.Summary) {
-	rows := [][]string{{render.Bold("split"), render.Bold("documents"), render.Bold("mentions"), render.Bold("linked"), render.Bold("NIL"), render.Bold("unlinked"), render.Bold("non-entity")}}
+	rows := [][]string{{render.Bold("split"), render.Bold("documents"), render.Bold("mentions"), render.Bold("linked"),
+		render.Bold("NIL"), render.Bold("unlinked"), render.Bold("non-entity")}}
 	row := func(name string, c corpus.Counts) {
-		rows = append(rows, []string{name, render.Number(c.Documents), render.Number(c.Mentions), render.Number(c.Linked), render.Number(c.NIL), render.Number(c.Unlinked), render.Number(c.NonEntity)})
+		rows = append(rows, []string{name, render.Number(c.Documents), render.Number(c.Mentions),
+			render.Number(c.Linked), render.Number(c.NIL), render.Number(c.Unlinked), render.Number(c.NonEntity)})
 	}
 	for _, split := range slices.SortedFunc(maps.Keys(s.Splits), corpus.CompareSplits) {
 		row(split, s.Splits[split].Counts)

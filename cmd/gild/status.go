@@ -39,7 +39,8 @@ func (e *env) printStatus(s *repo.Status) {
 	}
 	switch u := s.Upstream; {
 	case u != nil && u.Behind > 0:
-		e.Printf("%s has %s that this branch lacks; `gild pull` merges what is new there.", u.Name, render.Count(u.Behind, "version"))
+		e.Printf("%s has %s that this branch lacks; `gild pull` merges what is new there.", u.Name,
+			render.Count(u.Behind, "version"))
 	case u != nil && u.Ahead > 0:
 		e.Printf("%s lacks %s; `gild push` sends what is new here.", u.Name, render.Count(u.Ahead, "version"))
 	}

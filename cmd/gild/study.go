@@ -30,8 +30,10 @@ func studyCommand(e *env) *cli.Command {
 			outputFlag("write the runs, tables and figures into `DIR`"),
 			&cli.StringSliceFlag{Name: "system", Usage: "study `COMMAND`, or builtin; may be repeated (default: builtin)"},
 			&cli.StringSliceFlag{Name: "name", Usage: "call each COMMAND, in order, by a `NAME`"},
-			&cli.StringFlag{Name: "format", Aliases: []string{"system-format"}, Value: "jsonl", Usage: "give a COMMAND its files in `FORMAT`"},
-			&cli.IntFlag{Name: "jobs", Aliases: []string{"j"}, Usage: "make `N` runs side by side", DefaultText: "one for each core"},
+			&cli.StringFlag{Name: "format", Aliases: []string{"system-format"}, Value: "jsonl",
+				Usage: "give a COMMAND its files in `FORMAT`"},
+			&cli.IntFlag{Name: "jobs", Aliases: []string{"j"}, Usage: "make `N` runs side by side",
+				DefaultText: "one for each core"},
 			&cli.DurationFlag{Name: "timeout", Usage: "end a COMMAND after `TIME`, such as 90m", DefaultText: "never"},
 			jsonFlag()),
 		Action: arguments(0, 1, e.study),
@@ -51,7 +53,8 @@ func studySystems(c *cli.Context) ([]study.System, error) {
 	for i, line := range lines {
 		system := study.Builtin()
 		if line != system.Name {
-			command := study.Command{Name: "system-" + strconv.Itoa(i+1), Line: line, Format: files, Timeout: c.Duration("timeout")}
+			command := study.Command{Name: "system-" + strconv.Itoa(i+1), Line: line, Format: files,
+				Timeout: c.Duration("timeout")}
 			if len(names) > 0 {
 				command.Name, names = cmp.Or(names[0], command.Name), names[1:]
 			}
@@ -86,7 +89,8 @@ func (e *env) study(c *cli.Context) (err error) {
 		return err
 	}
 	opts.Progress = func(done, total int) {
-		if e.Progress("training", done, total); !e.Notes.Terminal && done*10/total > (done-1)*10/total && total > 10 {
+		e.Progress("training", done, total)
+		if !e.Notes.Terminal && done*10/total > (done-1)*10/total && total > 10 {
 			e.Notef("%d of %d runs", done, total)
 		}
 	}
@@ -104,7 +108,8 @@ func (e *env) study(c *cli.Context) (err error) {
 			render.Count(len(s.Runs)-failed, "run"), resumed, s.Version, render.ShortFingerprint(s.Fingerprint), opts.Dir)
 	})
 	if failed > 0 && err == nil {
-		err = answerNo(problem.New("%d of %s failed, and the tables leave them out", failed, render.Count(len(s.Runs), "run")).
+		err = answerNo(problem.New("%d of %s failed, and the tables leave them out", failed,
+			render.Count(len(s.Runs), "run")).
 			Hint("mend the cause and run the same command again; the others are kept"))
 	}
 	return err
@@ -141,12 +146,15 @@ func (e *env) printLevels(s *study.Study) {
 		return s.Mean.String() + " ± " + s.SD.String()
 	}
 	for _, levels := range s.Levels() {
-		rows := [][]string{render.Headings("noise", "runs", "strict F1", "relaxed F1", "linking F1", "exact", "exceeding", "missing")}
+		rows := [][]string{render.Headings("noise", "runs", "strict F1", "relaxed F1", "linking F1", "exact",
+			"exceeding", "missing")}
 		for _, l := range levels {
 			shares := l.Shares()
 			percent := func(i int) string { return fmt.Sprintf("%.1f%%", 100*float64(shares[i].Mean)) }
-			rows = append(rows, []string{strconv.Itoa(l.Level) + "%", strconv.Itoa(l.Runs), spread(l.Scores(score.NERStrict)[2]),
-				spread(l.Scores(score.NERRelaxed)[2]), spread(l.Scores(score.EDStrict)[2]), percent(0), percent(1), percent(4)})
+			rows = append(rows, []string{strconv.Itoa(l.Level) + "%", strconv.Itoa(l.Runs),
+				spread(l.Scores(score.NERStrict)[2]),
+				spread(l.Scores(score.NERRelaxed)[2]), spread(l.Scores(score.EDStrict)[2]), percent(0), percent(1),
+				percent(4)})
 		}
 		e.Printf("%s", render.Bold(levels[0].System))
 		e.PrintTable("  ", rows)

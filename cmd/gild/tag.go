@@ -18,7 +18,8 @@ func tagCommand(e *env) *cli.Command {
 		Usage: "name a version, or list the names",
 		Description: examples("A tag never moves. One that was never pushed or published can be deleted.",
 			"gild tag", "gild tag v1.1", "gild tag v1.0 HEAD~1", "gild tag --delete 'v1.0+noise-*'"),
-		Flags:  []cli.Flag{&cli.BoolFlag{Name: "delete", Aliases: []string{"d"}, Usage: "delete the tag NAME, or all that a pattern matches"}, jsonFlag()},
+		Flags: []cli.Flag{&cli.BoolFlag{Name: "delete", Aliases: []string{"d"},
+			Usage: "delete the tag NAME, or all that a pattern matches"}, jsonFlag()},
 		Action: e.inRepo(0, 2, e.tag),
 	}
 }
@@ -36,13 +37,17 @@ func (e *env) tag(c *cli.Context, r *repo.Repo) error {
 		if err != nil {
 			return err
 		}
-		return e.report(map[string]any{"deleted": names}, func() { e.Printf("Deleted %s.", render.Count(len(names), "tag")) })
+		return e.report(map[string]any{"deleted": names}, func() {
+			e.Printf("Deleted %s.", render.Count(len(names), "tag"))
+		})
 	case c.NArg() > 0:
 		commit, err := r.Tag(c.Context, name, cmp.Or(c.Args().Get(1), "HEAD"))
 		if err != nil {
 			return err
 		}
-		return e.report(map[string]any{"tag": name, "commit": commit}, func() { e.Printf("%s is now %s.", render.Yellow(commit.Short()), name) })
+		return e.report(map[string]any{"tag": name, "commit": commit}, func() {
+			e.Printf("%s is now %s.", render.Yellow(commit.Short()), name)
+		})
 	}
 	tags, err := r.TagNames()
 	if err != nil {

@@ -21,7 +21,8 @@ func undoCommand(e *env) *cli.Command {
 		Description: examples("Takes back whatever gild did last: an edit, an import, a commit, a merge, or an undo.\n"+
 			"To go further back, name operations by their numbers, the newest first. A push or a publication stays.",
 			"gild undo", "gild undo --list", "gild undo 12"),
-		Flags:  []cli.Flag{&cli.BoolFlag{Name: "list", Usage: "show the latest operations, and take none back"}, jsonFlag()},
+		Flags: []cli.Flag{&cli.BoolFlag{Name: "list", Usage: "show the latest operations, and take none back"},
+			jsonFlag()},
 		Action: e.inRepo(0, 1, e.undo),
 	}
 }
@@ -61,7 +62,8 @@ func (e *env) listOperations(r *repo.Repo) error {
 	return e.report(append([]*store.Operation{}, ops...), func() {
 		var rows [][]string
 		for _, op := range ops {
-			row := []string{render.Yellow(strconv.Itoa(op.Number)), op.Time.Local().Format(time.DateTime), describeOperation(op)}
+			row := []string{render.Yellow(strconv.Itoa(op.Number)), op.Time.Local().Format(time.DateTime),
+				describeOperation(op)}
 			if op.Irreversible {
 				row[2] += render.Dim(" (stays)")
 			}

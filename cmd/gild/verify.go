@@ -67,7 +67,8 @@ func (e *env) verifyVersions(c *cli.Context, r *repo.Repo) error {
 		}
 		switch {
 		case len(verdicts) == 0 && c.Args().Present():
-			e.Printf("%s is not derived, so there is nothing to replay; `gild fsck` checks the stored bytes.", c.Args().First())
+			e.Printf("%s is not derived, so there is nothing to replay; `gild fsck` checks the stored bytes.",
+				c.Args().First())
 		case failed == 0:
 			e.Printf("Verified %s.", render.Count(len(verdicts), "derived version"))
 		}

@@ -48,11 +48,13 @@ func (e *env) printReleaseVerdict(v release.Verdict) {
 	e.Printf("%s %s: %s, fingerprint %s", render.Green("ok"), v.Name, render.DescribeCounts(v.Counts), v.Fingerprint)
 	switch {
 	case v.Proven:
-		e.Printf("  Layout and metadata are valid, %s match, and the fingerprint is the one that it states.", render.Count(v.Checksums, "checksum"))
+		e.Printf("  Layout and metadata are valid, %s match, and the fingerprint is the one that it states.",
+			render.Count(v.Checksums, "checksum"))
 	case v.NoText:
 		e.Printf("  Layout and metadata are valid, and %s match. It has no text: `gild hydrate` proves the fingerprint.", render.Count(v.Checksums, "checksum"))
 	case v.Checksums > 0:
-		e.Printf("  Layout and metadata are valid, and %s match. It states no fingerprint to compare with.", render.Count(v.Checksums, "checksum"))
+		e.Printf("  Layout and metadata are valid, and %s match. It states no fingerprint to compare with.",
+			render.Count(v.Checksums, "checksum"))
 	default:
 		e.Printf("  Layout and metadata are valid. It has no checksums, and states no fingerprint to compare with.")
 	}

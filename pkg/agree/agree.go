@@ -111,15 +111,16 @@ func (o Options) check(annotators int) error {
 		return problem.New("%q is no unit", o.Unit).Hint("choose span or token")
 	case o.Tokenization != text.Unicode && o.Tokenization != text.Whitespace:
 		return problem.New("%q is no tokenization", o.Tokenization).Hint("choose unicode or whitespace")
-	case o.Resamples < 0 || o.Resamples > MaxResamples:
-		return problem.New("there cannot be %d resamples", o.Resamples).Hint("choose from 0 to %d", MaxResamples)
+	case o.Resamples < 0 || o.Resamples > maxResamples:
+		return problem.New("there cannot be %d resamples", o.Resamples).Hint("choose from 0 to %d", maxResamples)
 	}
 	return nil
 }
 
 // Measure compares the annotators on every document that two or more of them have.
 func Measure(ctx context.Context, annotators []Annotator, opts Options) (*Result, error) {
-	opts.On, opts.Unit, opts.Tokenization = cmp.Or(opts.On, Links), cmp.Or(opts.Unit, Span), cmp.Or(opts.Tokenization, text.Unicode)
+	opts.On, opts.Unit, opts.Tokenization = cmp.Or(opts.On, Links), cmp.Or(opts.Unit, Span),
+		cmp.Or(opts.Tokenization, text.Unicode)
 	if err := opts.check(len(annotators)); err != nil {
 		return nil, err
 	}
@@ -127,7 +128,8 @@ func Measure(ctx context.Context, annotators []Annotator, opts Options) (*Result
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Annotators: len(annotators), On: opts.On, Unit: opts.Unit, Pairs: []Pair{}, Disagreements: []Disagreement{}}
+	r := &Result{Annotators: len(annotators), On: opts.On, Unit: opts.Unit, Pairs: []Pair{},
+		Disagreements: []Disagreement{}}
 	for _, a := range annotators {
 		r.Names = append(r.Names, a.Name)
 	}
@@ -135,19 +137,21 @@ func Measure(ctx context.Context, annotators []Annotator, opts Options) (*Result
 	groups = slices.DeleteFunc(groups, func(g group) bool { return len(g) < 2 })
 	r.Documents.Single = all - len(groups)
 	t, sizes := newTally(len(groups) < fewDocuments), map[int]int{}
-	err = corpus.Map(ctx, groups, func(g group) (*ratings, error) { return rate(g, r.Names, opts) }, func(rated *ratings) error {
-		if rated == nil {
-			r.Documents.Incomparable++
+	err = corpus.Map(ctx, groups, func(g group) (*ratings, error) { return rate(g, r.Names, opts) },
+		func(rated *ratings) error {
+			if rated == nil {
+				r.Documents.Incomparable++
+				return nil
+			}
+			r.Documents.Compared++
+			sizes[len(rated.raters)]++
+			if len(rated.raters) < len(annotators) {
+				r.Documents.Partial++
+			}
+			r.Disagreements = append(r.Disagreements, rated.disagreements...)
+			t.add(rated)
 			return nil
-		}
-		r.Documents.Compared++
-		if sizes[len(rated.raters)]++; len(rated.raters) < len(annotators) {
-			r.Documents.Partial++
-		}
-		r.Disagreements = append(r.Disagreements, rated.disagreements...)
-		t.add(rated)
-		return nil
-	})
+		})
 	if err != nil {
 		return nil, err
 	}

@@ -28,7 +28,8 @@ func tabled(rows ...string) (annotators []agree.Annotator) {
 			if c != '-' {
 				d.Add(corpus.Span{End: 2}, corpus.Annotation{Refs: []string{"http://example.org/" + string(c)}})
 			}
-			if d.Settle(); c != '.' {
+			d.Settle()
+			if c != '.' {
 				documents = append(documents, d)
 			}
 		}
@@ -113,7 +114,8 @@ func TestMajority(t *testing.T) {
 	}
 	var got []string
 	err := agree.Majority(context.Background(), tabled("ab-a-a.", "aab-ba.", "aab-c.a"), nil, func(v agree.Verdict) error {
-		if got = append(got, side(v.Ours)); v.Theirs != nil {
+		got = append(got, side(v.Ours))
+		if v.Theirs != nil {
 			got[len(got)-1] += "/" + side(v.Theirs)
 		}
 		return nil
@@ -181,7 +183,8 @@ func crowd(t *testing.T, name string) (annotators []agree.Annotator) {
 func TestTokenKappaOfACrowd(t *testing.T) {
 	for name, want := range map[string]float64{"section-e-per.jsonl": 0.532509, "section-e-org.jsonl": 0.149731} {
 		r := measure(t, crowd(t, name), agree.Options{Unit: agree.Token})
-		if near(t, name, r.Fleiss, want); r.Items != 4546 || r.Documents.Compared != 200 || r.Documents.PerDocument != 5 {
+		near(t, name, r.Fleiss, want)
+		if r.Items != 4546 || r.Documents.Compared != 200 || r.Documents.PerDocument != 5 {
 			t.Errorf("%s: %d items, %+v", name, r.Items, r.Documents)
 		}
 	}

@@ -31,8 +31,8 @@ type Interval struct {
 	Over string `json:"over"`
 }
 
-// MaxResamples is the size of the largest bootstrap.
-const MaxResamples = 100_000
+// maxResamples is the size of the largest bootstrap.
+const maxResamples = 100_000
 
 // fewDocuments is the number below which drawing documents gives too few different samples.
 const fewDocuments = 10
@@ -71,7 +71,8 @@ type tally struct {
 }
 
 func newTally(byItem bool) *tally {
-	return &tally{byItem: byItem, numbers: map[string]int{"": unmarked}, values: map[int]int{}, pairs: map[[2]int]*pairTally{}}
+	return &tally{byItem: byItem, numbers: map[string]int{"": unmarked}, values: map[int]int{},
+		pairs: map[[2]int]*pairTally{}}
 }
 
 func (t *tally) number(c category) int {
@@ -136,7 +137,8 @@ func (t *tally) addPair(who [2]int, rows [][]int, a, b int) {
 		p.a[row[a]]++
 		p.b[row[b]]++
 		if row[a] == row[b] {
-			if p.same++; row[a] != unmarked {
+			p.same++
+			if row[a] != unmarked {
 				p.bothMarked++
 			}
 		}
@@ -157,7 +159,8 @@ func (t *tally) fleiss(weight func(cluster int) int, sums []float64) (kappa, obs
 	}
 	chance, used := 0.0, 0
 	for _, sum := range sums {
-		if chance += (sum / items) * (sum / items); sum > 0 {
+		chance += (sum / items) * (sum / items)
+		if sum > 0 {
 			used++
 		}
 	}
@@ -188,7 +191,8 @@ func (t *tally) fill(r *Result) {
 		alpha := 1 - float64(n-1)*(float64(n)-t.coincidences)/float64(n*n-squares)
 		r.Fleiss, r.Observed, r.Alpha = &kappa, &observed, &alpha
 	}
-	for _, who := range slices.SortedFunc(maps.Keys(t.pairs), func(x, y [2]int) int { return cmp.Or(x[0]-y[0], x[1]-y[1]) }) {
+	for _, who := range slices.SortedFunc(maps.Keys(t.pairs),
+		func(x, y [2]int) int { return cmp.Or(x[0]-y[0], x[1]-y[1]) }) {
 		r.Pairs = append(r.Pairs, t.pairs[who].pair(r.Names[who[0]], r.Names[who[1]]))
 	}
 }

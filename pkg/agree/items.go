@@ -71,7 +71,8 @@ func tokenRows(documents []*corpus.Document, tokens []corpus.Span, on On) [][]ca
 		covering := map[int][]category{}
 		for _, m := range d.Mentions {
 			c := categoryOf(d, m, on)
-			for i := sort.Search(len(tokens), func(i int) bool { return tokens[i].End > m.Begin }); i < len(tokens) && tokens[i].Overlaps(m.Span); i++ {
+			for i := sort.Search(len(tokens), func(i int) bool { return tokens[i].End > m.Begin }); i < len(tokens) &&
+				tokens[i].Overlaps(m.Span); i++ {
 				if c.key != "" && !slices.ContainsFunc(covering[i], func(o category) bool { return o.key == c.key }) {
 					covering[i] = append(covering[i], c)
 				}
@@ -106,10 +107,14 @@ func rate(g group, names []string, opts Options) (*ratings, error) {
 			r.rows = append(r.rows, spanRow(documents, s, opts.On))
 		}
 	case model.NoText:
-		opts.Warnings.Add("no text", problem.Place{}, "document %s is left out: without a text it has no tokens", model.Name)
+		opts.Warnings.Add("no text", problem.Place{}, "document %s is left out: without a text it has no tokens",
+			model.Name)
 		return nil, nil
 	default:
-		if i := slices.IndexFunc(documents, func(d *corpus.Document) bool { _, has := d.Layout(); return has && !d.NoText }); i >= 0 {
+		if i := slices.IndexFunc(documents, func(d *corpus.Document) bool {
+			_, has := d.Layout()
+			return has && !d.NoText
+		}); i >= 0 {
 			model = documents[i]
 		}
 		items = model.Tokens(opts.Tokenization)
@@ -138,9 +143,12 @@ func camps(row []category) (all [][]int) {
 
 const excerptWidth = 50
 
-func (r *ratings) disagreement(name corpus.Name, model *corpus.Document, s corpus.Span, row []category, names []string) Disagreement {
+func (r *ratings) disagreement(name corpus.Name, model *corpus.Document, s corpus.Span, row []category,
+	names []string) Disagreement {
 	e := model.Text.Excerpt(s, excerptWidth)
-	d := Disagreement{Document: name.ID, Split: name.Split, Span: s, Sentence: text.Excerpt{Before: strings.Clone(e.Before), Words: strings.Clone(e.Words), After: strings.Clone(e.After)}}
+	d := Disagreement{Document: name.ID, Split: name.Split, Span: s,
+		Sentence: text.Excerpt{Before: strings.Clone(e.Before), Words: strings.Clone(e.Words),
+			After: strings.Clone(e.After)}}
 	for _, camp := range camps(row) {
 		vote := Vote{Category: strings.Clone(cmp.Or(row[camp[0]].label, "unmarked"))}
 		for _, j := range camp {

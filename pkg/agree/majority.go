@@ -129,7 +129,8 @@ func rescue(documents []*corpus.Document, overlapping []choice) {
 }
 
 // assemble returns the model's text with the chosen mentions. Its spans that were judged to be no entity stay unless they are outvoted.
-func assemble(documents []*corpus.Document, model *corpus.Document, choices []choice, side func(choice) int) (*corpus.Document, error) {
+func assemble(documents []*corpus.Document, model *corpus.Document, choices []choice,
+	side func(choice) int) (*corpus.Document, error) {
 	changes := make([][]diff.Change, len(documents))
 	own := slices.Index(documents, model)
 	for _, c := range choices {

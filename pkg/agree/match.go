@@ -61,7 +61,8 @@ func establishedIDs(annotators []Annotator) map[string]bool {
 }
 
 // load returns a group's documents, and the first of them that has a text. The others are carried onto that text.
-func (g group) load(names []string, warnings *problem.Warnings) (documents []*corpus.Document, model *corpus.Document, err error) {
+func (g group) load(names []string,
+	warnings *problem.Warnings) (documents []*corpus.Document, model *corpus.Document, err error) {
 	owner := 0
 	for _, c := range g {
 		d, err := c.Load()
@@ -76,7 +77,8 @@ func (g group) load(names []string, warnings *problem.Warnings) (documents []*co
 			return nil, nil, problem.New("%s and %s: %w", names[owner], names[c.annotator], err)
 		}
 		if shift != nil {
-			warnings.Add("texts differ", problem.Place{}, "document %s: the spans of %s were carried over to the text of %s",
+			warnings.Add("texts differ", problem.Place{},
+				"document %s: the spans of %s were carried over to the text of %s",
 				model.Name, names[c.annotator], names[owner])
 			if d, err = diff.ApplyWithText(d, nil, shift.Edits, nil); err != nil {
 				return nil, nil, err

@@ -44,7 +44,8 @@ func webURL(s string) string {
 func (c *Citation) CFF() string {
 	var references []any
 	if len(c.Contributors) > 0 {
-		references = []any{fields("type", "data", "title", "Earlier versions of "+c.Title+", and corrections to them", "authors", cffPeople(c.Contributors), "url", webURL(c.Parent))}
+		references = []any{fields("type", "data", "title", "Earlier versions of "+c.Title+", and corrections to them",
+			"authors", cffPeople(c.Contributors), "url", webURL(c.Parent))}
 	}
 	authors := c.Creators
 	if len(authors) == 0 {
@@ -52,10 +53,14 @@ func (c *Citation) CFF() string {
 	}
 	var file metadata.File
 	for _, f := range fields(
-		"cff-version", "1.2.0", "message", "If you use this corpus, cite this version, with its fingerprint.", "type", "dataset",
-		"title", c.Title, "version", c.Version, "abstract", c.Description, "authors", cffPeople(authors), "date-released", c.Date,
-		"doi", cffDOI().FindString(c.DOI), "repository-artifact", webURL(c.URL), "license", c.SPDX(), "license-url", webURL(c.License),
-		"identifiers", []any{fields("type", "other", "value", lens.FingerprintURN+c.Fingerprint, "description", "The fingerprint of this version")},
+		"cff-version", "1.2.0", "message", "If you use this corpus, cite this version, with its fingerprint.", "type",
+		"dataset",
+		"title", c.Title, "version", c.Version, "abstract", c.Description, "authors", cffPeople(authors),
+		"date-released", c.Date,
+		"doi", cffDOI().FindString(c.DOI), "repository-artifact", webURL(c.URL), "license", c.SPDX(), "license-url",
+		webURL(c.License),
+		"identifiers", []any{fields("type", "other", "value", lens.FingerprintURN+c.Fingerprint, "description",
+			"The fingerprint of this version")},
 		"references", references,
 	) {
 		file.Set(f.Key, f.Value)
@@ -69,8 +74,10 @@ func cffPeople(people []Person) []any {
 		if p.ORCID != "" {
 			p.ORCID = "https://orcid.org/" + p.ORCID
 		}
-		if list[i] = fields("name", p.Name, "orcid", p.ORCID); p.Family != "" {
-			list[i] = fields("family-names", p.Family, "given-names", p.Given, "affiliation", p.Affiliation, "orcid", p.ORCID)
+		list[i] = fields("name", p.Name, "orcid", p.ORCID)
+		if p.Family != "" {
+			list[i] = fields("family-names", p.Family, "given-names", p.Given, "affiliation", p.Affiliation, "orcid",
+				p.ORCID)
 		}
 	}
 	return list
@@ -118,7 +125,8 @@ func (c *Citation) Relations() []Relation {
 
 // HTML gives the description and the fingerprint as paragraphs, as Zenodo takes them.
 func (c *Citation) HTML() string {
-	return "<p>" + strings.ReplaceAll(html.EscapeString(cmp.Or(c.Description, c.Title)), "\n\n", "</p><p>") + "</p><p>Fingerprint: " + c.Fingerprint + "</p>"
+	return "<p>" + strings.ReplaceAll(html.EscapeString(cmp.Or(c.Description, c.Title)), "\n\n", "</p><p>") +
+		"</p><p>Fingerprint: " + c.Fingerprint + "</p>"
 }
 
 // ZenodoJSON is what Zenodo's GitHub integration reads, in its legacy names.
@@ -134,7 +142,8 @@ func (c *Citation) ZenodoJSON() ([]byte, error) {
 		related = append(related, fields("identifier", cmp.Or(r.DOI, r.URL), "relation", r.Type))
 	}
 	var out bytes.Buffer
-	err := text.WriteJSON(&out, fields("upload_type", "dataset", "title", c.Title, "version", c.Version, "description", c.HTML(), "publication_date", c.Date,
+	err := text.WriteJSON(&out, fields("upload_type", "dataset", "title", c.Title, "version", c.Version, "description",
+		c.HTML(), "publication_date", c.Date,
 		"creators", people(c.Creators, ""), "contributors", people(c.Contributors, "Other"), "access_right", "open",
 		"license", strings.ToLower(c.SPDX()), "related_identifiers", related))
 	return out.Bytes(), err

@@ -57,7 +57,8 @@ func OfVersion(ctx context.Context, r *repo.Repo, version *source.Source) (*Cita
 
 // Stamp writes a publication into its version's metadata.
 func Stamp(meta *metadata.File, p repo.Publication) {
-	for _, f := range [][2]string{{metadata.Version, cmp.Or(meta.Text(metadata.Version), p.Tag)}, {metadata.Date, p.Date}, {metadata.CorpusURL, p.URL}, {metadata.DOI, p.DOI}} {
+	for _, f := range [][2]string{{metadata.Version, cmp.Or(meta.Text(metadata.Version), p.Tag)},
+		{metadata.Date, p.Date}, {metadata.CorpusURL, p.URL}, {metadata.DOI, p.DOI}} {
 		if f[1] != "" {
 			meta.Set(f[0], f[1])
 		}
@@ -87,10 +88,13 @@ func (h *History) Cite(ctx context.Context, meta *metadata.File) (*Citation, err
 
 func CitationOf(meta *metadata.File, fingerprint string) *Citation {
 	c := &Citation{
-		Title: meta.Text(metadata.CorpusName), Version: meta.Text(metadata.Version), Description: meta.Text(metadata.Description),
-		Date: meta.Text(metadata.Date), DOI: BareDOI(meta.Text(metadata.DOI)), URL: meta.Text(metadata.CorpusURL),
-		Fingerprint: fingerprint, License: meta.Text(metadata.License), Creators: CreatorsOf(meta), Contributors: []Person{},
-		Parent: meta.Text(metadata.ParentCorpusURL), Considers: meta.List(metadata.ConsidersCorpusURL), Derived: meta.Get(metadata.Derivation) != nil,
+		Title: meta.Text(metadata.CorpusName), Version: meta.Text(metadata.Version),
+		Description: meta.Text(metadata.Description),
+		Date:        meta.Text(metadata.Date), DOI: BareDOI(meta.Text(metadata.DOI)), URL: meta.Text(metadata.CorpusURL),
+		Fingerprint: fingerprint, License: meta.Text(metadata.License), Creators: CreatorsOf(meta),
+		Contributors: []Person{},
+		Parent:       meta.Text(metadata.ParentCorpusURL), Considers: meta.List(metadata.ConsidersCorpusURL),
+		Derived: meta.Get(metadata.Derivation) != nil,
 	}
 	c.Year, _, _ = strings.Cut(c.Date, "-")
 	return c
@@ -105,7 +109,8 @@ func BareDOI(s string) string {
 		}
 	}
 	registrant, suffix, _ := strings.Cut(s, "/")
-	if !strings.HasPrefix(registrant, "10.") || len(registrant) < len("10.1234") || strings.Trim(registrant, "0123456789.") != "" || suffix == "" || strings.ContainsFunc(s, unicode.IsSpace) {
+	if !strings.HasPrefix(registrant, "10.") || len(registrant) < len("10.1234") ||
+		strings.Trim(registrant, "0123456789.") != "" || suffix == "" || strings.ContainsFunc(s, unicode.IsSpace) {
 		return ""
 	}
 	return s
@@ -142,12 +147,14 @@ func (c *Citation) Sentence() string {
 
 // BibTeX gives the citation as a @misc entry, which every style knows.
 func (c *Citation) BibTeX() string {
-	tex := strings.NewReplacer(`\`, `\textbackslash{}`, "{", `\textbraceleft{}`, "}", `\textbraceright{}`, "&", `\&`, "%", `\%`, "$", `\$`, "#", `\#`, "_", `\_`,
+	tex := strings.NewReplacer(`\`, `\textbackslash{}`, "{", `\textbraceleft{}`, "}", `\textbraceright{}`, "&", `\&`,
+		"%", `\%`, "$", `\$`, "#", `\#`, "_", `\_`,
 		"~", `\textasciitilde{}`, "^", `\textasciicircum{}`, "\n", " ").Replace
 	verbatim := strings.NewReplacer("{", "%7B", "}", "%7D").Replace
 	authors := make([]string, len(c.Creators))
 	for i, p := range c.Creators {
-		if authors[i] = tex(p.Inverted()); p.Family == "" {
+		authors[i] = tex(p.Inverted())
+		if p.Family == "" {
 			authors[i] = "{" + authors[i] + "}"
 		}
 	}
@@ -160,7 +167,8 @@ func (c *Citation) BibTeX() string {
 	}
 	entry := "@misc{" + Slug(strings.ToLower(c.Title+" "+c.Version)) + ",\n"
 	for _, f := range [][2]string{
-		{"title", "{" + tex(c.Title) + "}"}, {"author", strings.Join(authors, " and ")}, {"year", tex(c.Year)}, {"version", tex(c.Version)},
+		{"title", "{" + tex(c.Title) + "}"}, {"author", strings.Join(authors, " and ")}, {"year", tex(c.Year)},
+		{"version", tex(c.Version)},
 		{"doi", verbatim(c.DOI)}, {"url", verbatim(c.Link())}, {"note", tex(note)},
 	} {
 		if f[1] != "" {

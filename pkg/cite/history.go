@@ -35,7 +35,9 @@ func HistoryOf(r *repo.Repo, version *source.Source, tip store.ID) (*History, er
 
 // IgnoreSandbox keeps rehearsals, whose links may be wiped, out of the lineage.
 func (h *History) IgnoreSandbox() {
-	maps.DeleteFunc(h.Published, func(_ store.ID, p repo.Publication) bool { return strings.HasPrefix(p.Host, repo.SandboxHost) })
+	maps.DeleteFunc(h.Published, func(_ store.ID, p repo.Publication) bool {
+		return strings.HasPrefix(p.Host, repo.SandboxHost)
+	})
 }
 
 // IsDerived reports whether a lens made the version, on the fly or on record.
@@ -118,7 +120,9 @@ func (h *History) contributors(creators []Person) ([]Person, error) {
 			}
 		}
 		for _, p := range slices.Concat(AuthorsOf(c), trailed(c, repo.CreditTrailer)) {
-			if p.Email == "" || !slices.ContainsFunc(creators, func(o Person) bool { return strings.EqualFold(o.Email, p.Email) }) {
+			if p.Email == "" || !slices.ContainsFunc(creators, func(o Person) bool {
+				return strings.EqualFold(o.Email, p.Email)
+			}) {
 				people = WithPerson(people, p)
 			}
 		}

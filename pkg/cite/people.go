@@ -72,7 +72,8 @@ func CreatorsOf(meta *metadata.File) []Person {
 		if strings.HasPrefix(strings.ToLower(metadata.Text(more.Get("type"))), "org") {
 			p = Person{Name: creator.Name}
 		}
-		p.Email, p.ORCID, p.Affiliation = creator.Email, bareORCID(metadata.Text(more.Get("orcid"))), metadata.Text(more.Get("affiliation"))
+		p.Email, p.ORCID, p.Affiliation = creator.Email, bareORCID(metadata.Text(more.Get("orcid"))),
+			metadata.Text(more.Get("affiliation"))
 		people = WithPerson(people, p)
 	}
 	return people
@@ -95,7 +96,9 @@ func bareORCID(s string) string {
 
 // WithPerson adds someone to a list, unless the name is in it.
 func WithPerson(people []Person, p Person) []Person {
-	if p.Name == "" || p.Name == UnknownAuthor || slices.ContainsFunc(people, func(o Person) bool { return strings.EqualFold(o.Name, p.Name) }) {
+	if p.Name == "" || p.Name == UnknownAuthor || slices.ContainsFunc(people, func(o Person) bool {
+		return strings.EqualFold(o.Name, p.Name)
+	}) {
 		return people
 	}
 	return append(people, p)

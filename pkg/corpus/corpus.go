@@ -94,7 +94,8 @@ func (c *Corpus) Find(name string) (Entry, error) {
 		func(e Entry) bool { return e.ID == name || e.Split+"/"+e.ID == name },
 		func(e Entry) bool {
 			rest, ok := strings.CutSuffix(e.ID, name)
-			return ok && digitRun(name) == len(name) && name != "" && (strings.HasSuffix(rest, "-") || strings.HasSuffix(rest, "_"))
+			return ok && digitRun(name) == len(name) && name != "" &&
+				(strings.HasSuffix(rest, "-") || strings.HasSuffix(rest, "_"))
 		},
 	} {
 		var found []Entry
@@ -183,7 +184,8 @@ func CompareIDs(a, b string) int {
 		} else if m, n := strings.TrimLeft(x[:i], "0"), strings.TrimLeft(y[:j], "0"); m != n {
 			return cmp.Or(cmp.Compare(len(m), len(n)), strings.Compare(m, n))
 		}
-		if x, y = x[i:], y[j:]; (x == "") != (y == "") {
+		x, y = x[i:], y[j:]
+		if (x == "") != (y == "") {
 			return cmp.Compare(len(x), len(y))
 		}
 	}

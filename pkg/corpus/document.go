@@ -93,7 +93,8 @@ func New(name Name, content string) *Document {
 // NewWithoutText makes a document that will have offsets only.
 func NewWithoutText(name Name) *Document {
 	context := rdf.Node{Subject: rdf.IRI(mintedDocuments + escape(name.ID))}
-	return &Document{Name: name, NoText: true, Context: context.With(rdf.Type, rdf.IRI(rdf.NIF+"Context"), rdf.IRI(textless))}
+	return &Document{Name: name, NoText: true,
+		Context: context.With(rdf.Type, rdf.IRI(rdf.NIF+"Context"), rdf.IRI(textless))}
 }
 
 // IRI returns the document's IRI.
@@ -158,7 +159,8 @@ func (a *Annotation) SetNote(key, value string) { a.Node = withNote(a.Node, key,
 
 func note(n rdf.Node, key string) string {
 	for i := range n.Props {
-		if p := &n.Props[i]; len(p.Predicate) == len(rdf.Gild)+len(key) && p.Predicate[len(rdf.Gild):] == key && strings.HasPrefix(p.Predicate, rdf.Gild) {
+		if p := &n.Props[i]; len(p.Predicate) == len(rdf.Gild)+len(key) && p.Predicate[len(rdf.Gild):] == key &&
+			strings.HasPrefix(p.Predicate, rdf.Gild) {
 			return p.Object.Value
 		}
 	}

@@ -49,7 +49,8 @@ func ParseEntity(link string) Entity {
 	}
 	host, path, _ := strings.Cut(rest, "/")
 	folder, name, _ := strings.Cut(path, "/")
-	switch host = strings.TrimPrefix(strings.ToLower(host), "www."); {
+	host = strings.TrimPrefix(strings.ToLower(host), "www.")
+	switch {
 	case (host == "wikidata.org" || host == "wikidata.dbpedia.org") && isItem(name):
 		return Entity{"wikidata", name}
 	case host == "dbpedia.org" && (folder == "resource" || folder == "page"):

@@ -66,7 +66,9 @@ func FromGraph(name Name, context rdf.Term, nodes []rdf.Node) *Document {
 // the context's IRI; what makes it a mention is returned.
 func (d *Document) takeContext(n rdf.Node) rdf.Node {
 	d.Context = n
-	if i := slices.IndexFunc(n.Props, func(p rdf.Prop) bool { return p.Predicate == isString && p.Object.IsLiteral() }); i >= 0 {
+	if i := slices.IndexFunc(n.Props, func(p rdf.Prop) bool {
+		return p.Predicate == isString && p.Object.IsLiteral()
+	}); i >= 0 {
 		d.NoText, d.Text, d.textType = false, text.New(n.Props[i].Object.Value), n.Props[i].Object.Type
 		d.Context.Props = slices.Delete(slices.Clone(n.Props), i, i+1)
 	}
@@ -179,7 +181,8 @@ func annotationOf(n rdf.Node, span Span) Annotation {
 // appendProps appends all of a's props to buffer, sorted.
 func (a *Annotation) appendProps(buffer []rdf.Prop) []rdf.Prop {
 	start, rest := len(buffer), a.Node.Props
-	for len(rest) > 0 && (rest[0].Predicate == rdf.Type || rest[0].Predicate == anchorOf || rest[0].Predicate == beginIndex || rest[0].Predicate == endIndex) {
+	for len(rest) > 0 && (rest[0].Predicate == rdf.Type || rest[0].Predicate == anchorOf ||
+		rest[0].Predicate == beginIndex || rest[0].Predicate == endIndex) {
 		buffer, rest = append(buffer, rest[0]), rest[1:]
 	}
 	for _, ref := range a.Refs {
@@ -189,7 +192,8 @@ func (a *Annotation) appendProps(buffer []rdf.Prop) []rdf.Prop {
 		buffer = append(buffer, rdf.Prop{Predicate: classRef, Object: refTerm(class, bareTypes)})
 	}
 	buffer = append(buffer, rest...)
-	if len(a.Refs) < 2 && len(a.Classes) < 2 && len(rest) == 1 && rest[0].Predicate == referenceContext && !a.Coref && !a.NonEntity {
+	if len(a.Refs) < 2 && len(a.Classes) < 2 && len(rest) == 1 && rest[0].Predicate == referenceContext && !a.Coref &&
+		!a.NonEntity {
 		return buffer // the usual annotation is in order as it is
 	}
 	if a.Coref {
@@ -216,7 +220,8 @@ func (d *Document) Graph() []rdf.Node {
 		for i := range m.Annotations {
 			if a, start := &m.Annotations[i], len(props); a.Node.Subject != d.Context.Subject {
 				props = a.appendProps(props)
-				nodes = append(nodes, rdf.Node{Subject: a.Node.Subject, Props: slices.Clip(props[start:]), Place: a.Node.Place})
+				nodes = append(nodes, rdf.Node{Subject: a.Node.Subject, Props: slices.Clip(props[start:]),
+					Place: a.Node.Place})
 			}
 		}
 	}

@@ -71,7 +71,8 @@ func (d *Document) Types(a Annotation) []string {
 		node, _ := d.Node(refTerm(ref, bareIDs))
 		for _, p := range node.Props {
 			typed := p.Predicate == rdf.Type || strings.HasSuffix(p.Predicate, "entityType")
-			if v := p.Object.Value; typed && p.Object.IsIRI() && v != rdf.OWL+"Individual" && v != rdf.OWL+"NamedIndividual" {
+			if v := p.Object.Value; typed && p.Object.IsIRI() && v != rdf.OWL+"Individual" &&
+				v != rdf.OWL+"NamedIndividual" {
 				types = append(types, termRef(p.Object, bareTypes))
 			}
 		}
@@ -158,7 +159,8 @@ func (d *Document) resolve(ref string) (targets []string, isNIL bool) {
 func (d *Document) amongLocalNodes(ref string) bool {
 	namespace := ref[:strings.LastIndexAny(ref, "/#")+1]
 	return namespace != "" && strings.HasPrefix(d.IRI(), namespace) && slices.ContainsFunc(d.Nodes, func(n rdf.Node) bool {
-		return strings.HasPrefix(n.Subject.Value, namespace) && slices.Contains(n.All(rdf.Type), rdf.IRI(rdf.OWL+"Individual"))
+		return strings.HasPrefix(n.Subject.Value, namespace) &&
+			slices.Contains(n.All(rdf.Type), rdf.IRI(rdf.OWL+"Individual"))
 	})
 }
 
@@ -191,13 +193,15 @@ type View struct {
 // View sums up what the annotations of a mention of d mean.
 func (d *Document) View(m Mention) View {
 	kind := d.KindOf(m)
-	v := View{Span: m.Span, Text: d.Surface(m), Links: []string{}, Types: []string{}, NIL: kind == NIL, NonEntity: kind == NonEntity}
+	v := View{Span: m.Span, Text: d.Surface(m), Links: []string{}, Types: []string{}, NIL: kind == NIL,
+		NonEntity: kind == NonEntity}
 	for _, a := range m.Annotations {
 		v.Links = append(v.Links, d.Links(a)...)
 		v.Types = append(v.Types, d.Types(a)...)
 		v.Coref = v.Coref || a.Coref
 		if d.Kind(a) == NIL {
-			v.NILs = append(v.NILs, slices.DeleteFunc(slices.Clone(d.refs(a)), func(ref string) bool { return strings.HasPrefix(ref, "_:") })...)
+			v.NILs = append(v.NILs, slices.DeleteFunc(slices.Clone(d.refs(a)),
+				func(ref string) bool { return strings.HasPrefix(ref, "_:") })...)
 		}
 	}
 	v.Links, v.Types, v.NILs = sortedSet(v.Links), sortedSet(v.Types), sortedSet(v.NILs)

@@ -34,7 +34,8 @@ func (d *Document) isFresh() bool {
 }
 
 // newTypes are the types of an annotation that states none.
-var newTypes = []rdf.Prop{{Predicate: rdf.Type, Object: rdf.IRI(rdf.NIF + "OffsetBasedString")}, {Predicate: rdf.Type, Object: rdf.IRI(rdf.NIF + "Phrase")}}
+var newTypes = []rdf.Prop{{Predicate: rdf.Type, Object: rdf.IRI(rdf.NIF + "OffsetBasedString")},
+	{Predicate: rdf.Type, Object: rdf.IRI(rdf.NIF + "Phrase")}}
 
 // settleFresh does what settleEdited would, with one allocation for all IRIs and one for all props.
 func (d *Document) settleFresh() {
@@ -65,10 +66,12 @@ func (d *Document) settleFresh() {
 				continue
 			}
 			start = len(props)
-			if props = append(props, newTypes...); !d.NoText {
+			props = append(props, newTypes...)
+			if !d.NoText {
 				props = append(props, rdf.Prop{Predicate: anchorOf, Object: rdf.String(d.Words(m.Span))})
 			}
-			props = append(props, rdf.Prop{Predicate: beginIndex, Object: begin}, rdf.Prop{Predicate: endIndex, Object: end},
+			props = append(props, rdf.Prop{Predicate: beginIndex, Object: begin},
+				rdf.Prop{Predicate: endIndex, Object: end},
 				rdf.Prop{Predicate: referenceContext, Object: d.Context.Subject})
 			props = append(props, a.Node.Props...)
 			a.Node.Subject, a.Node.Props, a.stated, a.stale = subject, slices.Clip(props[start:]), m.Span, false
@@ -81,7 +84,8 @@ func (d *Document) settleEdited() {
 	for _, m := range d.Mentions {
 		for i := range m.Annotations {
 			a := &m.Annotations[i]
-			if a.stale = !a.current(m.Span) || taken[a.Node.Subject] || a.lostItsMark(); !a.stale {
+			a.stale = !a.current(m.Span) || taken[a.Node.Subject] || a.lostItsMark()
+			if !a.stale {
 				taken[a.Node.Subject] = true
 			}
 		}
@@ -94,7 +98,8 @@ func (d *Document) settleEdited() {
 			if a := &m.Annotations[i]; a.stale {
 				old := a.Node.Subject
 				d.restate(a, m.Span, d.subjectFor(old, m.Span, home, taken, tried))
-				if taken[a.Node.Subject] = true; old != (rdf.Term{}) && old != a.Node.Subject {
+				taken[a.Node.Subject] = true
+				if old != (rdf.Term{}) && old != a.Node.Subject {
 					renamed[old] = a.Node.Subject
 				}
 			} else {
@@ -163,7 +168,8 @@ func (d *Document) SortMentions() {
 
 // subjectFor chooses a free IRI for an annotation at a span. An IRI that states
 // no offsets stays, and one that does keeps its scheme. tried counts the suffixes that are gone.
-func (d *Document) subjectFor(old rdf.Term, s Span, home Fragment, taken map[rdf.Term]bool, tried map[rdf.Term]int) rdf.Term {
+func (d *Document) subjectFor(old rdf.Term, s Span, home Fragment, taken map[rdf.Term]bool,
+	tried map[rdf.Term]int) rdf.Term {
 	free := func(t rdf.Term) bool {
 		_, described := d.Node(t)
 		return !described && !taken[t]

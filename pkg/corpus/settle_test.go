@@ -51,7 +51,8 @@ func TestFreshDocumentsSettleAsEditedOnesDo(t *testing.T) {
 		want.SortMentions()
 		want.settleEdited()
 		want.SortMentions()
-		if d.Settle(); len(d.Mentions) > 0 && !reflect.DeepEqual(d.Mentions, want.Mentions) {
+		d.Settle()
+		if len(d.Mentions) > 0 && !reflect.DeepEqual(d.Mentions, want.Mentions) {
 			t.Fatalf("got  %v\nwant %v", d.Mentions, want.Mentions)
 		}
 	}

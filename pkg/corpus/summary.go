@@ -22,7 +22,8 @@ type Counts struct {
 
 // Add adds o to c.
 func (c *Counts) Add(o Counts) {
-	*c = Counts{c.Documents + o.Documents, c.Mentions + o.Mentions, c.Linked + o.Linked, c.NIL + o.NIL, c.Unlinked + o.Unlinked, c.NonEntity + o.NonEntity}
+	*c = Counts{c.Documents + o.Documents, c.Mentions + o.Mentions, c.Linked + o.Linked, c.NIL + o.NIL,
+		c.Unlinked + o.Unlinked, c.NonEntity + o.NonEntity}
 }
 
 // Counts counts the mentions of d.

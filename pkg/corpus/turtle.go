@@ -54,7 +54,8 @@ func (w *lineWriter) appendUsual(out []byte, a *Annotation) ([]byte, bool) {
 		props, note = props[:last], &props[last]
 	}
 	n := len(props) - 3
-	if n < 1 || a.Coref || a.NonEntity || !a.Node.Subject.IsIRI() || props[n].Predicate != beginIndex || props[n+1].Predicate != endIndex {
+	if n < 1 || a.Coref || a.NonEntity || !a.Node.Subject.IsIRI() || props[n].Predicate != beginIndex ||
+		props[n+1].Predicate != endIndex {
 		return out, false
 	}
 	types, anchored := props[:n], props[n-1].Predicate == anchorOf
@@ -76,7 +77,8 @@ func (w *lineWriter) appendUsual(out []byte, a *Annotation) ([]byte, bool) {
 	}
 	out, refsOK := appendRefs(out, " ; itsrdf:taIdentRef ", a.Refs, bareIDs)
 	out, classesOK := appendRefs(out, " ; itsrdf:taClassRef ", a.Classes, bareTypes)
-	if out = append(out, w.contextText...); note != nil {
+	out = append(out, w.contextText...)
+	if note != nil {
 		out = note.Object.Append(append(rdf.IRI(note.Predicate).Append(append(out, " ; "...)), ' '))
 	}
 	return append(out, " .\n"...), refsOK && classesOK
@@ -113,7 +115,8 @@ func (w *lineWriter) setContext(last []rdf.Prop) bool {
 // appendRefs reports false for refs that are blank nodes, or may not be in the order of their terms.
 func appendRefs(out []byte, lead string, refs []string, namespace string) ([]byte, bool) {
 	for i, ref := range refs {
-		if out, lead = append(out, lead...), ", "; i > 0 && (refs[i-1] >= ref || !isWord(refs[i-1]) || !isWord(ref)) {
+		out, lead = append(out, lead...), ", "
+		if i > 0 && (refs[i-1] >= ref || !isWord(refs[i-1]) || !isWord(ref)) {
 			return out, false
 		} else if isWord(ref) {
 			out = append(append(append(append(out, '<'), namespace...), ref...), '>')

@@ -115,7 +115,9 @@ func (c *carrier) carry(change Change) []corpus.Annotation {
 	if c.from == nil {
 		return annotations
 	}
-	meaningChanged := slices.ContainsFunc(change.Kinds, func(k Kind) bool { return k == Relinked || k == Retyped || k == Respelt })
+	meaningChanged := slices.ContainsFunc(change.Kinds, func(k Kind) bool {
+		return k == Relinked || k == Retyped || k == Respelt
+	})
 	for i := range annotations {
 		a := &annotations[i]
 		for _, ref := range a.Refs {

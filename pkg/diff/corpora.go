@@ -37,7 +37,8 @@ func Corpora(ctx context.Context, before, after *corpus.Corpus, use func(*Docume
 		if d.Empty() {
 			return nil
 		}
-		if result.Summary.Count(d); use == nil {
+		result.Summary.Count(d)
+		if use == nil {
 			return nil
 		}
 		return use(d)
@@ -61,7 +62,7 @@ func (r *Result) compareOther(before, after *corpus.Corpus) error {
 		if _, done := r.Other[split]; done {
 			continue
 		}
-		if t := Graphs(a[split], b[split]); !t.Empty() {
+		if t := graphs(a[split], b[split]); !t.Empty() {
 			r.Other[split] = t
 			r.Summary.TriplesChanged += len(t.Added) + len(t.Removed)
 		}

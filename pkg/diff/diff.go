@@ -111,7 +111,8 @@ func (s *Summary) Count(d *Document) {
 	s.TextsChanged += min(len(d.Text), 1)
 	s.FieldsChanged += len(d.Fields)
 	s.TriplesChanged += len(d.Triples.Added) + len(d.Triples.Removed)
-	counters := map[Kind]*int{Added: &s.Added, Removed: &s.Removed, Moved: &s.Moved, Relinked: &s.Relinked, Retyped: &s.Retyped}
+	counters := map[Kind]*int{Added: &s.Added, Removed: &s.Removed, Moved: &s.Moved, Relinked: &s.Relinked,
+		Retyped: &s.Retyped}
 	for _, c := range d.Mentions {
 		for _, kind := range c.Kinds {
 			if counter := counters[kind]; counter != nil {
@@ -135,7 +136,8 @@ func Metadata(before, after *metadata.File) []KeyChange {
 	changes := []KeyChange{}
 	for _, f := range slices.Concat(after.Fields(), before.Fields()) {
 		c := KeyChange{f.Key, before.Get(f.Key), after.Get(f.Key)}
-		if !metadata.Equal(c.Old, c.New) && !slices.ContainsFunc(changes, func(seen KeyChange) bool { return seen.Key == c.Key }) {
+		if !metadata.Equal(c.Old, c.New) &&
+			!slices.ContainsFunc(changes, func(seen KeyChange) bool { return seen.Key == c.Key }) {
 			changes = append(changes, c)
 		}
 	}

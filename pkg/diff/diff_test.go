@@ -59,7 +59,8 @@ func TestKindsOfChange(t *testing.T) {
 		{"0-3 " + corpus.NILRef("a"), "0-3 " + corpus.NILRef("b"), "1 restated"},
 	} {
 		var got diff.Summary
-		if got.Count(diff.Documents(document("1", content, c.before), document("1", content, c.after))); got.String() != c.want {
+		got.Count(diff.Documents(document("1", content, c.before), document("1", content, c.after)))
+		if got.String() != c.want {
 			t.Errorf("%s → %s: got %s, want %s", c.before, c.after, got, c.want)
 		}
 	}
@@ -133,7 +134,8 @@ func TestRenameIsOneChange(t *testing.T) {
 		d := randomdoc.New(rand.New(rand.NewPCG(seed, 2)), "d")
 		renamed := diff.Rename(d, corpus.Name{Split: d.Split, ID: "e"}, "http://example.net/new/e")
 		var got diff.Summary
-		if got.Count(diff.Documents(d, renamed)); got != (diff.Summary{DocumentsRenamed: 1}) || bytes.Contains(nif.Encode(renamed), []byte("example.org")) {
+		got.Count(diff.Documents(d, renamed))
+		if got != (diff.Summary{DocumentsRenamed: 1}) || bytes.Contains(nif.Encode(renamed), []byte("example.org")) {
 			t.Fatalf("seed %d: %s\n%s", seed, got, nif.Encode(renamed))
 		}
 	}
@@ -145,7 +147,8 @@ func FuzzTexts(f *testing.F) {
 	f.Fuzz(func(t *testing.T, before, after string) {
 		before, after = strings.ToValidUTF8(before, "?"), strings.ToValidUTF8(after, "?")
 		d := document("1", before)
-		if d.ReplaceText(align.Texts(before, after)...); d.Text.String() != after {
+		d.ReplaceText(align.Texts(before, after)...)
+		if d.Text.String() != after {
 			t.Errorf("got %q", d.Text)
 		}
 	})

@@ -110,7 +110,8 @@ func sidesOf(d *corpus.Document, shift *text.Shift) []side {
 	for i, m := range d.Mentions {
 		view := d.View(m)
 		_, survives := shift.Words(m.Span)
-		sides[i] = side{mention: &d.Mentions[i], view: view, at: shift.Range(m.Span), gone: !survives, entities: view.Entities()}
+		sides[i] = side{mention: &d.Mentions[i], view: view, at: shift.Range(m.Span), gone: !survives,
+			entities: view.Entities()}
 	}
 	return sides
 }

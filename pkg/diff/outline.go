@@ -28,7 +28,8 @@ func Outline(d *corpus.Document) []string {
 		lines = append(lines, line)
 		for _, a := range m.Annotations {
 			for _, p := range a.Node.Props {
-				if wrongAnchor := p.Predicate == rdf.NIF+"anchorOf" && p.Object.Value != v.Text; wrongAnchor || !isPlace(p.Predicate) && p.Predicate != rdf.Type {
+				if wrongAnchor := p.Predicate == rdf.NIF+"anchorOf" && p.Object.Value != v.Text; wrongAnchor ||
+					!isPlace(p.Predicate) && p.Predicate != rdf.Type {
 					lines = append(lines, statement{rdf.IRI("  it has"), p}.String())
 				}
 			}

@@ -21,7 +21,8 @@ func Rename(d *corpus.Document, name corpus.Name, iri string) *corpus.Document {
 	rename := func(t rdf.Term) {
 		if t.IsIRI() && corpus.ParseFragment(t.Value).Stem == from {
 			names[t] = rdf.IRI(to + strings.TrimPrefix(t.Value, from))
-		} else if _, local := d.Node(t); t.IsIRI() && (local || d.Kind(corpus.Annotation{Refs: []string{t.Value}}) == corpus.NIL) {
+		} else if _, local := d.Node(t); t.IsIRI() &&
+			(local || d.Kind(corpus.Annotation{Refs: []string{t.Value}}) == corpus.NIL) {
 			names[t] = rdf.IRI(ns.move(t.Value))
 		}
 	}

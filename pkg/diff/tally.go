@@ -165,7 +165,8 @@ func renaming(d *Document) Group {
 
 // Groups returns the changes by kind, and within a kind the most frequent first.
 func (t *Tally) Groups() []Group {
-	order := []Kind{DocumentAdded, DocumentRemoved, DocumentRenamed, TextChanged, Relinked, Added, Removed, Moved, Retyped, Respelt, NILRenamed, CorefChanged, FieldChanged, TriplesChanged}
+	order := []Kind{DocumentAdded, DocumentRemoved, DocumentRenamed, TextChanged, Relinked, Added, Removed, Moved,
+		Retyped, Respelt, NILRenamed, CorefChanged, FieldChanged, TriplesChanged}
 	groups := make([]Group, 0, len(t.counts))
 	for g, n := range t.counts {
 		g.Count = n

@@ -52,8 +52,8 @@ func (c comparison) triples() Triples {
 	return t
 }
 
-// Graphs compares two sets of triples.
-func Graphs(before, after []rdf.Node) Triples {
+// graphs compares two sets of triples.
+func graphs(before, after []rdf.Node) Triples {
 	c := comparison{}
 	for side, nodes := range [][]rdf.Node{before, after} {
 		for _, n := range rdf.Canonical(nodes) {
@@ -111,7 +111,9 @@ func documentTriples(d *Document, pairs []Change, fields facts.Comparison) Tripl
 		}
 	}
 	for side, doc := range []*corpus.Document{before, d.New} {
-		add(side, doc.Context.Subject, doc.Context.Props, func(predicate string) bool { return len(d.Text) > 0 && isPlace(predicate) })
+		add(side, doc.Context.Subject, doc.Context.Props, func(predicate string) bool {
+			return len(d.Text) > 0 && isPlace(predicate)
+		})
 		for _, n := range doc.Nodes {
 			add(side, n.Subject, n.Props, nil)
 		}
@@ -159,6 +161,7 @@ func isPlace(predicate string) bool {
 
 func sameStatements(a, b *corpus.Mention) bool {
 	return slices.EqualFunc(a.Annotations, b.Annotations, func(x, y corpus.Annotation) bool {
-		return x.Node.Subject == y.Node.Subject && slices.Equal(x.Refs, y.Refs) && slices.Equal(x.Classes, y.Classes) && slices.Equal(x.Node.Props, y.Node.Props)
+		return x.Node.Subject == y.Node.Subject && slices.Equal(x.Refs, y.Refs) && slices.Equal(x.Classes, y.Classes) &&
+			slices.Equal(x.Node.Props, y.Node.Props)
 	})
 }

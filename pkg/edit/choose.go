@@ -102,7 +102,8 @@ func (c Choice) find(ctx context.Context, all *corpus.Corpus, inText bool) ([]fo
 		}
 		return f, err
 	}, func(f found) error {
-		if anyWhole = anyWhole || len(f.whole) > 0; len(f.whole)+len(f.partial) > 0 {
+		anyWhole = anyWhole || len(f.whole) > 0
+		if len(f.whole)+len(f.partial) > 0 {
 			list = append(list, f)
 		} else if similar == "" {
 			similar = f.similar
@@ -158,7 +159,8 @@ func (c Choice) searchText(d *corpus.Document, f *found) {
 func (c Choice) searchMentions(d *corpus.Document, f *found) {
 	lower := strings.ToLower(c.Words)
 	for _, m := range d.Mentions {
-		if c.At.fits(m.Span) && (c.Words == "" || hasWords(d, m, c.Words)) && slices.ContainsFunc(m.Annotations, c.annotationTest(d)) {
+		if c.At.fits(m.Span) && (c.Words == "" || hasWords(d, m, c.Words)) &&
+			slices.ContainsFunc(m.Annotations, c.annotationTest(d)) {
 			f.whole = append(f.whole, m.Span)
 		} else if f.similar == "" && lower != "" && strings.Contains(strings.ToLower(d.Surface(m)), lower) {
 			f.similar = fmt.Sprintf("document %s has %q at %s: %s", d.Name, d.Surface(m), m.Span, d.View(m).Target())
@@ -176,7 +178,8 @@ func hasWords(d *corpus.Document, m corpus.Mention, words string) bool {
 // annotationTest returns the test for the annotations of d that Link and Type fit.
 func (c Choice) annotationTest(d *corpus.Document) func(corpus.Annotation) bool {
 	return func(a corpus.Annotation) bool {
-		return (c.Link == nil || c.Link.matchesAnnotation(d, a)) && (c.Type == "" || slices.ContainsFunc(d.Types(a), c.isType))
+		return (c.Link == nil || c.Link.matchesAnnotation(d, a)) &&
+			(c.Type == "" || slices.ContainsFunc(d.Types(a), c.isType))
 	}
 }
 
@@ -208,7 +211,8 @@ func (c Choice) nothingFits(inText bool, similar string) error {
 	} else if c.At != nil {
 		wanted = append(wanted, "the span "+corpus.Span(*c.At).String())
 	}
-	err := problem.New("there is %s", strings.TrimSuffix(strings.Join(parts, " ")+" with "+strings.Join(wanted, " and "), " with "))
+	err := problem.New("there is %s",
+		strings.TrimSuffix(strings.Join(parts, " ")+" with "+strings.Join(wanted, " and "), " with "))
 	if similar != "" {
 		return err.Hint("%s", similar)
 	}

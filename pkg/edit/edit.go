@@ -65,10 +65,12 @@ func Add(label Label) Operation {
 			}
 			around := slices.IndexFunc(s.doc.Mentions, func(m corpus.Mention) bool { return m.Contains(span) })
 			if i, exists := s.doc.Find(span); s.choice.All && around >= 0 {
-				s.warnings.Add("passed over, since it is in a mention already", problem.Place{}, "document %s, %s", s.doc.Name, span)
+				s.warnings.Add("passed over, since it is in a mention already", problem.Place{}, "document %s, %s",
+					s.doc.Name, span)
 				continue
 			} else if exists {
-				return s.refuse(problem.New("%q at %s is a mention already: %s", s.doc.Words(span), span, s.doc.View(s.doc.Mentions[i]).Target())).
+				return s.refuse(problem.New("%q at %s is a mention already: %s", s.doc.Words(span), span,
+					s.doc.View(s.doc.Mentions[i]).Target())).
 					Hint("`gild edit relink` gives it another link")
 			}
 			annotations, err := s.mention(nil, s.doc.Words(span), label)
@@ -86,7 +88,8 @@ func Add(label Label) Operation {
 func (s *session) warnOfOverlap(span, was corpus.Span) {
 	for _, m := range s.doc.Mentions {
 		if m.Overlaps(span) && (was == span || !m.Overlaps(was)) && !s.changed(m.Span) {
-			s.warnings.Add("overlaps another mention", problem.Place{}, "document %s: %q at %s overlaps %q at %s", s.doc.Name, s.doc.Words(span), span, s.doc.Surface(m), m.Span)
+			s.warnings.Add("overlaps another mention", problem.Place{}, "document %s: %q at %s overlaps %q at %s",
+				s.doc.Name, s.doc.Words(span), span, s.doc.Surface(m), m.Span)
 		}
 	}
 }
@@ -179,11 +182,15 @@ func Move(words string, at *At, absorb bool) Operation {
 				}
 			}
 			_, taken := s.doc.Find(to)
-			if taken && to != old && !s.changed(to) || slices.ContainsFunc(s.changes, func(c diff.Change) bool { return c.New != nil && c.New.Span == to }) {
-				return s.refuse(problem.New("%q at %s is another mention's span", s.doc.Words(to), to)).Hint("remove one of the two, or add --absorb")
+			if taken && to != old && !s.changed(to) || slices.ContainsFunc(s.changes, func(c diff.Change) bool {
+				return c.New != nil && c.New.Span == to
+			}) {
+				return s.refuse(problem.New("%q at %s is another mention's span", s.doc.Words(to), to)).
+					Hint("remove one of the two, or add --absorb")
 			}
 			i, _ := s.doc.Find(old)
-			s.changes = append(s.changes, diff.Change{Old: &s.doc.Mentions[i], New: &corpus.Mention{Span: to, Annotations: restated(s.doc.Mentions[i].Annotations)}})
+			s.changes = append(s.changes, diff.Change{Old: &s.doc.Mentions[i],
+				New: &corpus.Mention{Span: to, Annotations: restated(s.doc.Mentions[i].Annotations)}})
 			if to != old {
 				s.warnOfOverlap(to, old)
 			}

@@ -142,7 +142,8 @@ func groupRows(c *corpus.Corpus, rows []*fix) []*group {
 				row.err = row.placed(err)
 				continue
 			}
-			if g = byName[e.Name]; g == nil {
+			g = byName[e.Name]
+			if g == nil {
 				g = &group{entry: e}
 				byName[e.Name], groups = g, append(groups, g)
 			}

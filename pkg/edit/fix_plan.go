@@ -42,7 +42,8 @@ func planAll(base, renamed *corpus.Document, rows []*fix, warnings *problem.Warn
 	for {
 		rows = slices.DeleteFunc(rows, isBad)
 		p := plan{labeller: newLabeller(renamed), base: base, taken: map[corpus.Span]*slot{}}
-		if p.run(rows); slices.ContainsFunc(rows, isBad) {
+		p.run(rows)
+		if slices.ContainsFunc(rows, isBad) {
 			continue
 		}
 		for _, row := range p.unchecked {
@@ -100,7 +101,8 @@ func (p *plan) spanIn(t text.Text, span *corpus.Span, words string, near corpus.
 	if err := checkSpan(t, s, p.base.NoText); err != nil {
 		return s, err
 	}
-	if found := text.OneLine(t.Slice(s)); words == "" || p.base.NoText || found == text.OneLine(words) || found == strings.TrimSpace(found) && SameWords(found, words) {
+	if found := text.OneLine(t.Slice(s)); words == "" || p.base.NoText || found == text.OneLine(words) ||
+		found == strings.TrimSpace(found) && SameWords(found, words) {
 		return s, nil
 	}
 	spans := occurrences(t, strings.TrimSpace(words))
@@ -122,7 +124,8 @@ func completed(s corpus.Span, words string) corpus.Span {
 
 func (p *plan) editText(row *fix) (err error) {
 	e := corpus.TextEdit{With: row.newWords}
-	if row.span != nil && row.words == "" && row.span.Len() == 0 && 0 <= row.span.Begin && row.span.Begin <= p.base.Text.Len() {
+	if row.span != nil && row.words == "" && row.span.Len() == 0 && 0 <= row.span.Begin &&
+		row.span.Begin <= p.base.Text.Len() {
 		e.Span = *row.span
 	} else if e.Span, err = p.spanIn(p.base.Text, row.span, row.words, corpus.Span{}); err != nil {
 		return err
@@ -155,12 +158,14 @@ func (p *plan) shift() {
 // oldMention returns the index of the mention that a row is about, or -1 and the span where there is none.
 func (p *plan) oldMention(row *fix) (int, corpus.Span, error) {
 	if row.span != nil {
-		if i, ok := p.base.Find(completed(*row.span, row.words)); ok && (row.words == "" || p.base.NoText || hasWords(p.base, p.base.Mentions[i], row.words)) {
+		if i, ok := p.base.Find(completed(*row.span, row.words)); ok &&
+			(row.words == "" || p.base.NoText || hasWords(p.base, p.base.Mentions[i], row.words)) {
 			return i, p.base.Mentions[i].Span, nil
 		}
 	} else if row.action != "" {
 		var f found
-		if (Choice{Words: row.words}).searchMentions(p.base, &f); len(f.whole) == 1 {
+		(Choice{Words: row.words}).searchMentions(p.base, &f)
+		if len(f.whole) == 1 {
 			i, _ := p.base.Find(f.whole[0])
 			return i, f.whole[0], nil
 		}
@@ -217,7 +222,8 @@ func (s *slot) claim(row *fix) (repeated bool, err error) {
 		return false, nil
 	}
 	a, b := s.row, row
-	if (a.action == actionRemove) != (b.action == actionRemove) || a.newWords != b.newWords || !reflect.DeepEqual(a.label, b.label) || !reflect.DeepEqual(a.newSpan, b.newSpan) {
+	if (a.action == actionRemove) != (b.action == actionRemove) || a.newWords != b.newWords ||
+		!reflect.DeepEqual(a.label, b.label) || !reflect.DeepEqual(a.newSpan, b.newSpan) {
 		return false, problem.New("line %d says something else about this mention; for a second link, use the action also", a.place.Line)
 	}
 	return true, nil
@@ -229,7 +235,8 @@ func (p *plan) relabel(s *slot, row *fix) (err error) {
 	if s.old != nil && (reflect.ValueOf(row.label).IsZero() || words != p.base.Surface(*s.old)) {
 		s.Annotations = restated(s.Annotations)
 	}
-	if s.Annotations, err = p.mention(s.Annotations, words, row.label); err == nil && s.old == nil && p.base.NoText && words != "" {
+	if s.Annotations, err = p.mention(s.Annotations, words, row.label); err == nil && s.old == nil && p.base.NoText &&
+		words != "" {
 		s.Annotations[0].SetAnchor(words)
 	}
 	return err
@@ -251,7 +258,8 @@ func (p *plan) add(row *fix) (err error) {
 	s := p.taken[span]
 	if s == nil {
 		s = &slot{Mention: corpus.Mention{Span: span}}
-		if p.slots, p.taken[span] = append(p.slots, s), s; row.words == "" && !p.base.NoText {
+		p.slots, p.taken[span] = append(p.slots, s), s
+		if row.words == "" && !p.base.NoText {
 			p.unchecked = append(p.unchecked, row)
 		}
 	}

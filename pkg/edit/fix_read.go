@@ -61,7 +61,8 @@ func ReadFixes(f format.File, warnings *problem.Warnings) (*Fixes, error) {
 	fixes := &Fixes{warnings: warnings}
 	header, err := table.Read(f, table.Options{Columns: fixColumns(), Warnings: warnings}, func(r table.Row) error {
 		row := &fix{place: r.Place}
-		if row.err = row.read(r); row.action != actionNote {
+		row.err = row.read(r)
+		if row.action != actionNote {
 			fixes.rows = append(fixes.rows, row)
 		}
 		return nil
@@ -69,8 +70,10 @@ func ReadFixes(f format.File, warnings *problem.Warnings) (*Fixes, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc([]string{"action", "new_link", "new_type", "coreference", "new_start", "new_text"}, header.Has) {
-		return nil, problem.At(header.Place, "no column says what to change; the table has %s", strings.Join(header.Names, ", ")).
+	if !slices.ContainsFunc([]string{"action", "new_link", "new_type", "coreference", "new_start", "new_text"},
+		header.Has) {
+		return nil, problem.At(header.Place, "no column says what to change; the table has %s",
+			strings.Join(header.Names, ", ")).
 			Hint("add a column link, type, new_text or action; `gild apply --help` describes them")
 	}
 	if len(fixes.rows) == 0 {
@@ -96,7 +99,8 @@ func (f *fix) read(r table.Row) error {
 	f.newSpan, newSpanErr = readSpan(r, "new_start", "new_end", "new_length")
 	switch err := cmp.Or(actionErr, spanErr, newSpanErr); {
 	case r.Overflows():
-		return f.bad("the row has %d cells, and the header %d; a cell that holds the separator needs quotes", len(r.Cells), len(r.Names))
+		return f.bad("the row has %d cells, and the header %d; a cell that holds the separator needs quotes",
+			len(r.Cells), len(r.Names))
 	case err != nil:
 		return f.placed(err)
 	case f.doc == "":
@@ -148,7 +152,8 @@ func (f *fix) readLabel(r table.Row) (err error) {
 
 func parseAction(cell string) (string, error) {
 	switch action := strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(cell)); action {
-	case "", actionAdd, actionAlso, actionRemove, actionChange, actionText, actionNote, actionAddDocument, actionRemoveDocument, actionRenameDocument:
+	case "", actionAdd, actionAlso, actionRemove, actionChange, actionText, actionNote, actionAddDocument,
+		actionRemoveDocument, actionRenameDocument:
 		return action, nil
 	case "added", "insert", "new":
 		return actionAdd, nil

@@ -48,7 +48,8 @@ type fixRow struct {
 // NewFixWriter writes the header. Errors come from Flush.
 func NewFixWriter(w io.Writer) *FixWriter {
 	t := table.NewWriter(w)
-	t.Row("action", "doc", "start", "end", "text", "link", "type", "coreference", "new_start", "new_end", "new_text", "old_link", "note")
+	t.Row("action", "doc", "start", "end", "text", "link", "type", "coreference", "new_start", "new_end", "new_text",
+		"old_link", "note")
 	return &FixWriter{table: t}
 }
 
@@ -64,7 +65,8 @@ func (w *FixWriter) row(r fixRow) {
 	}
 	start, end := offsets(r.span)
 	newStart, newEnd := offsets(r.newSpan)
-	w.table.Row(r.action, nameCell(r.doc), start, end, r.words, r.link, r.types, r.coref, newStart, newEnd, r.newText, r.oldLink, r.note)
+	w.table.Row(r.action, nameCell(r.doc), start, end, r.words, r.link, r.types, r.coref, newStart, newEnd, r.newText,
+		r.oldLink, r.note)
 }
 
 // Note writes a row that changes nothing, for a person to fill in. The span is

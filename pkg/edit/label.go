@@ -82,7 +82,8 @@ func (l *labeller) annotation(a *corpus.Annotation, words string, label Label) e
 		types = was.Types
 	}
 	if types != nil && !sameSet(l.doc.Types(*a), types) {
-		if a.Classes = slices.Clone(types); !sameSet(l.doc.Types(*a), types) {
+		a.Classes = slices.Clone(types)
+		if !sameSet(l.doc.Types(*a), types) {
 			l.link(a, targetOf(viewOf(l.doc, *a)), words, false)
 		}
 	}
@@ -124,7 +125,8 @@ func (l *labeller) link(a *corpus.Annotation, t Target, words string, viaNodes b
 	refs := slices.Clone(t.Links)
 	for i := 0; viaNodes && len(t.Links) > 0 && i < len(l.doc.Nodes); i++ {
 		n := l.doc.Nodes[i]
-		if local := []string{n.Subject.Value}; n.Subject.IsIRI() && isLocalNode(n) && sameSet(l.doc.Links(corpus.Annotation{Refs: local}), t.Links) {
+		if local := []string{n.Subject.Value}; n.Subject.IsIRI() && isLocalNode(n) &&
+			sameSet(l.doc.Links(corpus.Annotation{Refs: local}), t.Links) {
 			refs = local
 			break
 		}
@@ -161,7 +163,8 @@ func (l *labeller) makeNIL(id string, typesAllowed bool) bool {
 	without := l.doc.Nodes
 	l.doc.Nodes = nil
 	byName := l.doc.Kind(a) == corpus.NIL
-	l.doc.Nodes = append(slices.Clone(without), rdf.Node{Subject: corpus.RefTerm(id)}.With(rdf.Type, rdf.IRI(rdf.OWL+"Individual")))
+	l.doc.Nodes = append(slices.Clone(without),
+		rdf.Node{Subject: corpus.RefTerm(id)}.With(rdf.Type, rdf.IRI(rdf.OWL+"Individual")))
 	rdf.SortNodes(l.doc.Nodes)
 	asNode := l.doc.Kind(a) == corpus.NIL
 	if byName || !asNode {

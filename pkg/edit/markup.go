@@ -67,7 +67,9 @@ func escaped(t text.Text, at int, r rune) string {
 // those that cross one of these, are empty or lie outside the text.
 func markable(d *corpus.Document) (shown, hidden []corpus.Mention) {
 	var open []corpus.Span
-	for _, m := range slices.SortedFunc(slices.Values(d.Mentions), func(a, b corpus.Mention) int { return cmp.Or(a.Begin-b.Begin, b.End-a.End) }) {
+	for _, m := range slices.SortedFunc(slices.Values(d.Mentions), func(a, b corpus.Mention) int {
+		return cmp.Or(a.Begin-b.Begin, b.End-a.End)
+	}) {
 		for len(open) > 0 && open[len(open)-1].End <= m.Begin {
 			open = open[:len(open)-1]
 		}
@@ -83,7 +85,8 @@ func markable(d *corpus.Document) (shown, hidden []corpus.Mention) {
 func labelText(v corpus.View) string {
 	parts := []string{targetOf(v).spelt(corpus.Display), spellTypes(v.Types, corpus.Display), ""}
 	for i, part := range parts {
-		parts[i] = strings.NewReplacer(`\`, `\\`, "{", `\{`, "}", `\}`, ";", `\;`, "\n", `\u000A`, "\r", `\u000D`).Replace(part)
+		parts[i] = strings.NewReplacer(`\`, `\\`, "{", `\{`, "}", `\}`, ";", `\;`, "\n", `\u000A`, "\r",
+			`\u000D`).Replace(part)
 	}
 	if v.Coref {
 		parts[2] = corefWord
@@ -107,7 +110,9 @@ func ReadMarkup(d *corpus.Document, file, markup string) (*corpus.Document, erro
 		m := corpus.Mention{Span: span}
 		for _, mark := range marks[span] {
 			t := mark.label.Target
-			m.Annotations = append(m.Annotations, corpus.Annotation{Refs: append(slices.Clone(t.Links), slices.Repeat([]string{"NIL"}, len(t.NILs))...), NonEntity: t.NonEntity})
+			m.Annotations = append(m.Annotations,
+				corpus.Annotation{Refs: append(slices.Clone(t.Links), slices.Repeat([]string{"NIL"}, len(t.NILs))...),
+					NonEntity: t.NonEntity})
 		}
 		after.Mentions = append(after.Mentions, m)
 	}
@@ -128,7 +133,8 @@ func (l *labeller) marked(old *corpus.Mention, words string, marks []mark) ([]co
 	annotations := make([]corpus.Annotation, len(marks))
 	for i, m := range marks {
 		if old != nil && i < len(old.Annotations) {
-			if annotations[i] = old.Annotations[i]; words != l.doc.Words(old.Span) {
+			annotations[i] = old.Annotations[i]
+			if words != l.doc.Words(old.Span) {
 				annotations[i].Restate()
 			}
 			if m.text == labelText(viewOf(l.doc, annotations[i])) {

@@ -23,7 +23,8 @@ type markupParser struct {
 
 // parseMarkup returns the text, and the marks of each span.
 func parseMarkup(file, markup string) (string, map[corpus.Span][]mark, error) {
-	p := markupParser{strings.TrimRight(strings.ReplaceAll(markup, "\r\n", "\n"), "\n \t"), problem.Place{File: file, Line: 1, Column: 1}}
+	p := markupParser{strings.TrimRight(strings.ReplaceAll(markup, "\r\n", "\n"), "\n \t"),
+		problem.Place{File: file, Line: 1, Column: 1}}
 	for strings.HasPrefix(p.rest, "#") || strings.HasPrefix(p.rest, "\n") {
 		_, p.rest, _ = strings.Cut(p.rest, "\n")
 		p.place.Line++
@@ -50,7 +51,8 @@ func parseMarkup(file, markup string) (string, map[corpus.Span][]mark, error) {
 		case open[len(open)-1].at == len(content):
 			return "", nil, problem.At(place, "this mention has no words; delete its brackets and braces too")
 		case !strings.HasPrefix(p.rest, "{"):
-			return "", nil, problem.At(place, `this ] needs {LINK} right after it; for brackets in the text, write \[ and \]`)
+			return "", nil, problem.At(place,
+				`this ] needs {LINK} right after it; for brackets in the text, write \[ and \]`)
 		default:
 			span := corpus.Span{Begin: open[len(open)-1].at, End: len(content)}
 			for open = open[:len(open)-1]; strings.HasPrefix(p.rest, "{"); {
@@ -63,7 +65,8 @@ func parseMarkup(file, markup string) (string, map[corpus.Span][]mark, error) {
 		}
 	}
 	if len(open) > 0 {
-		return "", nil, problem.At(open[len(open)-1].place, `this [ is never closed; end the mention with ]{LINK}, or in the text write \[`)
+		return "", nil, problem.At(open[len(open)-1].place,
+			`this [ is never closed; end the mention with ]{LINK}, or in the text write \[`)
 	}
 	return string(content), marks, nil
 }
@@ -71,7 +74,8 @@ func parseMarkup(file, markup string) (string, map[corpus.Span][]mark, error) {
 // next reads one character. It is plain if it was escaped.
 func (p *markupParser) next() (r rune, plain bool, err error) {
 	r, size := utf8.DecodeRuneInString(p.rest)
-	if plain = r == '\\'; plain {
+	plain = r == '\\'
+	if plain {
 		code, codeErr := strconv.ParseUint(p.rest[min(2, len(p.rest)):min(6, len(p.rest))], 16, 16)
 		switch {
 		case len(p.rest) > 1 && strings.IndexByte(`[]{}\#;`, p.rest[1]) >= 0:
@@ -82,7 +86,8 @@ func (p *markupParser) next() (r rune, plain bool, err error) {
 			return 0, false, problem.At(p.place, `this \ escapes nothing; in the text, write \\`)
 		}
 	}
-	if p.place.Column += utf8.RuneCountInString(p.rest[:size]); r == '\n' && !plain {
+	p.place.Column += utf8.RuneCountInString(p.rest[:size])
+	if r == '\n' && !plain {
 		p.place.Line, p.place.Column = p.place.Line+1, 1
 	}
 	p.rest = p.rest[size:]

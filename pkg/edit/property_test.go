@@ -24,7 +24,8 @@ func applyTable(content string, documents ...*corpus.Document) ([]*corpus.Docume
 	}
 	result := slices.Clone(documents)
 	bad, err := fixes.Apply(context.Background(), corpus.Of(documents...), func(before, after *corpus.Document) error {
-		if result = slices.DeleteFunc(result, func(d *corpus.Document) bool { return d == before }); after != nil {
+		result = slices.DeleteFunc(result, func(d *corpus.Document) bool { return d == before })
+		if after != nil {
 			result = append(result, after)
 		}
 		return nil
@@ -115,7 +116,8 @@ func FuzzFixes(f *testing.F) {
 	f.Add("action,doc,start,end,text,link,type,new_start,new_end,new_text\ntext,1,0,3,Ada,,,,,Eve\nchange,1,0,8,,NIL,PER,0,3,\nalso,1,0,3,,wd:Q1\nrename-document,1,,,,urn:x,,,,2\nadd-document,3,,,,,,,,Hi")
 	f.Fuzz(func(t *testing.T, content string) {
 		got, _, err := applyTable(strings.ToValidUTF8(content, "?"), d)
-		if meanings(got); err != nil && !strings.HasPrefix(err.Error(), "t.csv") {
+		meanings(got)
+		if err != nil && !strings.HasPrefix(err.Error(), "t.csv") {
 			t.Errorf("the error names no place: %v", err)
 		}
 	})

@@ -46,7 +46,8 @@ func ParseTarget(typed string) (Target, error) {
 			if err != nil {
 				return t, err
 			}
-			if t.Links = append(t.Links, link); !exact && !isWeb(link) {
+			t.Links = append(t.Links, link)
+			if !exact && !isWeb(link) {
 				t.doubtful = append(t.doubtful, link)
 			}
 		case len(parts) > 1:
@@ -128,21 +129,25 @@ func isWeb(ref string) bool {
 
 // parseRef reads one link or type. A title of Wikipedia's may have its spaces and quotes.
 func parseRef(typed string) (ref string, exact bool, err error) {
-	if ref, exact = inBrackets(typed); exact {
+	ref, exact = inBrackets(typed)
+	if exact {
 		return ref, true, nil
 	}
 	ref = rdf.Expand(typed)
 	e := corpus.ParseEntity(ref)
 	if strings.HasPrefix(e.KB, "wikipedia:") && !strings.Contains(e.ID, "://") && !strings.Contains(e.ID, "_dbr:") {
-		ref = strings.NewReplacer(" ", "_", `"`, url.QueryEscape(`"`), "^", url.QueryEscape("^"), "`", url.QueryEscape("`")).Replace(ref)
+		ref = strings.NewReplacer(" ", "_", `"`, url.QueryEscape(`"`), "^", url.QueryEscape("^"), "`",
+			url.QueryEscape("`")).Replace(ref)
 	}
 	switch {
 	case rdf.IsAbsolute(ref) && !rdf.IsValidIRI(ref):
-		return "", false, problem.New("%q is not a valid IRI", typed).Hint("percent-encode its spaces and quotes; between several links, put %q", listSeparator)
+		return "", false, problem.New("%q is not a valid IRI", typed).
+			Hint("percent-encode its spaces and quotes; between several links, put %q", listSeparator)
 	case e.KB != "" && e.ID == "", strings.HasSuffix(typed, ":"), ref == rdf.WD:
 		return "", false, problem.New("%q has no name after its prefix", typed)
 	case strings.HasPrefix(ref, "_:"):
-		return "", false, problem.New("%q is a blank node, which names nothing outside its file", typed).Hint("write NIL, or give an IRI")
+		return "", false, problem.New("%q is a blank node, which names nothing outside its file", typed).
+			Hint("write NIL, or give an IRI")
 	}
 	return ref, false, nil
 }
@@ -163,7 +168,8 @@ func (t Target) String() string { return t.spelt(func(ref string) string { retur
 func (t Target) spelt(spell func(string) string) string {
 	var parts []string
 	for _, link := range t.Links {
-		if parts = append(parts, spellRef(link, spell)); !isWeb(link) {
+		parts = append(parts, spellRef(link, spell))
+		if !isWeb(link) {
 			parts[len(parts)-1] = "<" + link + ">"
 		}
 	}
@@ -189,7 +195,8 @@ func (t Target) spelt(spell func(string) string) string {
 // spellRef puts a link or type in angle brackets if it would not be read back as it is.
 func spellRef(ref string, spell func(string) string) string {
 	spelt := spell(ref)
-	if read, _, err := parseRef(spelt); err != nil || read != ref || !slices.Equal(splitList(spelt), []string{spelt}) || strings.EqualFold(spelt, noTypes) {
+	if read, _, err := parseRef(spelt); err != nil || read != ref || !slices.Equal(splitList(spelt), []string{spelt}) ||
+		strings.EqualFold(spelt, noTypes) {
 		return "<" + ref + ">"
 	}
 	return spelt

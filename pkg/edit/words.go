@@ -33,7 +33,8 @@ func occurrences(t text.Text, words string) []corpus.Span {
 			ok = len(trimmed) < len(rest) && strings.HasPrefix(trimmed, fields[i])
 			rest = strings.TrimPrefix(trimmed, fields[i])
 		}
-		if at = begin + 1; ok {
+		at = begin + 1
+		if ok {
 			spans = append(spans, corpus.Span{Begin: t.Offset(begin), End: t.Offset(len(s) - len(rest))})
 		}
 	}
@@ -56,7 +57,8 @@ func preferring(spans []corpus.Span, test func(corpus.Span) bool) []corpus.Span 
 // Locate returns the one place of words in a text. It prefers those that overlap near, and then whole words.
 func Locate(t text.Text, words string, near corpus.Span) (corpus.Span, *problem.Error) {
 	spans := preferring(occurrences(t, words), near.Overlaps)
-	switch spans = preferring(spans, func(s corpus.Span) bool { return isWhole(t, s) }); len(spans) {
+	spans = preferring(spans, func(s corpus.Span) bool { return isWhole(t, s) })
+	switch len(spans) {
 	case 0:
 		return corpus.Span{}, problem.New("the text does not have %q", words)
 	case 1:

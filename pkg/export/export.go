@@ -34,11 +34,14 @@ type Options struct {
 // share one, it is that which the corpus came in. With no known extension it is NIF.
 func FormatFor(s *source.Source, path string) (format.Format, error) {
 	ext := strings.ToLower(filepath.Ext(format.File{Path: path}.PlainPath()))
-	fitting := slices.DeleteFunc(source.Formats(), func(f format.Format) bool { return !slices.Contains(f.Extensions, ext) })
+	fitting := slices.DeleteFunc(source.Formats(), func(f format.Format) bool {
+		return !slices.Contains(f.Extensions, ext)
+	})
 	origin, err := s.Origin()
 	var names []string
 	for _, f := range fitting {
-		if names = append(names, f.Name); origin != nil && origin.Format == f.Name {
+		names = append(names, f.Name)
+		if origin != nil && origin.Format == f.Name {
 			return f, nil
 		}
 	}
@@ -46,7 +49,8 @@ func FormatFor(s *source.Source, path string) (format.Format, error) {
 	case len(fitting) == 0 || err != nil:
 		return nif.Format, err
 	case len(fitting) > 1 && ext != "."+fitting[0].Name:
-		return format.Format{}, problem.New("several formats end in %s", ext).Hint("choose with --format: %s", strings.Join(names, ", "))
+		return format.Format{}, problem.New("several formats end in %s", ext).
+			Hint("choose with --format: %s", strings.Join(names, ", "))
 	}
 	return fitting[0], nil
 }
@@ -91,13 +95,16 @@ func newJob(s *source.Source, target format.Format, opts Options) (*job, error) 
 
 // warningOfExtras reports what the documents hold that only another format can write.
 func (j *job) warningOfExtras(c *corpus.Corpus) *corpus.Corpus {
-	others := slices.DeleteFunc(source.Formats(), func(f format.Format) bool { return f.Extra == nil || f.Name == j.target.Name })
+	others := slices.DeleteFunc(source.Formats(), func(f format.Format) bool {
+		return f.Extra == nil || f.Name == j.target.Name
+	})
 	var seen sync.Map
 	return c.Transform(func(d *corpus.Document) (*corpus.Document, error) {
 		if _, again := seen.LoadOrStore(d.Name, true); !again {
 			for _, f := range others {
 				if what := f.Extra(d); what != "" {
-					j.Warnings.Add(format.Loss+what+": "+f.Name+" and nif keep that", problem.Place{}, "document %s", d.Name)
+					j.Warnings.Add(format.Loss+what+": "+f.Name+" and nif keep that", problem.Place{}, "document %s",
+						d.Name)
 				}
 			}
 		}
@@ -119,7 +126,8 @@ func To(ctx context.Context, w io.Writer, s *source.Source, target format.Format
 		return err
 	}
 	if target.Write == nil {
-		return problem.New("%s is a folder of files, and cannot go to standard output", target.Name).Hint("give -o the name of a folder")
+		return problem.New("%s is a folder of files, and cannot go to standard output", target.Name).
+			Hint("give -o the name of a folder")
 	}
 	if opts.Strict {
 		if err := cmp.Or(target.Write(ctx, io.Discard, j.documents, j.write), j.refusal()); err != nil {
@@ -156,17 +164,22 @@ func Write(ctx context.Context, path string, s *source.Source, target format.For
 }
 
 func (j *job) run(ctx context.Context, path string) error {
-	oneFile := j.target.WriteFolder == nil || j.target.Write != nil && slices.Contains(j.target.Extensions, strings.ToLower(filepath.Ext(path)))
+	oneFile := j.target.WriteFolder == nil ||
+		j.target.Write != nil && slices.Contains(j.target.Extensions, strings.ToLower(filepath.Ext(path)))
 	fill := func(put func(string, []byte) error) error {
 		return cmp.Or(j.target.WriteFolder(ctx, put, j.documents, j.write), j.refusal())
 	}
 	write := func(w io.Writer) error { return cmp.Or(j.target.Write(ctx, w, j.documents, j.write), j.refusal()) }
 	switch packed := archive.Extension(path) != ""; {
 	case packed && oneFile:
-		return problem.At(problem.Place{File: path}, "%s is one file, and this names an archive", j.target.Name).Hint("a name that ends in .gz compresses it; `gild release` makes an archive of a version")
+		return problem.At(problem.Place{File: path}, "%s is one file, and this names an archive", j.target.Name).
+			Hint("a name that ends in .gz compresses it; `gild release` makes an archive of a version")
 	case packed:
 		var files []format.File
-		if err := fill(func(name string, data []byte) error { files = append(files, format.InMemory(name, data)); return nil }); err != nil {
+		if err := fill(func(name string, data []byte) error {
+			files = append(files, format.InMemory(name, data))
+			return nil
+		}); err != nil {
 			return err
 		}
 		return archive.Write(ctx, path, files)

@@ -58,7 +58,8 @@ func tryRead(t testing.TB, files map[string]string, opts source.Options) (loaded
 	if err != nil {
 		return l, err
 	}
-	if l.format = must(source.FormatNamed(s.Format)); must(s.Origin()) != nil {
+	l.format = must(source.FormatNamed(s.Format))
+	if must(s.Origin()) != nil {
 		l.style = &must(s.Origin()).Style
 	}
 	return l, must(s.Corpus()).Each(t.Context(), func(d *corpus.Document) error {

@@ -56,7 +56,8 @@ func TestSamples(t *testing.T) {
 		t.Run(s.file, func(t *testing.T) {
 			files := filesAt(sample(s.file))
 			l := read(t, files)
-			if same(t, l.mentions(), s.mentions); l.format.Name != s.format {
+			same(t, l.mentions(), s.mentions)
+			if l.format.Name != s.format {
 				t.Fatalf("taken for %s", l.format.Name)
 			}
 			if out := l.write(t, l.format, s.file); !maps.Equal(out, files) || l.warned("") > 0 {
@@ -151,7 +152,8 @@ func TestColumnsAndSchemes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			files := map[string]string{"x": content}
 			l := read(t, files)
-			if same(t, l.mentions(), want); (l.warned("broken tag sequence") == 1) != (name == "broken") {
+			same(t, l.mentions(), want)
+			if (l.warned("broken tag sequence") == 1) != (name == "broken") {
 				t.Errorf("warnings: %v", l.warnings.Groups())
 			}
 			same(t, []string{l.write(t, l.format, "x")["x"]}, []string{content})
@@ -187,7 +189,8 @@ func TestOffsetsInOtherUnits(t *testing.T) {
 func TestElevantLabels(t *testing.T) {
 	d := read(t, filesAt(sample("elevant.jsonl"))).documents[0].Clone()
 	labels := jsonl.Labels(d)
-	if same(t, labels[0].Children, []int{1}); labels[1].Parent != 0 || !labels[2].Optional || labels[3].Entity != "DATETIME" {
+	same(t, labels[0].Children, []int{1})
+	if labels[1].Parent != 0 || !labels[2].Optional || labels[3].Entity != "DATETIME" {
 		t.Errorf("%+v", labels)
 	}
 	d.ReplaceText(corpus.TextEdit{Span: corpus.Span{End: 4}, With: "Old news"})

@@ -85,13 +85,15 @@ func (f File) ReadWhole(r io.Reader) ([]byte, error) {
 	for parts, size := [][]byte{first}, partSize; size <= MaxFileInMemory; {
 		part := bytes.NewBuffer(make([]byte, 0, partSize+bytes.MinRead))
 		n, err := part.ReadFrom(io.LimitReader(r, partSize))
-		if parts, size = append(parts, part.Bytes()), size+int(n); err != nil {
+		parts, size = append(parts, part.Bytes()), size+int(n)
+		if err != nil {
 			return nil, err
 		} else if n < partSize && size <= MaxFileInMemory {
 			return slices.Concat(parts...), nil
 		}
 	}
-	return nil, problem.At(problem.Place{File: f.Name}, "the file is larger than %d MiB", MaxFileInMemory>>20).Hint("split it, or keep it outside the corpus")
+	return nil, problem.At(problem.Place{File: f.Name}, "the file is larger than %d MiB", MaxFileInMemory>>20).
+		Hint("split it, or keep it outside the corpus")
 }
 
 // Stem returns the file's name with no folder, compression or extension.
@@ -119,7 +121,8 @@ func (f File) Unpacked() (io.ReadCloser, error) {
 	magic, _ := buffered.Peek(10) // a file that is too short is not compressed
 	if bytes.HasPrefix(magic, []byte{0x1F, 0x8B}) {
 		if r, err = gzip.NewReader(buffered); err != nil {
-			return nil, errors.Join(problem.At(problem.Place{File: f.Name}, "cannot unpack: %w", err).Hint("the file may be cut off; get it again"), stored.Close())
+			return nil, errors.Join(problem.At(problem.Place{File: f.Name}, "cannot unpack: %w", err).
+				Hint("the file may be cut off; get it again"), stored.Close())
 		}
 	} else if bytes.HasPrefix(magic, []byte("BZh")) && bytes.HasSuffix(magic, []byte("1AY&SY")) {
 		r = bzip2.NewReader(buffered)

@@ -26,7 +26,8 @@ type Format struct {
 	// Write writes one file. A format has this, WriteFolder or both.
 	Write func(ctx context.Context, w io.Writer, c *corpus.Corpus, opts WriteOptions) error
 	// WriteFolder writes several files, by calling put with each.
-	WriteFolder func(ctx context.Context, put func(path string, data []byte) error, c *corpus.Corpus, opts WriteOptions) error
+	WriteFolder func(ctx context.Context, put func(path string, data []byte) error, c *corpus.Corpus,
+		opts WriteOptions) error
 	// Extra names what a document holds that only this format can write, such as "relation lines", or is "". It may be nil.
 	Extra func(d *corpus.Document) string
 	// Codec reads and writes what the format keeps beyond mentions. It is nil if that is nothing.

@@ -22,7 +22,8 @@ func ConvertOffsets(d *corpus.Document, u text.Unit) {
 	for _, m := range stated {
 		for _, a := range m.Annotations {
 			s := convert(m.Span)
-			if anchors := a.Anchors(); len(anchors) > 0 && (slices.Contains(anchors, d.Words(m.Span)) || !slices.Contains(anchors, d.Words(s))) {
+			if anchors := a.Anchors(); len(anchors) > 0 &&
+				(slices.Contains(anchors, d.Words(m.Span)) || !slices.Contains(anchors, d.Words(s))) {
 				s = m.Span
 			}
 			d.Add(s, a)

@@ -19,7 +19,8 @@ type Adjudication struct {
 
 // RecordAgreement sets keys in the working tree's METADATA.yaml and, if annotators are
 // given, replaces its documents with their majority. Ties are left as conflicts.
-func RecordAgreement(ctx context.Context, r *repo.Repo, keys metadata.Map, annotators []agree.Annotator) (*Adjudication, error) {
+func RecordAgreement(ctx context.Context, r *repo.Repo, keys metadata.Map,
+	annotators []agree.Annotator) (*Adjudication, error) {
 	result, description := &Adjudication{Conflicts: []repo.Conflict{}}, "agree --write"
 	if len(annotators) > 0 {
 		description = "agree --adjudicate"
@@ -43,7 +44,8 @@ func RecordAgreement(ctx context.Context, r *repo.Repo, keys metadata.Map, annot
 		var ties []repo.Dispute
 		place := placer(here)
 		err = agree.Majority(ctx, annotators, nil, func(v agree.Verdict) error {
-			if result.Documents++; v.Theirs == nil {
+			result.Documents++
+			if v.Theirs == nil {
 				return draft.Put(place(v.Ours))
 			}
 			ties = append(ties, repo.Dispute{Ours: place(v.Ours), Theirs: place(v.Theirs)})

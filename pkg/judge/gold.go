@@ -25,7 +25,8 @@ func Gold(ctx context.Context, s *source.Source) (score.Gold, error) {
 	gold := score.Gold{Name: s.Name, Corpus: c}
 	if !s.Tree.IsZero() { // a tree's fingerprint is cached; any other comes with the pass that scores
 		summary, err := s.Summary(ctx)
-		if gold.Fingerprint = summary.Fingerprint; err != nil {
+		gold.Fingerprint = summary.Fingerprint
+		if err != nil {
 			return gold, err
 		}
 	}

@@ -12,7 +12,8 @@ import (
 
 // Repair makes lint's safe repairs in the documents of the working tree where
 // the findings have any, and returns the findings that it mended.
-func Repair(ctx context.Context, r *repo.Repo, findings []lint.Finding, opts lint.Options) (mended []lint.Finding, err error) {
+func Repair(ctx context.Context, r *repo.Repo, findings []lint.Finding,
+	opts lint.Options) (mended []lint.Finding, err error) {
 	findings = slices.DeleteFunc(slices.Clone(findings), func(f lint.Finding) bool { return !f.IsSafe() })
 	if len(findings) == 0 {
 		return nil, nil

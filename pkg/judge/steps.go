@@ -61,7 +61,8 @@ func (w *way) follow(from, to *source.Source) error {
 	}
 	if end.IsZero() {
 		head, err := w.repo.History.Head()
-		if end = head.Commit; err != nil || end.IsZero() {
+		end = head.Commit
+		if err != nil || end.IsZero() {
 			return err
 		}
 	}
@@ -77,7 +78,8 @@ func (w *way) follow(from, to *source.Source) error {
 	}
 	w.shared = fromLenses[:n]
 	for i := len(fromLenses) - 1; i >= n; i-- {
-		if err := w.step(score.Step{Message: "without the lens " + fromLenses[i]}, start.String(), fromLenses[:i]); err != nil {
+		if err := w.step(score.Step{Message: "without the lens " + fromLenses[i]}, start.String(),
+			fromLenses[:i]); err != nil {
 			return err
 		}
 	}
@@ -100,7 +102,8 @@ func (w *way) follow(from, to *source.Source) error {
 // underived takes v1.0+no-nil for v1.0 and a lens, whether that is recorded or not.
 func (w *way) underived(s *source.Source, commit store.ID, lenses []string) (store.ID, []string) {
 	parts := strings.Split(s.Base().Name, "+")
-	if base, err := w.repo.Lookup(w.ctx, parts[0]); len(parts) > 1 && err == nil && !strings.ContainsAny(s.Base().Name, "~^") {
+	if base, err := w.repo.Lookup(w.ctx, parts[0]); len(parts) > 1 && err == nil &&
+		!strings.ContainsAny(s.Base().Name, "~^") {
 		return base, append(parts[1:], lenses...)
 	}
 	return commit, lenses
@@ -134,11 +137,13 @@ func (w *way) line(tip, ancestor store.ID) ([]*store.Commit, error) {
 	var line []*store.Commit
 	for {
 		c, err := w.repo.History.Commit(tip)
-		if line = append(line, c); err != nil || tip == ancestor || len(c.Parents) == 0 {
+		line = append(line, c)
+		if err != nil || tip == ancestor || len(c.Parents) == 0 {
 			return line, err
 		}
 		for i, leads := 0, false; i < len(c.Parents) && !leads; i++ {
-			if tip = c.Parents[i]; i < len(c.Parents)-1 {
+			tip = c.Parents[i]
+			if i < len(c.Parents)-1 {
 				if leads, err = w.repo.History.IsAncestor(ancestor, tip); err != nil {
 					return nil, err
 				}

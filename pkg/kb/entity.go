@@ -33,7 +33,8 @@ func Key(entity string) string {
 
 // isBare reports whether an entity is a title or an id that does not say where it belongs.
 func isBare(entity string) bool {
-	return !strings.Contains(entity, "://") && !strings.HasPrefix(entity, "urn:") && !IsNIL(entity) && corpus.ParseEntity(entity).KB == ""
+	return !strings.Contains(entity, "://") && !strings.HasPrefix(entity, "urn:") && !IsNIL(entity) &&
+		corpus.ParseEntity(entity).KB == ""
 }
 
 // Title returns the name that an entity's link spells out, such as "Vienna,
@@ -63,7 +64,8 @@ func ParseNamespace(typed string) (Namespace, error) {
 		return Namespace(expanded), nil
 	}
 	if !rdf.IsValidIRI(typed) {
-		return "", problem.New("%q is no namespace", typed).Hint("give the start of the links, such as %s, or wikidata, dbpedia or wikipedia", rdf.WD)
+		return "", problem.New("%q is no namespace", typed).
+			Hint("give the start of the links, such as %s, or wikidata, dbpedia or wikipedia", rdf.WD)
 	}
 	if n := Namespace(typed + "/"); Namespace(typed).kb() == "" && n.kb() != "" {
 		return n, nil

@@ -40,11 +40,13 @@ func (f *File) Each(ctx context.Context, use func(Row) error) error {
 		return problem.New("cannot read the mapping: %w", err).Hint("check the path")
 	}
 	if strings.ContainsRune(head, 0) {
-		return problem.At(f.place(0), "this is no text file").Hint("give SSSOM, a table as CSV or TSV, JSON or RDF, plain or packed with gzip or bzip2")
+		return problem.At(f.place(0), "this is no text file").
+			Hint("give SSSOM, a table as CSV or TSV, JSON or RDF, plain or packed with gzip or bzip2")
 	}
 	rows := 0
 	err = f.read(f.syntaxOf(head), func(row Row) error {
-		if rows++; rows%4096 == 0 && ctx.Err() != nil {
+		rows++
+		if rows%4096 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		return use(row)
@@ -64,12 +66,14 @@ func (f *File) lookUp(ctx context.Context, q *question, use func(Row)) (bool, er
 		}
 	}
 	err := f.Each(ctx, func(row Row) error {
-		if use(row); len(accented) == 0 {
+		use(row)
+		if len(accented) == 0 {
 			return nil
 		}
 		if key := Key(row.From); q.byKey[key] == nil && accented[norm.NFC.String(key)] != "" {
 			f.Warnings.Add("row passed over, since its accents are encoded otherwise than the corpus's", f.place(0),
-				"%+q is not %+q; save the file in the corpus's Unicode form, which is usually NFC", row.From, accented[norm.NFC.String(key)])
+				"%+q is not %+q; save the file in the corpus's Unicode form, which is usually NFC", row.From,
+				accented[norm.NFC.String(key)])
 		}
 		return nil
 	})
@@ -99,7 +103,8 @@ func (f *File) place(line int) problem.Place { return problem.Place{File: f.Name
 func (f *File) syntaxOf(head string) syntax {
 	first := ""
 	for line := range strings.Lines(head) {
-		if first = strings.TrimSpace(line); first != "" && first[0] != '#' {
+		first = strings.TrimSpace(line)
+		if first != "" && first[0] != '#' {
 			break
 		}
 	}
@@ -107,7 +112,8 @@ func (f *File) syntaxOf(head string) syntax {
 	switch extension := text.Fold(path.Ext(f.PlainPath())); {
 	case strings.HasPrefix(first, "{"), strings.HasPrefix(first, "[") && extension == ".json":
 		return jsonSyntax
-	case extension == ".ttl", extension == ".nt", word == "@prefix", word == "@base", word == "prefix" && strings.HasSuffix(first, ">"),
+	case extension == ".ttl", extension == ".nt", word == "@prefix", word == "@base", word == "prefix" &&
+		strings.HasSuffix(first, ">"),
 		strings.HasPrefix(first, "<") && strings.Count(first, "<") > 1 && strings.ContainsAny(first[len(first)-1:], ".;,"):
 		return rdfSyntax
 	}
@@ -137,7 +143,8 @@ func meansNothing(entity string) bool {
 
 // pair returns the row for two cells.
 func pair(from, to string) Row {
-	if to = cell(to); meansNothing(to) {
+	to = cell(to)
+	if meansNothing(to) {
 		return Row{From: cell(from), Relation: Deleted}
 	}
 	return Row{From: cell(from), To: to}
@@ -148,7 +155,8 @@ func jsonSyntax(f *File, r *bufio.Reader, use func(Row) error) error {
 	decoder := json.NewDecoder(r)
 	decoder.UseNumber()
 	refuse := func(format string, args ...any) error {
-		return problem.At(f.place(0), "near byte %d: %w", decoder.InputOffset(), problem.New(format, args...)).Hint(`a mapping in JSON is one object, as in {"Old_name": "New_name", "Deleted": null}`)
+		return problem.At(f.place(0), "near byte %d: %w", decoder.InputOffset(), problem.New(format, args...)).
+			Hint(`a mapping in JSON is one object, as in {"Old_name": "New_name", "Deleted": null}`)
 	}
 	if open, err := decoder.Token(); err != nil || open != json.Delim('{') {
 		return refuse("this is no JSON object")

@@ -85,7 +85,8 @@ func (q *question) ask(ctx context.Context, sources []Source) error {
 		if direct := q.to.renames(rows); len(direct) > 0 || q.to.Holds(entity) {
 			rows = direct
 		}
-		if rows = slices.DeleteFunc(rows, func(row Row) bool { return row.Relation == Unlisted }); len(rows) == 0 && looked && !IsNIL(entity) {
+		rows = slices.DeleteFunc(rows, func(row Row) bool { return row.Relation == Unlisted })
+		if len(rows) == 0 && looked && !IsNIL(entity) {
 			rows = []Row{{From: entity, Relation: Unlisted}}
 		}
 		q.rows[entity] = rows
@@ -137,7 +138,8 @@ func (q *question) keep(entity string, row Row) {
 		row.Words, row.Type = "", ""
 	}
 	// The strings of a source share memory with large parts of it.
-	kept := Row{From: entity, Relation: row.Relation, To: strings.Clone(row.To), Words: strings.Clone(row.Words), Type: strings.Clone(row.Type)}
+	kept := Row{From: entity, Relation: row.Relation, To: strings.Clone(row.To), Words: strings.Clone(row.Words),
+		Type: strings.Clone(row.Type)}
 	if rows := q.rows[entity]; len(rows) == 0 || rows[len(rows)-1] != kept {
 		q.rows[entity] = append(rows, kept)
 	}

@@ -144,7 +144,8 @@ func Table(rows [][]string) []byte {
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			if cells[i] = text.OneLine(cell); strings.Contains(cell, `"`) || strings.HasPrefix(cell, "#") {
+			cells[i] = text.OneLine(cell)
+			if strings.Contains(cell, `"`) || strings.HasPrefix(cell, "#") {
 				cells[i] = `"` + strings.ReplaceAll(cells[i], `"`, `""`) + `"`
 			}
 		}

@@ -25,8 +25,8 @@ const (
 	Cycle
 )
 
-// MaxChain is the most steps that are followed from an entity.
-const MaxChain = 32
+// maxChain is the most steps that are followed from an entity.
+const maxChain = 32
 
 // Answer is what a mapping says about an entity, with all chains followed.
 type Answer struct {
@@ -95,7 +95,7 @@ func (w *walk) chase(entity string, next func([]Row) []Row) Answer {
 			return Answer{Outcome: Moved, To: at}
 		case len(steps) > 1:
 			return Answer{Outcome: Ambiguous, Candidates: steps}
-		case len(chain) > MaxChain || slices.ContainsFunc(chain, func(e string) bool { return Key(e) == Key(steps[0]) }):
+		case len(chain) > maxChain || slices.ContainsFunc(chain, func(e string) bool { return Key(e) == Key(steps[0]) }):
 			return Answer{Outcome: Cycle, Candidates: append(chain, steps[0])}
 		}
 		chain = append(chain, steps[0])
@@ -136,7 +136,8 @@ func (w *walk) regroup(rows []Row) (Answer, bool) {
 	if parts := having(rows, Finer); len(parts) > 0 {
 		for i, part := range parts {
 			if end := w.chase(part.To, renames); end.Outcome == Moved {
-				if parts[i].To = end.To; part.Words == "" {
+				parts[i].To = end.To
+				if part.Words == "" {
 					parts[i].Words = Title(part.To)
 				}
 			}
@@ -182,14 +183,16 @@ func (m *Mapping) Migrate(entity string, to Namespace) Answer {
 		a = w.migrate(entity, to)
 	}
 	if a.Outcome == Moved || a.Outcome == Absorbed {
-		if a.To = to.Spell(a.To); a.To == entity {
+		a.To = to.Spell(a.To)
+		if a.To == entity {
 			a.Outcome = Stays
 		}
 	}
 	for i := range a.Parts {
 		a.Parts[i].To = to.Spell(a.Parts[i].To)
 	}
-	if a.consulted = w.consulted; a.Outcome == Gone && IsNIL(entity) {
+	a.consulted = w.consulted
+	if a.Outcome == Gone && IsNIL(entity) {
 		a.Outcome, a.To = Stays, entity
 	}
 	return a
@@ -214,7 +217,7 @@ func (w *walk) migrate(entity string, to Namespace) Answer {
 	}
 	seen := map[string]bool{Key(start.To): true}
 	for level, steps := []string{start.To}, 0; len(level) > 0; steps++ {
-		if steps == MaxChain {
+		if steps == maxChain {
 			return Answer{Outcome: Cycle, Candidates: []string{entity, level[0]}}
 		}
 		var rows []Row

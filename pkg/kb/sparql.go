@@ -56,7 +56,8 @@ func (e *Endpoint) each(ctx context.Context, terms []string, pattern string, use
 		if err := e.batch(ctx, batch, pattern, use); err != nil {
 			return err
 		}
-		if done += len(batch); e.Progress != nil {
+		done += len(batch)
+		if e.Progress != nil {
 			e.Progress(done, len(terms))
 		}
 	}
@@ -69,7 +70,8 @@ func (e *Endpoint) batch(ctx context.Context, terms []string, pattern string, us
 	if strings.Contains(pattern, "?other") {
 		variables += " ?other"
 	}
-	rows, err := e.ask(ctx, "SELECT DISTINCT "+variables+" WHERE { VALUES ?key { "+strings.Join(terms, " ")+" } "+pattern+" }")
+	rows, err := e.ask(ctx, "SELECT DISTINCT "+variables+" WHERE { VALUES ?key { "+strings.Join(terms, " ")+" } "+
+		pattern+" }")
 	switch half := len(terms) / 2; {
 	case errors.Is(err, errIncomplete) && half > 0:
 		if err := e.batch(ctx, terms[:half], pattern, use); err != nil {
@@ -77,7 +79,8 @@ func (e *Endpoint) batch(ctx context.Context, terms []string, pattern string, us
 		}
 		return e.batch(ctx, terms[half:], pattern, use)
 	case errors.Is(err, errIncomplete):
-		return problem.New("%s was asked about %s alone, and %w", e.Public(), terms[0], err).Hint("nothing was saved; try again later, or give a dump with --map")
+		return problem.New("%s was asked about %s alone, and %w", e.Public(), terms[0], err).
+			Hint("nothing was saved; try again later, or give a dump with --map")
 	}
 	for _, row := range rows {
 		use(row)
@@ -98,7 +101,8 @@ func (e *Endpoint) Public() string {
 // ask sends a query, and waits as long as a busy endpoint says.
 func (e *Endpoint) ask(ctx context.Context, query string) ([]binding, error) {
 	if u, err := url.Parse(e.URL); err != nil || u.Scheme != "http" && u.Scheme != "https" {
-		return nil, problem.New("%q is no URL of an endpoint", e.Public()).Hint("give one such as https://dbpedia.org/sparql")
+		return nil, problem.New("%q is no URL of an endpoint", e.Public()).
+			Hint("give one such as https://dbpedia.org/sparql")
 	}
 	var reply httpclient.Reply
 	err := httpclient.Retry{Tries: maxTries, LongestWait: maxWait}.Run(ctx, func() (err error) {
@@ -123,7 +127,8 @@ func (e *Endpoint) post(ctx context.Context, query string) (httpclient.Reply, er
 	}}
 	reply, err := client.Post(ctx, e.URL, []byte(url.Values{"query": {query}}.Encode()), maxReply)
 	if cause, ok := errors.AsType[*url.Error](err); ok {
-		return reply, problem.New("cannot ask %s: %w", e.Public(), cause.Err).Hint("check the URL and the network; nothing was saved")
+		return reply, problem.New("cannot ask %s: %w", e.Public(), cause.Err).
+			Hint("check the URL and the network; nothing was saved")
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return reply, errIncomplete
@@ -135,13 +140,15 @@ func (e *Endpoint) read(reply httpclient.Reply) ([]binding, error) {
 	body := reply.Body
 	start := text.OneLine(strings.ToValidUTF8(strings.TrimSpace(string(body[:min(len(body), 200)])), ""))
 	switch code := reply.StatusCode; {
-	case code == http.StatusPartialContent, code >= http.StatusInternalServerError, code == http.StatusRequestEntityTooLarge,
+	case code == http.StatusPartialContent, code >= http.StatusInternalServerError,
+		code == http.StatusRequestEntityTooLarge,
 		reply.Header.Get("X-SPARQL-MaxRows") != "", reply.Header.Get("X-SQL-State") == "S1TAT":
 		return nil, problem.New("%w (%s)", errIncomplete, reply.Status)
 	case reply.Header.Get("Location") != "" && code != http.StatusOK:
 		return nil, problem.New("%s has moved", e.Public()).Hint("try --sparql %s", reply.Header.Get("Location"))
 	case code != http.StatusOK:
-		return nil, problem.New("%s refuses the query (%s): %s", e.Public(), reply.Status, start).Hint("check that this is the URL of a SPARQL 1.1 endpoint")
+		return nil, problem.New("%s refuses the query (%s): %s", e.Public(), reply.Status, start).
+			Hint("check that this is the URL of a SPARQL 1.1 endpoint")
 	}
 	var results struct {
 		Results *struct{ Bindings []binding }
@@ -151,7 +158,8 @@ func (e *Endpoint) read(reply httpclient.Reply) ([]binding, error) {
 	case err != nil && (start == "" || start[0] == '{'):
 		return nil, errIncomplete
 	case err != nil || results.Results == nil:
-		return nil, problem.New("%s does not answer with SPARQL results: %s", e.Public(), start).Hint("check the URL; it often ends in /sparql")
+		return nil, problem.New("%s does not answer with SPARQL results: %s", e.Public(), start).
+			Hint("check the URL; it often ends in /sparql")
 	}
 	return results.Results.Bindings, nil
 }

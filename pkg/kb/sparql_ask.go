@@ -46,7 +46,8 @@ func termsOf(entities []string) []string {
 
 // literal writes a SPARQL string. A backslash before a u would be read as an escape even when doubled, so each is escaped as one.
 func literal(s string) string {
-	return `"` + strings.NewReplacer(`\u`, `\\\u0075`, `\U`, `\\\u0055`, `\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`).Replace(s) + `"`
+	return `"` + strings.NewReplacer(`\u`, `\\\u0075`, `\U`, `\\\u0055`, `\`, `\\`, `"`, `\"`, "\n", `\n`, "\r",
+		`\r`).Replace(s) + `"`
 }
 
 // filter keeps the rows whose ?other may be in n: DBpedia has a hundred owl:sameAs for one city.
@@ -54,7 +55,8 @@ func (n Namespace) filter() string {
 	_, rest, _ := strings.Cut(string(n), ":")
 	marks := []string{strings.TrimPrefix(strings.TrimPrefix(rest, "//"), "www.")}
 	if language, ok := strings.CutPrefix(n.kb(), "wikipedia:"); ok {
-		marks = []string{strings.Replace("//"+language+".dbpedia.org/", "//en.", "//", 1), "//" + language + ".wikipedia.org/"}
+		marks = []string{strings.Replace("//"+language+".dbpedia.org/", "//en.", "//", 1),
+			"//" + language + ".wikipedia.org/"}
 	} else if n.kb() == "wikidata" {
 		marks = []string{"wikidata."}
 	}
@@ -77,13 +79,16 @@ func probesFor(to Namespace) []probe {
 	probes := []probe{{"?key <" + pageRedirects + "> ?other", forward(Redirect)}}
 	if to == "" {
 		return append(probes,
-			probe{"?key <" + sameAs + "> ?other FILTER(SUBSTR(STR(?other), 1, 12) = SUBSTR(STR(?key), 1, 12))", forward(Same)},
+			probe{"?key <" + sameAs + "> ?other FILTER(SUBSTR(STR(?other), 1, 12) = SUBSTR(STR(?key), 1, 12))",
+				forward(Same)},
 			probe{"?key <" + disambiguates + "> ?page", forward(Disambiguation)},
 			probe{"?key <" + instanceOf + "> <" + disambiguationPage + ">", forward(Disambiguation)})
 	}
 	for _, predicate := range []string{sameAs, exactMatch, schemaAbout} {
 		probes = append(probes, probe{"?key <" + predicate + "> ?other" + to.filter(), forward(Same)},
-			probe{"?other <" + predicate + "> ?key" + to.filter(), func(key, other string) Row { return Row{From: other, Relation: Same, To: key} }})
+			probe{"?other <" + predicate + "> ?key" + to.filter(), func(key, other string) Row {
+				return Row{From: other, Relation: Same, To: key}
+			}})
 	}
 	return probes
 }
@@ -118,7 +123,8 @@ func (e *Endpoint) findAbsent(ctx context.Context, q *question, terms []string, 
 		}
 	})
 	if err == nil && len(e.homes) == 0 && len(terms) > 0 {
-		return problem.New("%s knows none of the corpus's entities, and they cannot all have been deleted", e.Public()).Hint("check that it serves the corpus's knowledge base")
+		return problem.New("%s knows none of the corpus's entities, and they cannot all have been deleted", e.Public()).
+			Hint("check that it serves the corpus's knowledge base")
 	}
 	for _, entity := range q.entities {
 		if !present[entity] && !IsNIL(entity) && e.homes[home(entity)] {
@@ -140,7 +146,8 @@ func (e *Endpoint) Labelled(ctx context.Context, labels []string, language strin
 	}
 	found := map[string][]string{}
 	err := e.each(ctx, terms, "?other <"+rdf.RDFS+"label> ?key", func(b binding) {
-		if b.Other.Type == "uri" && !strings.Contains(b.Other.Value, "/Category:") && !strings.Contains(b.Other.Value, "/property/") {
+		if b.Other.Type == "uri" && !strings.Contains(b.Other.Value, "/Category:") &&
+			!strings.Contains(b.Other.Value, "/property/") {
 			found[b.Key.Value], entities = append(found[b.Key.Value], b.Other.Value), append(entities, b.Other.Value)
 		}
 	})

@@ -39,7 +39,8 @@ func virtuoso(t *testing.T, turtle string) string {
 		}
 	}
 	process := exec.Command(server, "+foreground")
-	if process.Dir = dir; process.Start() != nil {
+	process.Dir = dir
+	if process.Start() != nil {
 		t.Fatal("cannot start Virtuoso")
 	}
 	t.Cleanup(func() { _, _ = process.Process.Kill(), process.Wait() })

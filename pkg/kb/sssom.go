@@ -33,7 +33,8 @@ func curiesOf(f *File, comments []string) (curies, error) {
 		Prefixes curies `yaml:"curie_map"`
 	}
 	if err := yaml.Unmarshal(header, &set); err != nil {
-		return nil, problem.At(f.place(1), "the SSSOM header does not parse: %w", err).Hint("the lines that start with # are YAML, with a curie_map")
+		return nil, problem.At(f.place(1), "the SSSOM header does not parse: %w", err).
+			Hint("the lines that start with # are YAML, with a curie_map")
 	}
 	return set.Prefixes, nil
 }
@@ -89,22 +90,26 @@ func (c curies) row(reader *cellReader, get func(column string) string) (Row, bo
 	for i, column := range []string{"subject_id", "predicate_id", "object_id"} {
 		var ok bool
 		if ids[i], ok = c.expand(get(column)); !ok {
-			return Row{}, false, reader.refuse("the prefix of %q is not declared", get(column)).Hint("add it to the curie_map in the file's header")
+			return Row{}, false, reader.refuse("the prefix of %q is not declared", get(column)).
+				Hint("add it to the curie_map in the file's header")
 		}
 	}
 	if ids[1] == "" {
-		return Row{}, false, reader.refuse("the row has no predicate_id").Hint("the file may be cut off, or its cells not separated by tabs")
+		return Row{}, false, reader.refuse("the row has no predicate_id").
+			Hint("the file may be cut off, or its cells not separated by tabs")
 	}
 	if label := get("subject_label"); (ids[0] == "" || ids[0] == noTermFound) && label != "" {
 		ids[0] = NILCalled(label)
 	}
 	row, ok := rowOf(ids[0], rdf.Prop{Predicate: ids[1], Object: rdf.IRI(ids[2])})
 	if !ok || ids[0] == "" || ids[0] == noTermFound || ids[2] == "" || strings.EqualFold(get("predicate_modifier"), "Not") {
-		reader.file.warnings().Add("mapping row passed over", reader.file.place(reader.Line), "%s %s %s is no match of two entities",
+		reader.file.warnings().Add("mapping row passed over", reader.file.place(reader.Line),
+			"%s %s %s is no match of two entities",
 			get("subject_id"), strings.TrimSpace(get("predicate_modifier")+" "+get("predicate_id")), get("object_id"))
 		return Row{}, false, nil
 	}
-	if row.Words, row.Name = get("object_label"), get("subject_label"); row.Relation == Same {
+	row.Words, row.Name = get("object_label"), get("subject_label")
+	if row.Relation == Same {
 		row.Relation = paired
 	}
 	return row, true, nil

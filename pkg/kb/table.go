@@ -49,7 +49,8 @@ func headings(cells []string) (columns, bool) {
 func chosen(names, cells []string) (columns, bool) {
 	c := columns{relation: -1, words: -1, class: -1, name: -1, width: len(cells)}
 	for i, column := range []*int{&c.from, &c.to} {
-		if *column = columnOf(cells, heading(names[i])); *column >= 0 {
+		*column = columnOf(cells, heading(names[i]))
+		if *column >= 0 {
 			c.headed = true
 		} else if n, err := strconv.Atoi(names[i]); err == nil && 1 <= n && n <= len(cells) {
 			*column = n - 1
@@ -82,7 +83,8 @@ func tableSyntax(f *File, r *bufio.Reader, use func(Row) error) error {
 			c, known = chosen(f.Columns, cells)
 		}
 		comment := strings.HasPrefix(line, "#")
-		if filled := len(slices.DeleteFunc(slices.Clone(cells), func(s string) bool { return s == "" })); !known && f.Columns == nil && wide == nil &&
+		if filled := len(slices.DeleteFunc(slices.Clone(cells), func(s string) bool { return s == "" })); !known &&
+			f.Columns == nil && wide == nil &&
 			(len(cells) == 2 || filled == 2 && cells[0] != "" && cells[1] != "") {
 			c, known = columns{to: 1, relation: -1, words: -1, class: -1, name: -1, width: 2}, true
 		} else if filled > 1 && wide == nil && !known && (!comment || reader.Separator.Mark == "\t") {
@@ -130,14 +132,18 @@ func (c columns) readRows(reader *cellReader, cells []string, use func(Row) erro
 func (c columns) row(reader *cellReader, cells []string) (Row, error) {
 	switch {
 	case len(cells) > c.width && strings.Join(cells[c.width:], "") != "":
-		return Row{}, reader.refuse("the row has %d cells, and the table %d columns", len(cells), c.width).Hint("put quotes around a cell that holds a %q", reader.Separator.Mark)
+		return Row{}, reader.refuse("the row has %d cells, and the table %d columns", len(cells), c.width).
+			Hint("put quotes around a cell that holds a %q", reader.Separator.Mark)
 	case delimited.At(cells, c.from) == "":
-		return Row{}, reader.refuse("the row has no entity in column %d", c.from+1).Hint("fill it in, or name the columns with --columns")
+		return Row{}, reader.refuse("the row has no entity in column %d", c.from+1).
+			Hint("fill it in, or name the columns with --columns")
 	case len(cells) <= c.to && (c.relation < 0 || len(cells) <= c.relation):
-		return Row{}, reader.refuse("the row lacks one of its two entities").Hint("write NIL as the second, if the entity is gone")
+		return Row{}, reader.refuse("the row lacks one of its two entities").
+			Hint("write NIL as the second, if the entity is gone")
 	}
 	row := pair(cells[c.from], delimited.At(cells, c.to))
-	row.Words, row.Type, row.Name = delimited.At(cells, c.words), cell(delimited.At(cells, c.class)), delimited.At(cells, c.name)
+	row.Words, row.Type, row.Name = delimited.At(cells, c.words), cell(delimited.At(cells, c.class)),
+		delimited.At(cells, c.name)
 	if row.From == "NIL" && row.Words != "" {
 		row.From, row.Words = NILCalled(row.Words), ""
 	}
@@ -147,11 +153,13 @@ func (c columns) row(reader *cellReader, cells []string) (Row, error) {
 	}
 	switch {
 	case !ok:
-		return Row{}, reader.refuse("%q is no relation", cells[c.relation]).Hint("use same, redirect, new, deleted, finer, coarser, part, disambiguation or unlisted")
+		return Row{}, reader.refuse("%q is no relation", cells[c.relation]).
+			Hint("use same, redirect, new, deleted, finer, coarser, part, disambiguation or unlisted")
 	case !stated.hasTarget():
 		row.Relation, row.To = stated, ""
 	case stated == Part || stated == Finer: // a part may be NIL
-		if row.Relation, row.To = stated, cell(delimited.At(cells, c.to)); row.To == "" {
+		row.Relation, row.To = stated, cell(delimited.At(cells, c.to))
+		if row.To == "" {
 			return Row{}, reader.refuse("the row names no part").Hint("give the part's entity, or NIL, or delete the row")
 		}
 	case row.Relation != Deleted:

@@ -23,7 +23,8 @@ func relationOf(predicate string) (Relation, bool) {
 	switch predicate {
 	case sameAs, exactMatch, schemaAbout, "http://schema.org/sameAs", rdf.OWL + "equivalentClass":
 		return Same, true
-	case pageRedirects, "http://dbpedia.org/property/redirect", "http://purl.org/dc/terms/isReplacedBy", "http://purl.obolibrary.org/obo/IAO_0100001":
+	case pageRedirects, "http://dbpedia.org/property/redirect", "http://purl.org/dc/terms/isReplacedBy",
+		"http://purl.obolibrary.org/obo/IAO_0100001":
 		return Redirect, true
 	case skos + "narrowMatch":
 		return Finer, true

@@ -46,7 +46,8 @@ func prepareNoCoref(_ context.Context, s setting) (*Lens, error) {
 	var pronouns []string
 	for _, language := range languages {
 		list, known := pronounsOf(language)
-		if pronouns = append(pronouns, strings.Fields(list)...); !known {
+		pronouns = append(pronouns, strings.Fields(list)...)
+		if !known {
 			s.Warnings.Add("language without pronouns", problem.Place{File: metadata.Name},
 				"no-coref knows none for %q, and goes by the source's marks; `gild lens add NAME --kind no-coref --pronouns LIST` takes a list", language)
 		}
@@ -91,7 +92,8 @@ func (p pronounSet) apply(d *corpus.Document, report *Report) *corpus.Document {
 		}
 		isPronoun, doubtful := p.judge(d.Surface(m), links, what == "split_antecedents")
 		switch {
-		case isPronoun || marked && !slices.ContainsFunc(m.Annotations, func(a corpus.Annotation) bool { return !isMarked(a) }):
+		case isPronoun || marked &&
+			!slices.ContainsFunc(m.Annotations, func(a corpus.Annotation) bool { return !isMarked(a) }):
 			changed := r.mention(i)
 			a := &changed.Annotations[0]
 			a.SetRefs()
@@ -101,7 +103,7 @@ func (p pronounSet) apply(d *corpus.Document, report *Report) *corpus.Document {
 			r.mention(i).Annotations = slices.DeleteFunc(r.mention(i).Annotations, isMarked)
 			report.Note("coreferent_alternative_removed", d, m, "")
 		case doubtful:
-			report.Doubt("pronoun_kept_as_name", d, m, corpus.DisplayList(links))
+			report.doubt("pronoun_kept_as_name", d, m, corpus.DisplayList(links))
 		}
 	}
 	return r.result()
@@ -110,7 +112,8 @@ func (p pronounSet) apply(d *corpus.Document, report *Report) *corpus.Document {
 // judge says whether words are a pronoun. "US" and "WHO" are none, and "It" is in doubt if that is its entity's name.
 func (p pronounSet) judge(words string, links []string, several bool) (isPronoun, doubtful bool) {
 	words = strings.TrimFunc(words, text.IsSpace)
-	if first, _, _ := strings.Cut(text.Fold(words), " "); several && p[first] && slices.Contains(strings.Fields(pointers), first) {
+	if first, _, _ := strings.Cut(text.Fold(words), " "); several && p[first] &&
+		slices.Contains(strings.Fields(pointers), first) {
 		return true, false
 	}
 	_, initial := utf8.DecodeRuneInString(words)

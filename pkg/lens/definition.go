@@ -61,8 +61,10 @@ func settingsOf(kind string) (needed []string, optional string) {
 // settings returns what decides the result.
 func (def Definition) settings() metadata.Map {
 	return slices.DeleteFunc(metadata.Map{
-		{Key: "style", Value: def.Style.String()}, {Key: "to", Value: string(def.To)}, {Key: "knowledge_base", Value: def.KnowledgeBase},
-		{Key: "pronouns", Value: anyList(def.Pronouns)}, {Key: "keep", Value: anyList(def.Keep)}, {Key: "drop", Value: anyList(def.Drop)},
+		{Key: "style", Value: def.Style.String()}, {Key: "to", Value: string(def.To)},
+		{Key: "knowledge_base", Value: def.KnowledgeBase},
+		{Key: "pronouns", Value: anyList(def.Pronouns)}, {Key: "keep", Value: anyList(def.Keep)},
+		{Key: "drop", Value: anyList(def.Drop)},
 		{Key: "rename", Value: def.Rename},
 	}, func(f metadata.Field) bool { return metadata.Text(f.Value) == "" })
 }
@@ -101,15 +103,18 @@ func (def Definition) Check() *problem.Error {
 		if slices.Contains(needed, f.Key) {
 			satisfied = true
 		} else if f.Key != optional {
-			return problem.New("a lens of the kind %s takes no `%s`", def.Kind, f.Key).Hint("leave it out, or chain two lenses")
+			return problem.New("a lens of the kind %s takes no `%s`", def.Kind, f.Key).
+				Hint("leave it out, or chain two lenses")
 		}
 	}
 	if !satisfied {
-		return problem.New("a lens of the kind %s needs `%s`", def.Kind, strings.Join(needed, "` or `")).Hint("`gild lens add --help` has an example of each kind")
+		return problem.New("a lens of the kind %s needs `%s`", def.Kind, strings.Join(needed, "` or `")).
+			Hint("`gild lens add --help` has an example of each kind")
 	}
 	for _, f := range def.Rename {
 		if name, ok := f.Value.(string); !ok || name == "" {
-			return problem.New("the type %s is renamed to no type", f.Key).Hint("give it one new name; `drop` removes mentions")
+			return problem.New("the type %s is renamed to no type", f.Key).
+				Hint("give it one new name; `drop` removes mentions")
 		}
 	}
 	return nil
@@ -154,21 +159,24 @@ func definitionOf(file *metadata.File) (Definition, *problem.Error) {
 		return strings.FieldsFunc(file.Text(key), func(r rune) bool { return r == ',' })
 	}
 	def := Definition{
-		Kind: file.Text("kind"), Description: file.Text("description"), Sources: file.List("sources"), KnowledgeBase: file.Text("knowledge_base"),
-		Pronouns: list("pronouns"), Keep: list("keep"), Drop: list("drop"),
+		Kind: file.Text("kind"), Description: file.Text("description"), Sources: file.List("sources"),
+		KnowledgeBase: file.Text("knowledge_base"),
+		Pronouns:      list("pronouns"), Keep: list("keep"), Drop: list("drop"),
 	}
 	for _, items := range [][]string{def.Pronouns, def.Keep, def.Drop} {
 		for i := range items {
 			items[i] = strings.Trim(items[i], " ")
 		}
 	}
-	keys := []string{"kind", "algorithm", "description", "sources", "style", "to", "knowledge_base", "pronouns", "keep", "drop", "rename"}
+	keys := []string{"kind", "algorithm", "description", "sources", "style", "to", "knowledge_base", "pronouns", "keep",
+		"drop", "rename"}
 	for _, f := range file.Fields() {
 		ok := true
 		switch f.Key {
 		case "algorithm":
 			if f.Value != 1 {
-				return def, problem.New("this gild knows algorithm 1 of a lens, and not %s", metadata.Text(f.Value)).Hint("install a newer gild")
+				return def, problem.New("this gild knows algorithm 1 of a lens, and not %s", metadata.Text(f.Value)).
+					Hint("install a newer gild")
 			}
 		case "style":
 			def.Style, ok = metadata.ParseStyles(f.Value)
@@ -182,7 +190,8 @@ func definitionOf(file *metadata.File) (Definition, *problem.Error) {
 			return def, problem.New("a lens has no key %q", f.Key).Hint("the keys are %s", strings.Join(keys, ", "))
 		}
 		if !ok {
-			return def, problem.New("%s cannot be %q", f.Key, metadata.Text(f.Value)).Hint("`style` is as in METADATA.yaml, `to` is the start of an IRI, and `rename` is a map of types")
+			return def, problem.New("%s cannot be %q", f.Key, metadata.Text(f.Value)).
+				Hint("`style` is as in METADATA.yaml, `to` is the start of an IRI, and `rename` is a map of types")
 		}
 	}
 	return def, nil

@@ -167,7 +167,8 @@ func TestNoiseReproducesAndradeTable4(t *testing.T) {
 			}
 		}
 		lost := 100 * float64(report.Counts[lens.Merged]) / float64(report.Counts[lens.Eligible])
-		if t.Logf("level %d: %.2f", 10*(i+1), lost); math.Abs(lost-paper) > 0.4 || report.Counts[lens.Eligible] != 59170 {
+		t.Logf("level %d: %.2f", 10*(i+1), lost)
+		if math.Abs(lost-paper) > 0.4 || report.Counts[lens.Eligible] != 59170 {
 			t.Errorf("the paper has %.2f; counts %v", paper, report.Counts)
 		}
 	}

@@ -168,7 +168,8 @@ func noSuchLens(name string) error {
 	if meant := problem.Nearest(name, usages); meant != "" {
 		return err.Hint("did you mean %s?", meant)
 	}
-	return err.Hint("the lenses are %s, and those that `gild lens add` has named; `gild lens list` shows all", strings.Join(usages, ", "))
+	return err.Hint("the lenses are %s, and those that `gild lens add` has named; `gild lens list` shows all",
+		strings.Join(usages, ", "))
 }
 
 // Canonical returns the one spelling under which a step is recorded.

@@ -33,13 +33,15 @@ const maxNameLength = 64
 func isName(name string) bool {
 	const alphanumeric = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 	return name != "" && len(name) <= maxNameLength && strings.Trim(name, alphanumeric+"-_.") == "" &&
-		strings.Trim(name[:1]+name[len(name)-1:], alphanumeric) == "" && !strings.Contains(name, "..") && !strings.HasSuffix(name, ".lock")
+		strings.Trim(name[:1]+name[len(name)-1:], alphanumeric) == "" && !strings.Contains(name, "..") &&
+		!strings.HasSuffix(name, ".lock")
 }
 
 // CheckName refuses what cannot be the name of a new lens.
 func CheckName(name string) error {
 	if !isName(name) {
-		return problem.New("%q cannot be the name of a lens", name).Hint("use up to %d letters, digits, dots and dashes, as in dbpedia-2016", maxNameLength)
+		return problem.New("%q cannot be the name of a lens", name).
+			Hint("use up to %d letters, digits, dots and dashes, as in dbpedia-2016", maxNameLength)
 	}
 	if s, err := parseBuiltIn(text.Fold(name)); s != nil || err != nil || TablePath(text.Fold(name)) == PartsPath {
 		return problem.New("the name %s belongs to gild's own lenses", name).Hint("choose another")
@@ -112,7 +114,8 @@ func (def Definition) prepare(ctx context.Context, s setting, t *table) (*Lens, 
 func (def Definition) UnusedTypes(ctx context.Context, c *corpus.Corpus) ([]string, error) {
 	keys, matches := slices.Concat(def.Keep, def.Drop), namesType
 	for _, rule := range def.Style {
-		if matches = metadata.TypeMatches; rule.Type != "" {
+		matches = metadata.TypeMatches
+		if rule.Type != "" {
 			keys = append(keys, rule.Type)
 		}
 	}

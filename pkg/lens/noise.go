@@ -38,8 +38,8 @@ const (
 	Picked = "picked"
 	// Merged is the mentions that were lost to merging.
 	Merged = "merged"
-	// Unmoved is those that were picked, and had no token to gain or to spare.
-	Unmoved = "unmoved"
+	// unmoved is those that were picked, and had no token to gain or to spare.
+	unmoved = "unmoved"
 )
 
 // Name returns the step's canonical name.
@@ -92,8 +92,10 @@ func parseNoise(name string) (*step, error) {
 		}
 	}
 	if !ok || n.Level < 1 || n.Level > 100 || n.Instance < 1 || n.Tokens < 1 || n.Tokens > MaxNoiseTokens {
-		return nil, problem.New("%q is no noise lens", name).Hint("write noise-l40-i3 for level 40 (1 to 100) and instance 3 (from 1); "+
-			"then -s7 for a seed, -k3 for up to 3 tokens (at most %d), -shrink, and last -in-train,dev for the splits", MaxNoiseTokens)
+		return nil, problem.New("%q is no noise lens", name).
+			Hint("write noise-l40-i3 for level 40 (1 to 100) and instance 3 (from 1); "+
+				"then -s7 for a seed, -k3 for up to 3 tokens (at most %d), -shrink, and last -in-train,dev for the splits",
+				MaxNoiseTokens)
 	}
 	return &step{n.Name(), n.prepare}, nil
 }
@@ -114,7 +116,8 @@ func (n Noise) prepare(ctx context.Context, s setting) (*Lens, error) {
 		settings = append(settings, metadata.Field{Key: "splits", Value: strings.Join(n.splits(), ",")})
 		for _, split := range n.splits() {
 			if splits := s.Corpus.Splits(); !slices.Contains(splits, split) && len(splits) > 0 {
-				return nil, problem.New("%s names the split %q, which the corpus lacks", s.name, split).Hint("it has %s", strings.Join(splits, ", "))
+				return nil, problem.New("%s names the split %q, which the corpus lacks", s.name, split).
+					Hint("it has %s", strings.Join(splits, ", "))
 			}
 		}
 	}

@@ -36,27 +36,34 @@ func (c *tokenCache) of(d *corpus.Document, mode text.Tokenization) []corpus.Spa
 }
 
 // disturb moves the picked mentions' edges, and merges those that come to overlap.
-func disturb(d *corpus.Document, picks []pick, tokens []corpus.Span, move func(corpus.Span, pick, []corpus.Span) corpus.Span, report *Report) *corpus.Document {
+func disturb(d *corpus.Document, picks []pick, tokens []corpus.Span,
+	move func(corpus.Span, pick, []corpus.Span) corpus.Span, report *Report) *corpus.Document {
 	var movable []int
 	spans, changed := make([]corpus.Span, len(d.Mentions)), false
 	for i, m := range d.Mentions {
-		if spans[i] = m.Span; d.KindOf(m) == corpus.NonEntity {
+		spans[i] = m.Span
+		if d.KindOf(m) == corpus.NonEntity {
 			continue
 		}
-		if movable = append(movable, i); picks[i] != (pick{}) {
+		movable = append(movable, i)
+		if picks[i] != (pick{}) {
 			spans[i] = move(m.Span, picks[i], tokens)
 			changed = changed || spans[i] != m.Span
-			if report.Note(Picked, d, m, ""); spans[i] == m.Span {
-				report.Note(Unmoved, d, m, "")
+			report.Note(Picked, d, m, "")
+			if spans[i] == m.Span {
+				report.Note(unmoved, d, m, "")
 			}
 		}
 	}
-	if report.Count(Eligible, len(movable)); !changed {
+	report.Count(Eligible, len(movable))
+	if !changed {
 		return d
 	}
 	result := d.Clone()
 	for _, g := range mergeGroups(d, movable, spans) {
-		kept := g.members[max(0, slices.IndexFunc(g.members, func(i int) bool { return d.KindOf(d.Mentions[i]) == corpus.Linked }))]
+		kept := g.members[max(0, slices.IndexFunc(g.members, func(i int) bool {
+			return d.KindOf(d.Mentions[i]) == corpus.Linked
+		}))]
 		result.Mentions[kept].Span = g.Span
 		for _, i := range g.members {
 			if i != kept {
@@ -130,7 +137,8 @@ func mergeGroups(d *corpus.Document, mentions []int, spans []corpus.Span) []grou
 		if g := &groups[find(i)]; g.members == nil {
 			*g = group{spans[i], mentions[n : n+1 : n+1]}
 		} else {
-			*g = group{corpus.Span{Begin: min(g.Begin, spans[i].Begin), End: max(g.End, spans[i].End)}, append(g.members, i)}
+			*g = group{corpus.Span{Begin: min(g.Begin, spans[i].Begin), End: max(g.End, spans[i].End)},
+				append(g.members, i)}
 		}
 	}
 	groups = slices.DeleteFunc(groups, func(g group) bool { return g.members == nil })

@@ -78,7 +78,8 @@ func newPicker(ctx context.Context, n Noise, parent *Parent) (*picker, error) {
 			continue
 		}
 		if d.noText {
-			return nil, problem.New("document %s has no text, and noise moves mentions by its tokens", d.name).Hint("use a version that has its text")
+			return nil, problem.New("document %s has no text, and noise moves mentions by its tokens", d.name).
+				Hint("use a version that has its text")
 		}
 		split := ranks[d.name.Split]
 		p.rank(d.iri, d.spans, func(_ int, rank uint64, _ []byte) { split = append(split, rank) })

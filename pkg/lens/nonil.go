@@ -25,7 +25,8 @@ func (r *revision) drop(unwanted func(corpus.Annotation) bool, partly string, re
 			continue
 		}
 		kept := slices.DeleteFunc(r.mention(i).Annotations, unwanted)
-		if r.mention(i).Annotations = kept; len(kept) == 0 {
+		r.mention(i).Annotations = kept
+		if len(kept) == 0 {
 			report.Note("removed", r.original, m, "")
 		} else {
 			report.Note(partly, r.original, m, "")

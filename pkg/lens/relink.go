@@ -62,7 +62,8 @@ func prepareRelink(ctx context.Context, s setting, def Definition, t *table) (*L
 	}
 	for _, link := range links {
 		if r.answer(link).Outcome == kb.Uncovered {
-			s.Warnings.Add("link that the mapping does not cover", problem.Place{File: t.name}, "%s was never looked up, and stays as it is", corpus.Display(link))
+			s.Warnings.Add("link that the mapping does not cover", problem.Place{File: t.name},
+				"%s was never looked up, and stays as it is", corpus.Display(link))
 		}
 	}
 	return &Lens{
@@ -94,7 +95,8 @@ func knowledgeBase(parent *metadata.File, name string, def Definition) any {
 		return nil
 	}
 	base, version := parent.KnowledgeBase()
-	return metadata.Map{{Key: "name", Value: base}, {Key: "version", Value: strings.TrimPrefix(version+", updated by the lens "+name, ", ")}}
+	return metadata.Map{{Key: "name", Value: base},
+		{Key: "version", Value: strings.TrimPrefix(version+", updated by the lens "+name, ", ")}}
 }
 
 func linksOf(d *corpus.Document, m corpus.Mention) []string {
@@ -200,7 +202,7 @@ func (w *relinking) spell(entity, old string) string {
 
 func (w *relinking) doubtDisambiguation(m corpus.Mention, a kb.Answer) {
 	if a.Disambiguation {
-		w.report.Doubt("disambiguation", w.d, m, corpus.Display(a.To)+" is a list of entities")
+		w.report.doubt("disambiguation", w.d, m, corpus.Display(a.To)+" is a list of entities")
 	}
 }
 
@@ -208,17 +210,18 @@ func (w *relinking) doubtDisambiguation(m corpus.Mention, a kb.Answer) {
 func (w *relinking) leave(m corpus.Mention, entity string, a kb.Answer) {
 	switch a.Outcome {
 	case kb.Uncovered:
-		w.report.Doubt(Uncovered, w.d, m, corpus.Display(entity))
+		w.report.doubt(Uncovered, w.d, m, corpus.Display(entity))
 	case kb.Ambiguous:
-		w.report.Doubt(w.called(a.Outcome), w.d, m, corpus.Display(entity)+" → "+corpus.DisplayList(a.Candidates))
+		w.report.doubt(w.called(a.Outcome), w.d, m, corpus.Display(entity)+" → "+corpus.DisplayList(a.Candidates))
 	case kb.Cycle:
-		w.report.Doubt(w.called(a.Outcome), w.d, m, strings.ReplaceAll(corpus.DisplayList(a.Candidates), ", ", " → "))
+		w.report.doubt(w.called(a.Outcome), w.d, m, strings.ReplaceAll(corpus.DisplayList(a.Candidates), ", ", " → "))
 	case kb.Split:
 		var parts []string
 		for _, part := range a.Parts {
 			parts = append(parts, part.To)
 		}
-		w.report.Doubt("split_undecided", w.d, m, "its words do not show which are "+corpus.DisplayList(slices.Compact(parts)))
+		w.report.doubt("split_undecided", w.d, m,
+			"its words do not show which are "+corpus.DisplayList(slices.Compact(parts)))
 	default:
 		w.doubtDisambiguation(m, a)
 	}

@@ -30,7 +30,8 @@ func (w *relinking) splitFiner(i int) bool {
 	for _, row := range a.Parts {
 		if key := kb.Key(row.To); !placed[key] {
 			var part corpus.Mention
-			if part, placed[key] = w.place(m, row, link); placed[key] {
+			part, placed[key] = w.place(m, row, link)
+			if placed[key] {
 				parts = append(parts, part)
 			}
 		}
@@ -89,7 +90,8 @@ func (w *relinking) joinCoarser(i int) int {
 			slices.ContainsFunc(olds, func(old string) bool { return kb.Key(old) == kb.Key(other) }) {
 			break
 		}
-		if names = append(names, w.namesOfCoarser(other, a)...); !among(wordsOf(gap), names...) {
+		names = append(names, w.namesOfCoarser(other, a)...)
+		if !among(wordsOf(gap), names...) {
 			break
 		}
 		olds, absorbed = append(olds, other), true
@@ -101,7 +103,8 @@ func (w *relinking) joinCoarser(i int) int {
 	w.setRefs(i, 0, w.spell(first.To, link))
 	w.mention(i).Span = hull
 	for n, old := range olds {
-		if w.report.Note("joined", w.d, w.d.Mentions[i+n], arrow(old, first.To)+" as "+quoted(w.d, hull)); n > 0 {
+		w.report.Note("joined", w.d, w.d.Mentions[i+n], arrow(old, first.To)+" as "+quoted(w.d, hull))
+		if n > 0 {
 			w.mention(i + n).Annotations = nil
 		}
 	}

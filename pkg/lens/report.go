@@ -51,14 +51,16 @@ func (r *Report) Note(what string, d *corpus.Document, m corpus.Mention, detail 
 	r.note(what, d, m, detail, false)
 }
 
-// Doubt is Note for what a person should look at.
-func (r *Report) Doubt(what string, d *corpus.Document, m corpus.Mention, detail string) {
+// doubt is Note for what a person should look at.
+func (r *Report) doubt(what string, d *corpus.Document, m corpus.Mention, detail string) {
 	r.note(what, d, m, detail, true)
 }
 
 func (r *Report) note(what string, d *corpus.Document, m corpus.Mention, detail string, review bool) {
-	if r.Count(what, 1); r != nil && !r.CountOnly {
-		r.Items = append(r.Items, Item{what, d.String(), m.Span, strings.Clone(d.Surface(m)), strings.Clone(detail), review})
+	r.Count(what, 1)
+	if r != nil && !r.CountOnly {
+		r.Items = append(r.Items,
+			Item{what, d.String(), m.Span, strings.Clone(d.Surface(m)), strings.Clone(detail), review})
 	}
 }
 
@@ -84,7 +86,8 @@ const FingerprintURN = "urn:blake3:"
 // parent's metadata, less what belongs to the parent's publication and lineage.
 func (l *Lens) Metadata(parent *metadata.File) *metadata.File {
 	meta := parent.Clone()
-	for _, key := range append(slices.Clone(metadata.PublicationKeys), metadata.ParentCorpusURL, metadata.ConsidersCorpusURL, metadata.Derivation) {
+	for _, key := range append(slices.Clone(metadata.PublicationKeys), metadata.ParentCorpusURL,
+		metadata.ConsidersCorpusURL, metadata.Derivation) {
 		meta.Set(key, nil)
 	}
 	if l.Describe != nil {
@@ -106,13 +109,15 @@ func RecordedStep(meta *metadata.File) string { return metadata.Text(derivationO
 
 // Derivation returns the derived version's whole METADATA.yaml.
 func (l *Lens) Derivation(parent *metadata.File, parentFingerprint string, report Report) *metadata.File {
-	block := metadata.Map{{Key: "name", Value: l.Name}, {Key: "lens", Value: l.Kind}, {Key: "algorithm", Value: l.Algorithm}}
+	block := metadata.Map{{Key: "name", Value: l.Name}, {Key: "lens", Value: l.Kind},
+		{Key: "algorithm", Value: l.Algorithm}}
 	if len(l.Settings) > 0 {
 		block = append(block, metadata.Field{Key: "settings", Value: l.Settings})
 	}
 	block = append(block, metadata.Field{Key: "parent_fingerprint", Value: parentFingerprint})
 	if parent.Get(metadata.AnnotatorAgreement) != nil {
-		block = append(block, metadata.Field{Key: agreementOf, Value: cmp.Or(metadata.Text(derivationOf(parent).Get(agreementOf)), FingerprintURN+parentFingerprint)})
+		block = append(block, metadata.Field{Key: agreementOf,
+			Value: cmp.Or(metadata.Text(derivationOf(parent).Get(agreementOf)), FingerprintURN+parentFingerprint)})
 	}
 	var inputs, changes metadata.Map
 	for _, path := range slices.Sorted(maps.Keys(l.Inputs)) {

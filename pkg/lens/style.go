@@ -132,7 +132,8 @@ type piece struct {
 
 func (st *styler) newPiece(d *corpus.Document, m corpus.Mention, index int) piece {
 	var types []string
-	if hasType := func(rule metadata.TypeStyle) bool { return rule.Type != "" }; slices.ContainsFunc(st.from, hasType) || slices.ContainsFunc(st.to, hasType) {
+	if hasType := func(rule metadata.TypeStyle) bool { return rule.Type != "" }; slices.ContainsFunc(st.from,
+		hasType) || slices.ContainsFunc(st.to, hasType) {
 		for _, a := range m.Annotations {
 			types = append(types, d.Types(a)...)
 		}
@@ -180,7 +181,8 @@ func (st *styler) apply(d *corpus.Document, report *Report) *corpus.Document {
 }
 
 func (w *restyling) remove(p *piece) {
-	if p.dropped = true; p.index >= 0 {
+	p.dropped = true
+	if p.index >= 0 {
 		w.mention(p.index).Annotations = nil
 	}
 }

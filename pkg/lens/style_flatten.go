@@ -18,7 +18,9 @@ func (w *restyling) flatten() {
 			return
 		}
 		overlaps = true
-		slices.SortStableFunc(cluster, func(a, b piece) int { return cmp.Or(cmp.Compare(b.Len(), a.Len()), cmp.Compare(a.Begin, b.Begin)) })
+		slices.SortStableFunc(cluster, func(a, b piece) int {
+			return cmp.Or(cmp.Compare(b.Len(), a.Len()), cmp.Compare(a.Begin, b.Begin))
+		})
 		for i := range cluster {
 			w.removeUnder(cluster[i], cluster[i+1:])
 		}
@@ -43,7 +45,7 @@ func (w *restyling) removeUnder(outer piece, lesser []piece) {
 		case p.dropped || !p.Overlaps(outer.Span):
 		case !outer.Contains(p.Span):
 			w.remove(p)
-			w.report.Doubt("crossing_removed", w.d, p.Mention, "it crosses "+quoted(w.d, outer.Span))
+			w.report.doubt("crossing_removed", w.d, p.Mention, "it crosses "+quoted(w.d, outer.Span))
 		case outer.to == metadata.NOMIN:
 			w.remove(p)
 			w.report.Note("inner_removed", w.d, p.Mention, "within "+quoted(w.d, outer.Span))
@@ -70,12 +72,12 @@ func (w *restyling) shrink(outer *piece, lesser []piece) {
 	}
 	if rest.Len() <= 0 {
 		w.remove(outer)
-		w.report.Doubt("outer_removed", w.d, outer.Mention, "nothing stands before or after its inner mentions")
+		w.report.doubt("outer_removed", w.d, outer.Mention, "nothing stands before or after its inner mentions")
 		return
 	}
 	w.report.Note("shrunk", w.d, outer.Mention, "to "+quoted(w.d, rest))
 	if !strings.ContainsFunc(w.d.Words(cut), text.IsPunctuation) {
-		w.report.Doubt("cut_without_punctuation", w.d, outer.Mention, "to "+quoted(w.d, rest))
+		w.report.doubt("cut_without_punctuation", w.d, outer.Mention, "to "+quoted(w.d, rest))
 	}
 	outer.Span = rest
 }

@@ -43,7 +43,8 @@ func (w *restyling) join() bool {
 			row = append(row, n)
 		}
 	})
-	if finish(); widened {
+	finish()
+	if widened {
 		w.sort()
 	}
 	return widened
@@ -68,7 +69,8 @@ func (w *restyling) joinRow(row []neighbour) bool {
 			continue
 		}
 		first, last := w.nameAround(row, head)
-		if hull := (corpus.Span{Begin: row[first].Begin, End: row[last].End}); first < last && !slices.Contains(hulls[max(0, len(hulls)-maxRun):], hull) {
+		if hull := (corpus.Span{Begin: row[first].Begin, End: row[last].End}); first < last &&
+			!slices.Contains(hulls[max(0, len(hulls)-maxRun):], hull) {
 			heads, hulls = append(heads, head), append(hulls, hull)
 		}
 	}
@@ -98,13 +100,16 @@ func (w *restyling) nameAround(row []neighbour, head int) (first, last int) {
 		names = append(names, part.Name)
 	}
 	own := w.d.Words(row[head].Span)
-	if len(parts) == 0 && !slices.ContainsFunc(names, func(name string) bool { return len(name) > len(own) || strings.Contains(name, ", ") }) {
+	if len(parts) == 0 && !slices.ContainsFunc(names, func(name string) bool {
+		return len(name) > len(own) || strings.Contains(name, ", ")
+	}) {
 		return head, head
 	}
 	from, until := max(0, head-maxRun+1), min(len(row), head+maxRun)
 	w.read(row[from:until])
 	first, last = head, head
-	for last+1 < until && (isPartOf(row[head:last+1], row[last+1], parts, names) || last == head && isRegionOf(row[head], row[head+1], own)) {
+	for last+1 < until && (isPartOf(row[head:last+1], row[last+1], parts, names) ||
+		last == head && isRegionOf(row[head], row[head+1], own)) {
 		last++
 	}
 	for _, name := range names {
@@ -163,7 +168,9 @@ func isRegionOf(head, next neighbour, headWords string) bool {
 		_, region, _ := strings.Cut(title, ", ")
 		words := wordsOf(region)
 		return len(words) > 0 && !among(words, headWords) &&
-			(slices.Equal(words, next.words) || slices.ContainsFunc(next.titles, func(t string) bool { return slices.Equal(words, wordsOf(t)) }))
+			(slices.Equal(words, next.words) || slices.ContainsFunc(next.titles, func(t string) bool {
+				return slices.Equal(words, wordsOf(t))
+			}))
 	})
 }
 
@@ -175,10 +182,11 @@ func isPartOf(run []neighbour, next neighbour, parts []kb.Row, names []string) b
 		have = append(have, n.words...)
 	}
 	sofar := strings.Join(have, " ")
-	return len(parts) > 0 && among(next.gapWords, names...) && !among(next.words, sofar) && slices.ContainsFunc(parts, func(part kb.Row) bool {
-		if kb.IsNIL(part.To) {
-			return slices.Equal(wordsOf(part.Words), next.words)
-		}
-		return slices.ContainsFunc(next.entities, func(entity string) bool { return kb.Key(entity) == kb.Key(part.To) })
-	})
+	return len(parts) > 0 && among(next.gapWords, names...) && !among(next.words, sofar) &&
+		slices.ContainsFunc(parts, func(part kb.Row) bool {
+			if kb.IsNIL(part.To) {
+				return slices.Equal(wordsOf(part.Words), next.words)
+			}
+			return slices.ContainsFunc(next.entities, func(entity string) bool { return kb.Key(entity) == kb.Key(part.To) })
+		})
 }

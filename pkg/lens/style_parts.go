@@ -44,7 +44,8 @@ func (w *restyling) addParts() {
 			if !taken[found.Span] {
 				taken[found.Span] = true
 				w.pieces = append(w.pieces, w.newPiece(w.d, found, -1))
-				w.report.Note("part_added", w.d, found, corpus.Display(found.Annotations[0].Refs[0])+" within "+quoted(w.d, whole.Span))
+				w.report.Note("part_added", w.d, found,
+					corpus.Display(found.Annotations[0].Refs[0])+" within "+quoted(w.d, whole.Span))
 			}
 		}
 	}
@@ -68,7 +69,8 @@ func (w *restyling) findParts(whole piece) []corpus.Mention {
 			parts = append(parts, corpus.Mention{Span: s, Annotations: []corpus.Annotation{a}})
 		} else if other := parts[i].Annotations[0].Refs[0]; kb.Key(other) != kb.Key(a.Refs[0]) {
 			disputed = append(disputed, s)
-			w.report.Doubt("part_undecided", w.d, whole.Mention, quoted(w.d, s)+" may be "+corpus.DisplayList([]string{other, a.Refs[0]}))
+			w.report.doubt("part_undecided", w.d, whole.Mention,
+				quoted(w.d, s)+" may be "+corpus.DisplayList([]string{other, a.Refs[0]}))
 		}
 	}
 	return slices.DeleteFunc(parts, func(m corpus.Mention) bool { return slices.Contains(disputed, m.Span) })

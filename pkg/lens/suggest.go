@@ -80,7 +80,9 @@ func SuggestParts(ctx context.Context, c *corpus.Corpus) ([]Suggestion, error) {
 			suggestions = append(suggestions, whole.parts(byName, byTitle)...)
 		}
 	}
-	slices.SortStableFunc(suggestions, func(a, b Suggestion) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.From, b.From)) })
+	slices.SortStableFunc(suggestions, func(a, b Suggestion) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.From, b.From))
+	})
 	return suggestions, nil
 }
 
@@ -92,8 +94,11 @@ const maxPartWords = 10
 func (whole *usage) parts(byName, byTitle map[string]*usage) []Suggestion {
 	var parts []Suggestion
 	suggest := func(part *usage, words, evidence string) {
-		row := kb.Row{From: whole.entity, Relation: kb.Part, To: part.entity, Words: words, Type: part.class, Name: whole.words}
-		if kb.Key(part.entity) != kb.Key(whole.entity) && !slices.ContainsFunc(parts, func(s Suggestion) bool { return nameKey(wordsOf(s.Words)) == nameKey(wordsOf(words)) }) {
+		row := kb.Row{From: whole.entity, Relation: kb.Part, To: part.entity, Words: words, Type: part.class,
+			Name: whole.words}
+		if kb.Key(part.entity) != kb.Key(whole.entity) && !slices.ContainsFunc(parts, func(s Suggestion) bool {
+			return nameKey(wordsOf(s.Words)) == nameKey(wordsOf(words))
+		}) {
 			parts = append(parts, Suggestion{row, whole.count, evidence})
 		}
 	}
@@ -126,7 +131,8 @@ func (whole *usage) parts(byName, byTitle map[string]*usage) []Suggestion {
 
 // SuggestLinks drafts the rows that ground a corpus's NILs: one for each entity
 // that label finds for their words.
-func SuggestLinks(ctx context.Context, c *corpus.Corpus, label func(context.Context, []string) (map[string][]string, error)) ([]Suggestion, error) {
+func SuggestLinks(ctx context.Context, c *corpus.Corpus,
+	label func(context.Context, []string) (map[string][]string, error)) ([]Suggestion, error) {
 	type nilName struct{ entity, words string }
 	counts, labels := map[nilName]int{}, map[string]bool{}
 	err := c.Each(ctx, func(d *corpus.Document) error {
@@ -153,7 +159,8 @@ func SuggestLinks(ctx context.Context, c *corpus.Corpus, label func(context.Cont
 			evidence = "one of several with this label: keep one"
 		}
 		for _, entity := range found[name.words] {
-			suggestions = append(suggestions, Suggestion{kb.Row{From: name.entity, Relation: kb.Redirect, To: entity, Name: name.words}, count, evidence})
+			suggestions = append(suggestions,
+				Suggestion{kb.Row{From: name.entity, Relation: kb.Redirect, To: entity, Name: name.words}, count, evidence})
 		}
 	}
 	slices.SortFunc(suggestions, func(a, b Suggestion) int {

@@ -16,7 +16,8 @@ import (
 // namesType reports whether a key of a definition names a type: by its IRI, by
 // its last part, or as one of the families PER, ORG, and LOC or GEO.
 func namesType(key, entityType string) bool {
-	switch key = rdf.Expand(key); {
+	key = rdf.Expand(key)
+	switch {
 	case key == entityType:
 		return true
 	case strings.Contains(key, "://"):
@@ -41,7 +42,8 @@ func ReadTypeMap(ctx context.Context, files ...*kb.File) (metadata.Map, error) {
 			if earlier := rename.Get(row.From); earlier == nil {
 				rename = append(rename, metadata.Field{Key: strings.Clone(row.From), Value: strings.Clone(row.To)})
 			} else if earlier != row.To {
-				return problem.At(problem.Place{File: f.Name}, "%s is mapped to both %s and %s", row.From, earlier, row.To).Hint("give each type one new name")
+				return problem.At(problem.Place{File: f.Name}, "%s is mapped to both %s and %s", row.From, earlier,
+					row.To).Hint("give each type one new name")
 			}
 			return nil
 		})
@@ -77,7 +79,8 @@ func (t typer) apply(d *corpus.Document, keepUntyped bool, report *Report) *corp
 		}
 		return namesAny(t.drop, types) || len(t.keep) > 0 && !namesAny(t.keep, types)
 	}, "alternative_removed", report)
-	if d = r.result(); len(t.rename) == 0 {
+	d = r.result()
+	if len(t.rename) == 0 {
 		return d
 	}
 	r = revision{original: d}
@@ -86,7 +89,7 @@ func (t typer) apply(d *corpus.Document, keepUntyped bool, report *Report) *corp
 			old := d.Types(a)
 			types, unmapped := t.renamed(old)
 			if len(unmapped) > 0 {
-				report.Doubt("type_unmapped", d, m, corpus.DisplayList(unmapped))
+				report.doubt("type_unmapped", d, m, corpus.DisplayList(unmapped))
 			}
 			if !slices.Equal(types, slices.Sorted(slices.Values(old))) {
 				r.mention(i).Annotations[j].Classes = types

@@ -14,7 +14,8 @@ func separates(r rune) bool { return text.IsSpace(r) || text.IsPunctuation(r) }
 
 // standsAlone reports whether r is of a script that is written without spaces: kana or Han.
 func standsAlone(r rune) bool {
-	return 0x3040 <= r && r <= 0x30FF || 0x3400 <= r && r <= 0x9FFF || 0xF900 <= r && r <= 0xFAFF || 0x20000 <= r && r <= 0x3FFFF
+	return 0x3040 <= r && r <= 0x30FF || 0x3400 <= r && r <= 0x9FFF || 0xF900 <= r && r <= 0xFAFF ||
+		0x20000 <= r && r <= 0x3FFFF
 }
 
 // cutWords returns the words of a name in lower case, and where they stand if the name starts at offset at.
@@ -32,7 +33,8 @@ func cutWords(name string, at int) (words []string, spans []corpus.Span) {
 		if apart || alone || standsAlone(r) {
 			end(i)
 		}
-		if alone = standsAlone(r); !apart && start < 0 {
+		alone = standsAlone(r)
+		if !apart && start < 0 {
 			start, begin = i, at
 		}
 		at++

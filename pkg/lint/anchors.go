@@ -43,8 +43,11 @@ func anchorMismatch(p *pass) {
 		if s.found {
 			// A place that another mention holds, or wants, may mean that this one is a duplicate.
 			holder, held := p.Find(s.to)
-			free := claims[s.to] == 1 && (!held || holder == i || mismatches[holder] != nil && mismatches[holder].safe && claims[mismatches[holder].to] == 1)
-			alike := !slices.ContainsFunc(m.Annotations, func(a corpus.Annotation) bool { return !slices.Equal(a.Anchors(), []string{s.anchor}) })
+			free := claims[s.to] == 1 && (!held || holder == i ||
+				mismatches[holder] != nil && mismatches[holder].safe && claims[mismatches[holder].to] == 1)
+			alike := !slices.ContainsFunc(m.Annotations, func(a corpus.Annotation) bool {
+				return !slices.Equal(a.Anchors(), []string{s.anchor})
+			})
 			if free || !held {
 				fix = p.restate(m, s.to, s.safe && free && alike)
 			}
@@ -78,7 +81,8 @@ func structureMismatch(p *pass) {
 		s, message := o.nodes[i], ""
 		if f := corpus.ParseFragment(n.Subject.Value); s != nil {
 			message = p.describeStray(s)
-		} else if to, converts := o.inUnit(stated); !anchored && converts && to != stated && (ragged(p.Text, stated) || !ragged(p.Text, to)) {
+		} else if to, converts := o.inUnit(stated); !anchored && converts && to != stated &&
+			(ragged(p.Text, stated) || !ragged(p.Text, to)) {
 			s, message = &mismatch{to: to, found: true, safe: true}, "it has no anchor, but "+causeOf(o.unit)
 		} else if stated.Begin < 0 || stated.Len() < 0 || stated.End > p.Text.Len() {
 			s, message = &mismatch{}, fmt.Sprintf("it is not within the text, which has %d characters", p.Text.Len())
@@ -92,7 +96,8 @@ func structureMismatch(p *pass) {
 			fix = &Fix{Description: "move it to " + s.to.String(), Safe: true, repair: repair}
 		}
 		before := len(p.findings)
-		if p.reportSpan(stated, n.Place, fix, "%s: %s", structureName(n), message); fix != nil && len(p.findings) > before {
+		p.reportSpan(stated, n.Place, fix, "%s: %s", structureName(n), message)
+		if fix != nil && len(p.findings) > before {
 			moves[stated] = s.to
 		}
 	}
@@ -161,7 +166,8 @@ func contextLength(p *pass) {
 	}
 	var fix *Fix
 	if whole {
-		fix = &Fix{Description: fmt.Sprintf("state the length %d", length), Safe: true, repair: &repair{do: func(d *corpus.Document) { d.SetText(d.Text.String()) }}}
+		fix = &Fix{Description: fmt.Sprintf("state the length %d", length), Safe: true,
+			repair: &repair{do: func(d *corpus.Document) { d.SetText(d.Text.String()) }}}
 	}
 	p.reportAt("", p.Context.Place, fix, "the text has %d characters, but %s %s%s", length, where, stated, cause)
 }

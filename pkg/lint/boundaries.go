@@ -11,10 +11,14 @@ import (
 
 func boundaryRules() []Rule {
 	return inGroup(Boundaries,
-		Rule{Name: "inside-word", Severity: Warning, Summary: "a mention begins or ends inside a word", check: insideWord, readsText: true},
-		Rule{Name: "edge-space", Severity: Warning, Summary: "a mention begins or ends with white space", check: edgeSpace, readsText: true},
-		Rule{Name: "edge-punctuation", Severity: Warning, Summary: "a mention begins or ends with mismatch punctuation", check: edgePunctuation, readsText: true},
-		Rule{Name: "unbalanced-bracket", Severity: Warning, Summary: "a mention holds one half of a pair of brackets or quotes", check: unbalancedBracket, readsText: true},
+		Rule{Name: "inside-word", Severity: Warning, Summary: "a mention begins or ends inside a word",
+			check: insideWord, readsText: true},
+		Rule{Name: "edge-space", Severity: Warning, Summary: "a mention begins or ends with white space",
+			check: edgeSpace, readsText: true},
+		Rule{Name: "edge-punctuation", Severity: Warning, Summary: "a mention begins or ends with mismatch punctuation",
+			check: edgePunctuation, readsText: true},
+		Rule{Name: "unbalanced-bracket", Severity: Warning,
+			Summary: "a mention holds one half of a pair of brackets or quotes", check: unbalancedBracket, readsText: true},
 	)
 }
 
@@ -57,7 +61,8 @@ func edgeSpace(p *pass) {
 		}
 		// With no anchor to vouch for it, a span that also cuts a word is more likely shifted than too long.
 		to := trimmed(p.Text, m.Span, text.IsSpace)
-		safe := !ragged(p.Text, to) && !slices.ContainsFunc(m.Annotations, func(a corpus.Annotation) bool { return doubled(a.Node) != "" })
+		safe := !ragged(p.Text, to) &&
+			!slices.ContainsFunc(m.Annotations, func(a corpus.Annotation) bool { return doubled(a.Node) != "" })
 		if to.Begin != m.Begin {
 			p.report(m, p.moveTo(m, to, safe), "it begins with white space")
 		} else {
@@ -87,7 +92,8 @@ func edgePunctuation(p *pass) {
 		default:
 			continue
 		}
-		p.report(m, p.moveTo(m, trimmed(p.Text, to, text.IsSpace), false), "it has a mismatch %q at its edge", string(mismatch))
+		p.report(m, p.moveTo(m, trimmed(p.Text, to, text.IsSpace), false), "it has a mismatch %q at its edge",
+			string(mismatch))
 	}
 }
 
@@ -96,7 +102,8 @@ func (p *pass) endsSentence(s corpus.Span) bool {
 	words := strings.TrimSuffix(p.Words(s), ".")
 	word := words[strings.LastIndexFunc(words, text.IsSpace)+1:]
 	const longestAbbreviation = 4 // Corp., Dept., Univ.
-	if strings.Contains(word, ".") || len([]rune(word)) <= longestAbbreviation || slices.Contains([]string{"Calif", "Assoc"}, word) {
+	if strings.Contains(word, ".") || len([]rune(word)) <= longestAbbreviation ||
+		slices.Contains([]string{"Calif", "Assoc"}, word) {
 		return false
 	}
 	next := trimmed(p.Text, corpus.Span{Begin: s.End, End: min(s.End+3, p.Text.Len())}, text.IsSpace)
@@ -108,7 +115,8 @@ func unbalancedBracket(p *pass) {
 		if !strings.ContainsAny(m.words, "()[]{}\"“”«»（）「」《》") {
 			continue
 		}
-		for _, pair := range [][2]string{{"(", ")"}, {"[", "]"}, {"{", "}"}, {"«", "»"}, {"（", "）"}, {"「", "」"}, {"《", "》"}, {`"`, `"`}, {"“", "”"}} {
+		for _, pair := range [][2]string{{"(", ")"}, {"[", "]"}, {"{", "}"}, {"«", "»"}, {"（", "）"}, {"「", "」"},
+			{"《", "》"}, {`"`, `"`}, {"“", "”"}} {
 			open := strings.Count(m.words, pair[0]) - strings.Count(m.words, pair[1])
 			if pair[0] == `"` {
 				open = strings.Count(m.words, `"`) % 2

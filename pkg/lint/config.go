@@ -16,8 +16,8 @@ import (
 // ConfigName is the file in a version that switches rules and silences findings.
 const ConfigName = "lint.yaml"
 
-// MaxConfigSize is the size in bytes past which that file is refused.
-const MaxConfigSize = 16 << 20
+// maxConfigSize is the size in bytes past which that file is refused.
+const maxConfigSize = 16 << 20
 
 // On switches a rule on: at its own severity, or as a warning if it is off by default.
 const On Severity = "on"
@@ -87,7 +87,8 @@ func named(name string) ([]Rule, *problem.Error) {
 	var rules []Rule
 	var known []string
 	for _, rule := range Rules() {
-		if known = append(known, rule.Name, string(rule.Group)); rule.answersTo(name) {
+		known = append(known, rule.Name, string(rule.Group))
+		if rule.answersTo(name) {
 			rules = append(rules, rule)
 		}
 	}
@@ -106,8 +107,9 @@ func placeOf(n *yaml.Node) problem.Place { return problem.Place{File: ConfigName
 // configRoot returns the file's top map, with its comments.
 func configRoot(data []byte) (*yaml.Node, error) {
 	file := problem.Place{File: ConfigName}
-	if len(data) > MaxConfigSize {
-		return nil, problem.At(file, "it is larger than %d MiB", MaxConfigSize>>20).Hint("switch a rule off instead of silencing all its findings")
+	if len(data) > maxConfigSize {
+		return nil, problem.At(file, "it is larger than %d MiB", maxConfigSize>>20).
+			Hint("switch a rule off instead of silencing all its findings")
 	}
 	content, _, err := text.Decode(data)
 	var document yaml.Node
@@ -129,7 +131,8 @@ func configRoot(data []byte) (*yaml.Node, error) {
 }
 
 func comments(content string) string {
-	lines := slices.DeleteFunc(strings.Split(content, "\n"), func(line string) bool { return !strings.HasPrefix(line, "#") })
+	lines := slices.DeleteFunc(strings.Split(content, "\n"),
+		func(line string) bool { return !strings.HasPrefix(line, "#") })
 	return strings.Join(lines, "\n")
 }
 
@@ -147,7 +150,8 @@ func ParseConfig(data []byte) (Config, error) {
 			err = problem.At(placeOf(key), "%q is no key of this file", key.Value).Hint("its keys are rules and silenced")
 		case value.Tag == "!!null":
 		case value.Kind != yaml.MappingNode:
-			err = problem.At(placeOf(key), "%s is not a map", key.Value).Hint("write one `name: value` on each line below it")
+			err = problem.At(placeOf(key), "%s is not a map", key.Value).
+				Hint("write one `name: value` on each line below it")
 		case key.Value == "rules":
 			c, err = c.withRules(value)
 		default:
@@ -174,11 +178,13 @@ func (c Config) withRules(rules *yaml.Node) (Config, error) {
 		breadth[pair[0].Value] = len(matched)
 	}
 	slices.SortStableFunc(pairs, func(a, b []*yaml.Node) int { return breadth[b[0].Value] - breadth[a[0].Value] })
-	spellings := map[string]Severity{"error": Error, "warning": Warning, "warn": Warning, "on": On, "true": On, "yes": On, "off": Off, "false": Off, "no": Off}
+	spellings := map[string]Severity{"error": Error, "warning": Warning, "warn": Warning, "on": On, "true": On,
+		"yes": On, "off": Off, "false": Off, "no": Off}
 	for _, pair := range pairs {
 		severity, ok := spellings[strings.ToLower(pair[1].Value)]
 		if !ok {
-			return c, problem.At(placeOf(pair[1]), "%s cannot be %q", pair[0].Value, pair[1].Value).Hint("write error, warning, on or off")
+			return c, problem.At(placeOf(pair[1]), "%s cannot be %q", pair[0].Value, pair[1].Value).
+				Hint("write error, warning, on or off")
 		}
 		c, _ = c.Switch(severity, pair[0].Value) // the name was checked above
 	}

@@ -27,7 +27,8 @@ func ReadParses(ctx context.Context, files []format.File, warnings *problem.Warn
 			return nil, err
 		}
 		if len(ps.sentences) == before {
-			return nil, problem.At(problem.Place{File: file.Name}, "it has no tagged or parsed sentence").Hint("give CoNLL-U with the columns UPOS, HEAD and DEPREL filled in")
+			return nil, problem.At(problem.Place{File: file.Name}, "it has no tagged or parsed sentence").
+				Hint("give CoNLL-U with the columns UPOS, HEAD and DEPREL filled in")
 		}
 	}
 	ps.sort()
@@ -39,7 +40,8 @@ func wordsOf(s conllu.Sentence, first int) []word {
 	headed := slices.ContainsFunc(s, func(w conllu.Word) bool { return w.Head >= 0 || w.Relation != "" })
 	words := make([]word, len(s))
 	for i, w := range s {
-		words[i] = word{Span: w.Span, class: w.UPOS, penn: w.XPOS, finite: strings.Contains(w.Features, "VerbForm=Fin"), head: noHead}
+		words[i] = word{Span: w.Span, class: w.UPOS, penn: w.XPOS, finite: strings.Contains(w.Features, "VerbForm=Fin"),
+			head: noHead}
 		if w.UPOS == "" && w.XPOS != "" {
 			words[i].class = classOf(w.XPOS)
 		}

@@ -14,14 +14,25 @@ import (
 
 func consistencyRules() []Rule {
 	return inGroup(Consistency,
-		Rule{Name: "unmarked-repeat", Severity: Warning, Summary: "a name is marked in one place of a document and not in another", check: unmarkedRepeat, readsText: true, compares: true},
-		Rule{Name: "unmarked-name", Severity: Warning, Summary: "a name is marked in other documents and not in this one", check: unmarkedName, readsText: true, compares: true},
-		Rule{Name: "unmarked-form", Severity: Warning, Summary: "a document marks a common noun or a name, but not a repeat in another form", check: unmarkedForm, readsText: true, compares: true},
-		Rule{Name: systemRule, Severity: Warning, Summary: "a linker finds a mention where the corpus has none", check: systemOnly, needs: needsSystem},
-		Rule{Name: "linked-and-nil", Severity: Warning, Summary: "a name is NIL here and linked elsewhere", check: linkedAndNIL, compares: true},
-		Rule{Name: "entity-spelling", Severity: Warning, Summary: "the link to one entity is spelt in two ways", check: entitySpelling, compares: true},
-		Rule{Name: "entity-type", Severity: Warning, Summary: "one entity has two types that exclude each other", check: entityType, needs: needsEntityTypes, compares: true},
-		Rule{Name: "nil-id-reused", Severity: Warning, Summary: "one NIL id stands for unrelated names", check: nilIDReused, compares: true},
+		Rule{Name: "unmarked-repeat", Severity: Warning,
+			Summary: "a name is marked in one place of a document and not in another", check: unmarkedRepeat,
+			readsText: true, compares: true},
+		Rule{Name: "unmarked-name", Severity: Warning,
+			Summary: "a name is marked in other documents and not in this one", check: unmarkedName, readsText: true,
+			compares: true},
+		Rule{Name: "unmarked-form", Severity: Warning,
+			Summary: "a document marks a common noun or a name, but not a repeat in another form", check: unmarkedForm,
+			readsText: true, compares: true},
+		Rule{Name: systemRule, Severity: Warning, Summary: "a linker finds a mention where the corpus has none",
+			check: systemOnly, needs: needsSystem},
+		Rule{Name: "linked-and-nil", Severity: Warning, Summary: "a name is NIL here and linked elsewhere",
+			check: linkedAndNIL, compares: true},
+		Rule{Name: "entity-spelling", Severity: Warning, Summary: "the link to one entity is spelt in two ways",
+			check: entitySpelling, compares: true},
+		Rule{Name: "entity-type", Severity: Warning, Summary: "one entity has two types that exclude each other",
+			check: entityType, needs: needsEntityTypes, compares: true},
+		Rule{Name: "nil-id-reused", Severity: Warning, Summary: "one NIL id stands for unrelated names",
+			check: nilIDReused, compares: true},
 	)
 }
 
@@ -43,7 +54,8 @@ func linkedAndNIL(p *pass) {
 		// Across documents one word, such as a surname, or a common noun may well mean someone else.
 		if link, ok := here[m.words]; ok {
 			p.report(m, relink(m, link), "it is NIL here, but %s elsewhere in this document", corpus.Display(link))
-		} else if usual := use.links[0]; len(use.links) == 1 && looksProper(m.words) && strings.ContainsFunc(m.words, func(r rune) bool { return r == ' ' || text.IsUnspaced(r) }) {
+		} else if usual := use.links[0]; len(use.links) == 1 && looksProper(m.words) &&
+			strings.ContainsFunc(m.words, func(r rune) bool { return r == ' ' || text.IsUnspaced(r) }) {
 			p.report(m, relink(m, usual.value), "it is NIL here, but %s in %s", corpus.Display(usual.value), usual.first)
 		}
 	}
@@ -57,7 +69,8 @@ func entitySpelling(p *pass) {
 			}
 			usual := p.index.varying[link].spellings[0]
 			// A mention may well give its entity in two spellings at once, or point to a section of its page.
-			if link == usual.value || slices.Contains(m.links, usual.value) || strings.Contains(link, "#") != strings.Contains(usual.value, "#") {
+			if link == usual.value || slices.Contains(m.links, usual.value) ||
+				strings.Contains(link, "#") != strings.Contains(usual.value, "#") {
 				continue
 			}
 			var fix *Fix
@@ -102,8 +115,10 @@ func entityType(p *pass) {
 			continue
 		}
 		usual := types[0]
-		fix := newFix(false, "give it the type "+corpus.DisplayList(usual.values), changed(m.Mention, m.Span, diff.Retyped, func(a *corpus.Annotation) { a.Classes = usual.values }))
-		p.report(m, fix, "%s is %s here, but %s in %s", corpus.Display(m.links[0]), corpus.DisplayList(m.types), corpus.DisplayList(usual.values), usual.first)
+		fix := newFix(false, "give it the type "+corpus.DisplayList(usual.values),
+			changed(m.Mention, m.Span, diff.Retyped, func(a *corpus.Annotation) { a.Classes = usual.values }))
+		p.report(m, fix, "%s is %s here, but %s in %s", corpus.Display(m.links[0]), corpus.DisplayList(m.types),
+			corpus.DisplayList(usual.values), usual.first)
 	}
 }
 
@@ -127,8 +142,10 @@ func nilIDReused(p *pass) {
 			}
 			// The id's own name, where it has one, says which of its mentions are the odd ones.
 			owner := max(0, slices.IndexFunc(*names, func(v variant) bool { return related(v.value, nilName(id)) }))
-			if usual := (*names)[owner]; looksProper(usual.value) && !related(m.words, usual.value) && !related(m.words, nilName(id)) {
-				p.report(m, relink(m, corpus.NILRef(m.words)), "the NIL %s also stands for %q in %s", id, usual.value, usual.first)
+			if usual := (*names)[owner]; looksProper(usual.value) && !related(m.words, usual.value) &&
+				!related(m.words, nilName(id)) {
+				p.report(m, relink(m, corpus.NILRef(m.words)), "the NIL %s also stands for %q in %s", id, usual.value,
+					usual.first)
 			}
 		}
 	}
@@ -137,7 +154,9 @@ func nilIDReused(p *pass) {
 // related reports whether two names could be one: they share a word or its start, or one abbreviates or misspells the other.
 func related(a, b string) bool {
 	split := func(name string) []string {
-		return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+		})
 	}
 	x, y := split(a), split(b)
 	for _, v := range x {
@@ -162,7 +181,8 @@ func related(a, b string) bool {
 
 // isFiller knows words that unrelated names share.
 func isFiller(word string) bool {
-	return slices.Contains([]string{"the", "of", "and", "for", "de", "inc", "corp", "co", "ltd", "plc", "company", "corporation", "group"}, word)
+	return slices.Contains([]string{"the", "of", "and", "for", "de", "inc", "corp", "co", "ltd", "plc", "company",
+		"corporation", "group"}, word)
 }
 
 // abbreviates reports whether long starts as short does, and has its letters in order.
@@ -172,7 +192,8 @@ func abbreviates(short, long string) bool {
 	}
 	for _, r := range short {
 		var found bool
-		if _, long, found = strings.Cut(long, string(r)); !found {
+		_, long, found = strings.Cut(long, string(r))
+		if !found {
 			return false
 		}
 	}

@@ -116,7 +116,8 @@ func relink(m *mention, ref string) *Fix {
 	if corpus.IsNILRef(ref) {
 		description = "make it the NIL " + ref
 	}
-	return newFix(false, description, changed(m.Mention, m.Span, diff.Relinked, func(a *corpus.Annotation) { a.SetRefs(ref) }))
+	return newFix(false, description,
+		changed(m.Mention, m.Span, diff.Relinked, func(a *corpus.Annotation) { a.SetRefs(ref) }))
 }
 
 // adding returns the doubtful fix that adds a mention with these links and types.

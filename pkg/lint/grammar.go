@@ -14,10 +14,15 @@ import (
 func grammarRules() []Rule {
 	return inGroup(Grammar,
 		Rule{Name: "no-noun", Severity: Warning, Summary: "a mention has no noun", check: noNoun, readsText: true},
-		Rule{Name: "pronoun", Severity: Warning, Summary: "a pronoun is not marked as a coreference, in a corpus that marks others", check: pronoun, needs: needsCoreferences, compares: true},
-		Rule{Name: "not-a-phrase", Severity: Warning, Summary: "a mention is not one phrase of the parse", check: notAPhrase, needs: needsParses, readsText: true, compares: true},
-		Rule{Name: "clause", Severity: Warning, Summary: "a mention is a clause, or holds one", check: clause, readsText: true},
-		Rule{Name: "unmarked-proper-noun", Severity: Off, Summary: "a proper noun that the corpus marks nowhere", check: unmarkedProperNoun, readsText: true, compares: true},
+		Rule{Name: "pronoun", Severity: Warning,
+			Summary: "a pronoun is not marked as a coreference, in a corpus that marks others", check: pronoun,
+			needs: needsCoreferences, compares: true},
+		Rule{Name: "not-a-phrase", Severity: Warning, Summary: "a mention is not one phrase of the parse",
+			check: notAPhrase, needs: needsParses, readsText: true, compares: true},
+		Rule{Name: "clause", Severity: Warning, Summary: "a mention is a clause, or holds one", check: clause,
+			readsText: true},
+		Rule{Name: "unmarked-proper-noun", Severity: Off, Summary: "a proper noun that the corpus marks nowhere",
+			check: unmarkedProperNoun, readsText: true, compares: true},
 	)
 }
 
@@ -37,7 +42,8 @@ func needsCoreferences(r *run) string {
 
 // canTag reports whether the document has tags, and notes a skip if not.
 func (p *pass) canTag() bool {
-	if p.english = p.isEnglish(); !p.english && p.Parses == nil && !p.hasParse() {
+	p.english = p.isEnglish()
+	if !p.english && p.Parses == nil && !p.hasParse() {
 		p.skip("the text does not look English, and no tags are given (--parse, or declare the language)")
 	} else if !p.english && len(p.mentions) > 0 {
 		p.noteUnparsed()
@@ -92,7 +98,9 @@ func noNoun(p *pass) {
 		if unicode.IsUpper(firstRune(m.words)) { // at the start of a sentence, only a function word is surely no name
 			nominal = append(nominal, "ADJ", "VERB", "ADV", "INTJ", "AUX")
 		}
-		if len(words) == 0 || slices.ContainsFunc(classes, func(class string) bool { return slices.Contains(nominal, class) }) {
+		if len(words) == 0 || slices.ContainsFunc(classes, func(class string) bool {
+			return slices.Contains(nominal, class)
+		}) {
 			continue
 		}
 		if !p.english || !canBeNoun(p.Words(words[len(words)-1].Span)) && !p.standsAsNoun(m) {
@@ -108,13 +116,15 @@ func (p *pass) standsAsNoun(m *mention) bool {
 		return false
 	}
 	first, last := around[0], around[len(around)-1]
-	return first.End <= m.Begin && first.class == "DET" && last.Begin >= m.End && (last.class == "VERB" || last.class == "AUX")
+	return first.End <= m.Begin && first.class == "DET" && last.Begin >= m.End &&
+		(last.class == "VERB" || last.class == "AUX")
 }
 
 func pronoun(p *pass) {
 	for m := range p.sound() {
 		if !m.coref && text.IsPronoun(m.words) {
-			fix := newFix(false, "mark it as a coreference", changed(m.Mention, m.Span, diff.CorefChanged, func(a *corpus.Annotation) { a.Coref = true }))
+			fix := newFix(false, "mark it as a coreference",
+				changed(m.Mention, m.Span, diff.CorefChanged, func(a *corpus.Annotation) { a.Coref = true }))
 			p.report(m, fix, "it is a pronoun, but is not marked as a coreference")
 		}
 	}
@@ -136,8 +146,10 @@ func notAPhrase(p *pass) {
 		}
 		// Parsers do not bracket the words within a compound name, so nouns side by side are one phrase.
 		// Nor can they tell where "at Cortland" belongs in "State University of New York at Cortland".
-		if len(tops) > 1 && !shapedLikeName(m.words) && slices.ContainsFunc(tops, func(w word) bool { return !p.isNamePart(w) }) {
-			p.report(m, nil, "it is not one phrase: %q and %q each depend on something outside it", p.Words(tops[0].Span), p.Words(tops[len(tops)-1].Span))
+		if len(tops) > 1 && !shapedLikeName(m.words) &&
+			slices.ContainsFunc(tops, func(w word) bool { return !p.isNamePart(w) }) {
+			p.report(m, nil, "it is not one phrase: %q and %q each depend on something outside it",
+				p.Words(tops[0].Span), p.Words(tops[len(tops)-1].Span))
 		}
 	}
 }
@@ -148,12 +160,14 @@ func (p *pass) isNamePart(w word) bool {
 
 // isParticle knows the words in lower case that are usual within names.
 func isParticle(word string) bool {
-	return slices.Contains([]string{"of", "the", "and", "for", "at", "on", "in", "upon", "de", "du", "des", "la", "le", "da", "do", "dos", "del", "di", "van", "von", "der", "den", "al", "bin"}, word)
+	return slices.Contains([]string{"of", "the", "and", "for", "at", "on", "in", "upon", "de", "du", "des", "la", "le",
+		"da", "do", "dos", "del", "di", "van", "von", "der", "den", "al", "bin"}, word)
 }
 
 // shapedLikeName reports whether words begin and end with a capitalised one, and have only particles in lower case.
 func shapedLikeName(words string) bool {
-	return unicode.IsUpper(firstRune(words)) && unicode.IsUpper(firstRune(words[strings.LastIndexByte(words, ' ')+1:])) && !hasPlainWord(words)
+	return unicode.IsUpper(firstRune(words)) &&
+		unicode.IsUpper(firstRune(words[strings.LastIndexByte(words, ' ')+1:])) && !hasPlainWord(words)
 }
 
 // hasPlainWord reports whether a mention of several words has one in lower case that is not usual in names.
@@ -188,7 +202,8 @@ func clause(p *pass) {
 				what = "the relative word"
 			case w.penn == "MD":
 				what = "the modal verb"
-			case (w.finite || w.penn == "VBD" || w.penn == "VBZ" || w.penn == "VBP") && i > 0 && (i < len(words)-1 || w.head != noHead):
+			case (w.finite || w.penn == "VBD" || w.penn == "VBZ" || w.penn == "VBP") && i > 0 &&
+				(i < len(words)-1 || w.head != noHead):
 				what = "the finite verb"
 			default:
 				continue
@@ -201,7 +216,8 @@ func clause(p *pass) {
 
 func isCalendarWord(word string) bool {
 	return slices.Contains([]string{
-		"January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December",
+		"January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November",
+		"December",
 		"Jan", "Feb", "Mar", "Apr", "Jun", "Jul", "Aug", "Sep", "Sept", "Oct", "Nov", "Dec",
 		"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday",
 	}, word)
@@ -236,7 +252,8 @@ func unmarkedProperNoun(p *pass) {
 		for len(known) > 0 && known[0].End <= s.Begin {
 			known = known[1:]
 		}
-		if s.Len() < 2 || len(known) > 0 && known[0].Span == s || inLongerName(p.Text, s) || opensSentence(p.Text, s.Begin) && !strings.Contains(rest[:n], " ") {
+		if s.Len() < 2 || len(known) > 0 && known[0].Span == s || inLongerName(p.Text, s) ||
+			opensSentence(p.Text, s.Begin) && !strings.Contains(rest[:n], " ") {
 			return n
 		}
 		words := p.tags(s)

@@ -99,7 +99,8 @@ type index struct {
 func newIndex() *index {
 	return &index{
 		names: map[string]*nameUse{}, entities: map[string]*entityUse{}, links: map[string]*entityUse{},
-		nilNames: map[string]*variants{}, nodes: map[string]*variants{}, lengths: map[string]*[]int{}, types: map[string]bool{}, wholes: map[string]bool{},
+		nilNames: map[string]*variants{}, nodes: map[string]*variants{}, lengths: map[string]*[]int{},
+		types: map[string]bool{}, wholes: map[string]bool{},
 	}
 }
 
@@ -115,12 +116,14 @@ func (x *index) add(p *pass) {
 		}
 		var use *entityUse
 		for _, link := range m.links {
-			if use = x.links[link]; use == nil {
+			use = x.links[link]
+			if use == nil {
 				use = entry(x.entities, corpus.EntityKey(link))
 				link = strings.Clone(link)
 				x.links[link], x.firstLink = use, cmp.Or(x.firstLink, link)
 			}
-			if use.spellings.add(link, nil, p.Name); len(m.types) > 0 && len(m.links) == 1 {
+			use.spellings.add(link, nil, p.Name)
+			if len(m.types) > 0 && len(m.links) == 1 {
 				use.types.add(strings.Join(m.types, "\n"), m.types, p.Name)
 			}
 		}
@@ -141,7 +144,8 @@ func (x *index) add(p *pass) {
 
 func (x *index) addName(p *pass, m *mention, entity *entityUse) {
 	use := entry(x.names, m.words)
-	if use.count++; use.count == 1 {
+	use.count++
+	if use.count == 1 {
 		use.first, use.refs, use.types = p.Name, cloneAll(m.refs()), cloneAll(m.types)
 	}
 	if m.kind == corpus.NIL {
@@ -157,7 +161,8 @@ func (x *index) addName(p *pass, m *mention, entity *entityUse) {
 func (x *index) finish() {
 	x.linkedAndNIL, x.varying, x.sharedNILs = map[string]bool{}, map[string]*entityUse{}, map[string]*variants{}
 	for name, use := range x.names {
-		if use.links.sort(); use.nils > 0 && len(use.links) > 0 {
+		use.links.sort()
+		if use.nils > 0 && len(use.links) > 0 {
 			x.linkedAndNIL[name] = true
 		}
 		if word := firstWord(name); word != "" && utf8.RuneCountInString(name) > 1 {
@@ -177,7 +182,8 @@ func (x *index) finish() {
 		}
 	}
 	for id, v := range x.nilNames {
-		if v.sort(); len(*v) > 1 {
+		v.sort()
+		if len(*v) > 1 {
 			x.sharedNILs[id] = v
 		}
 	}

@@ -12,17 +12,28 @@ import (
 
 func integrityRules() []Rule {
 	return inGroup(Integrity,
-		Rule{Name: "anchor-mismatch", Severity: Error, Summary: "a mention's stated words are not the text at its offsets", check: anchorMismatch, readsText: true},
-		Rule{Name: "structure-mismatch", Severity: Error, Summary: "a sentence or a word is not where its offsets say", check: structureMismatch, readsText: true},
-		Rule{Name: "fragment-mismatch", Severity: Error, Summary: "a mention's IRI states other offsets than its triples", check: fragmentMismatch},
-		Rule{Name: "span-outside-text", Severity: Error, Summary: "a span is empty, reversed or not within the text", check: spanOutsideText},
-		Rule{Name: "context-length", Severity: Error, Summary: "a context states another length than its text has", check: contextLength, readsText: true},
-		Rule{Name: "missing-context", Severity: Error, Summary: "a mention names no context, or one that is not there", check: missingContext},
-		Rule{Name: "missing-offsets", Severity: Error, Summary: "a mention states no offsets", check: missingOffsets, checkWhole: onOther(reportUnplaced)},
-		Rule{Name: "two-anchors", Severity: Error, Summary: "one mention states two anchors or spans, or one context two texts", check: twoAnchors},
-		Rule{Name: "local-node-conflict", Severity: Error, Summary: "the copies of a local node disagree", check: localNodeConflict, compares: true},
-		Rule{Name: "invalid-iri", Severity: Error, Summary: "an IRI holds a character that no IRI may", check: invalidIRI, checkWhole: onOther(reportInvalidIRIs)},
-		Rule{Name: "invalid-metadata", Severity: Error, Summary: "a key of METADATA.yaml has a value that it cannot have", checkWhole: invalidMetadata},
+		Rule{Name: "anchor-mismatch", Severity: Error,
+			Summary: "a mention's stated words are not the text at its offsets", check: anchorMismatch, readsText: true},
+		Rule{Name: "structure-mismatch", Severity: Error, Summary: "a sentence or a word is not where its offsets say",
+			check: structureMismatch, readsText: true},
+		Rule{Name: "fragment-mismatch", Severity: Error,
+			Summary: "a mention's IRI states other offsets than its triples", check: fragmentMismatch},
+		Rule{Name: "span-outside-text", Severity: Error, Summary: "a span is empty, reversed or not within the text",
+			check: spanOutsideText},
+		Rule{Name: "context-length", Severity: Error, Summary: "a context states another length than its text has",
+			check: contextLength, readsText: true},
+		Rule{Name: "missing-context", Severity: Error, Summary: "a mention names no context, or one that is not there",
+			check: missingContext},
+		Rule{Name: "missing-offsets", Severity: Error, Summary: "a mention states no offsets", check: missingOffsets,
+			checkWhole: onOther(reportUnplaced)},
+		Rule{Name: "two-anchors", Severity: Error,
+			Summary: "one mention states two anchors or spans, or one context two texts", check: twoAnchors},
+		Rule{Name: "local-node-conflict", Severity: Error, Summary: "the copies of a local node disagree",
+			check: localNodeConflict, compares: true},
+		Rule{Name: "invalid-iri", Severity: Error, Summary: "an IRI holds a character that no IRI may",
+			check: invalidIRI, checkWhole: onOther(reportInvalidIRIs)},
+		Rule{Name: "invalid-metadata", Severity: Error,
+			Summary: "a key of METADATA.yaml has a value that it cannot have", checkWhole: invalidMetadata},
 	)
 }
 
@@ -63,7 +74,9 @@ func fragmentMismatch(p *pass) {
 
 // vouchedFor reports whether each annotation of a mention has one anchor, and the text has it at its span.
 func (p *pass) vouchedFor(m *mention) bool {
-	return !m.misplaced && !p.NoText && !slices.ContainsFunc(m.Annotations, func(a corpus.Annotation) bool { return len(a.Anchors()) != 1 || doubled(a.Node) != "" })
+	return !m.misplaced && !p.NoText && !slices.ContainsFunc(m.Annotations, func(a corpus.Annotation) bool {
+		return len(a.Anchors()) != 1 || doubled(a.Node) != ""
+	})
 }
 
 func spanOutsideText(p *pass) {
@@ -95,7 +108,8 @@ func missingContext(p *pass) {
 		m := &p.mentions[i]
 		for j := range m.Annotations {
 			n := &m.Annotations[j].Node
-			if !implied && (n.Subject == p.Context.Subject || n.Subject == rdf.Term{} || slices.Contains(n.Props, rdf.Prop{Predicate: referenceContext, Object: p.Context.Subject})) {
+			if !implied && (n.Subject == p.Context.Subject || n.Subject == rdf.Term{} ||
+				slices.Contains(n.Props, rdf.Prop{Predicate: referenceContext, Object: p.Context.Subject})) {
 				continue
 			}
 			var fix *Fix
@@ -120,7 +134,8 @@ func missingOffsets(p *pass) {
 
 func reportUnplaced(p *pass, n rdf.Node) {
 	if anchor, anchored := n.First(anchorOf); anchored && corpus.IsMention(n) {
-		p.reportAt(n.Subject.Value, n.Place, nil, "the mention %q (%s) states no offsets, so it counts nowhere", anchor.Value, n.Subject)
+		p.reportAt(n.Subject.Value, n.Place, nil, "the mention %q (%s) states no offsets, so it counts nowhere",
+			anchor.Value, n.Subject)
 	}
 }
 
@@ -128,7 +143,8 @@ func reportUnplaced(p *pass, n rdf.Node) {
 func doubled(n rdf.Node) string {
 	for i := 1; i < len(n.Props); i++ {
 		a, b := &n.Props[i-1], &n.Props[i]
-		if a.Predicate == b.Predicate && a.Object.Value != b.Object.Value && (a.Predicate == anchorOf || a.Predicate == rdf.NIF+"beginIndex" || a.Predicate == rdf.NIF+"endIndex") {
+		if a.Predicate == b.Predicate && a.Object.Value != b.Object.Value &&
+			(a.Predicate == anchorOf || a.Predicate == rdf.NIF+"beginIndex" || a.Predicate == rdf.NIF+"endIndex") {
 			return a.Predicate
 		}
 	}
@@ -146,7 +162,8 @@ func twoAnchors(p *pass) {
 				for _, t := range a.Node.All(predicate) {
 					values = append(values, fmt.Sprintf("%q", t.Value))
 				}
-				p.reportSpan(p.mentions[i].Span, a.Node.Place, nil, "its %s is both %s; two mentions may share one IRI", rdf.Shorten(predicate), strings.Join(values, " and "))
+				p.reportSpan(p.mentions[i].Span, a.Node.Place, nil, "its %s is both %s; two mentions may share one IRI",
+					rdf.Shorten(predicate), strings.Join(values, " and "))
 			}
 		}
 	}
@@ -164,7 +181,8 @@ func (p *pass) invalidIn(n *rdf.Node) (invalid []string) {
 		if !strings.HasPrefix(prop.Predicate, rdf.NIF) && prop.Predicate != rdf.Type && isInvalid(prop.Predicate) {
 			invalid = append(invalid, prop.Predicate)
 		}
-		if prop.Object.IsIRI() && !strings.HasPrefix(prop.Object.Value, rdf.NIF) && (p.Document == nil || prop.Object != p.Context.Subject) && isInvalid(prop.Object.Value) {
+		if prop.Object.IsIRI() && !strings.HasPrefix(prop.Object.Value, rdf.NIF) &&
+			(p.Document == nil || prop.Object != p.Context.Subject) && isInvalid(prop.Object.Value) {
 			invalid = append(invalid, prop.Object.Value)
 		}
 	}

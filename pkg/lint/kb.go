@@ -13,11 +13,16 @@ import (
 
 func knowledgeBaseRules() []Rule {
 	return inGroup(KnowledgeBase,
-		Rule{Name: "outside-kb", Severity: Warning, Summary: "a link leads outside the declared knowledge base", check: outsideKB, needs: needsDeclaredKB},
-		Rule{Name: "redirected", Severity: Warning, Summary: "the entity has another name by now", check: redirected, needs: needsMapping, compares: true},
-		Rule{Name: "deleted", Severity: Warning, Summary: "the entity is gone", check: deleted, needs: needsMapping, compares: true},
-		Rule{Name: "disambiguation", Severity: Warning, Summary: "a link leads to a disambiguation page", check: disambiguation, compares: true},
-		Rule{Name: "nil-has-entry", Severity: Warning, Summary: "a NIL has an entry by now", check: nilHasEntry, needs: needsMapping, compares: true},
+		Rule{Name: "outside-kb", Severity: Warning, Summary: "a link leads outside the declared knowledge base",
+			check: outsideKB, needs: needsDeclaredKB},
+		Rule{Name: "redirected", Severity: Warning, Summary: "the entity has another name by now", check: redirected,
+			needs: needsMapping, compares: true},
+		Rule{Name: "deleted", Severity: Warning, Summary: "the entity is gone", check: deleted, needs: needsMapping,
+			compares: true},
+		Rule{Name: "disambiguation", Severity: Warning, Summary: "a link leads to a disambiguation page",
+			check: disambiguation, compares: true},
+		Rule{Name: "nil-has-entry", Severity: Warning, Summary: "a NIL has an entry by now", check: nilHasEntry,
+			needs: needsMapping, compares: true},
 	)
 }
 
@@ -26,7 +31,8 @@ func (r *run) declaredKBs() (namespaces []kb.Namespace) {
 	name, _ := r.Meta.KnowledgeBase()
 	for word := range strings.FieldsSeq(name) {
 		word = strings.Trim(word, ",;()")
-		if lower := strings.ToLower(word); strings.Contains(word, "://") || lower == "dbpedia" || lower == "wikidata" || lower == "wikipedia" {
+		if lower := strings.ToLower(word); strings.Contains(word, "://") || lower == "dbpedia" || lower == "wikidata" ||
+			lower == "wikipedia" {
 			if n, err := kb.ParseNamespace(word); err == nil {
 				namespaces = append(namespaces, n)
 			}
@@ -143,9 +149,11 @@ func redirected(p *pass) {
 		case kb.Moved, kb.Absorbed:
 			p.report(m, fix(kb.SpellLike(now.To, link)), "%s now leads to %s", corpus.Display(link), corpus.Display(now.To))
 		case kb.Ambiguous:
-			p.report(m, nil, "%s now leads to several entities: %s", corpus.Display(link), corpus.DisplayList(now.Candidates))
+			p.report(m, nil, "%s now leads to several entities: %s", corpus.Display(link),
+				corpus.DisplayList(now.Candidates))
 		case kb.Cycle:
-			p.report(m, nil, "the redirects of %s come to no end: %s", corpus.Display(link), corpus.DisplayList(now.Candidates))
+			p.report(m, nil, "the redirects of %s come to no end: %s", corpus.Display(link),
+				corpus.DisplayList(now.Candidates))
 		case kb.Split:
 			p.report(m, nil, "%s has been split into %d entities", corpus.Display(link), len(now.Parts))
 		case kb.Uncovered, kb.Stays, kb.Gone:
@@ -180,7 +188,8 @@ func nilHasEntry(p *pass) {
 		titled := p.knowledge.entries[m.words]
 		for _, asked := range slices.Concat(m.nils, []string{kb.NILCalled(m.words), titled}) {
 			now := p.knowledge.mapping.Follow(asked)
-			if asked != "" && !now.Disambiguation && (now.Outcome == kb.Moved || now.Outcome == kb.Stays && asked == titled) && !kb.IsNIL(now.To) {
+			if asked != "" && !now.Disambiguation &&
+				(now.Outcome == kb.Moved || now.Outcome == kb.Stays && asked == titled) && !kb.IsNIL(now.To) {
 				to := p.index.spellLikeCorpus(now.To)
 				p.report(m, relink(m, to), "it is NIL, but the knowledge base has %s", corpus.Display(to))
 				break
@@ -191,7 +200,8 @@ func nilHasEntry(p *pass) {
 
 // spellLikeCorpus puts an entity, which may be a bare title, into the namespace of the corpus's first link.
 func (x *index) spellLikeCorpus(entity string) string {
-	if !rdf.IsAbsolute(entity) && corpus.ParseEntity(entity).KB == "" && strings.HasPrefix(corpus.ParseEntity(x.firstLink).KB, "wikipedia:") {
+	if !rdf.IsAbsolute(entity) && corpus.ParseEntity(entity).KB == "" &&
+		strings.HasPrefix(corpus.ParseEntity(x.firstLink).KB, "wikipedia:") {
 		parts := strings.SplitN(x.firstLink, "/", 5)
 		return kb.Namespace(strings.TrimSuffix(x.firstLink, parts[len(parts)-1])).Spell(entity)
 	}

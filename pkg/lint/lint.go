@@ -86,7 +86,8 @@ func Run(ctx context.Context, c *corpus.Corpus, opts Options) (*Report, error) {
 		return nil, err
 	}
 	for _, rule := range Rules() {
-		if rule.Severity = r.Config.Severity(rule); rule.Severity == Off {
+		rule.Severity = r.Config.Severity(rule)
+		if rule.Severity == Off {
 			continue
 		}
 		if reason := rule.obstacle(r); reason != "" {
@@ -147,7 +148,8 @@ func (r *Report) Since(old *Report) {
 		known[f.ID]++
 	}
 	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool {
-		if known[f.ID]--; known[f.ID] < 0 {
+		known[f.ID]--
+		if known[f.ID] < 0 {
 			return false
 		}
 		r.Known++
@@ -179,7 +181,9 @@ func (r *Report) take(p *pass) {
 }
 
 func (r *run) prepare(ctx context.Context, c *corpus.Corpus) (err error) {
-	if slices.ContainsFunc(Rules(), func(rule Rule) bool { return rule.Name == systemRule && r.Config.Severity(rule) != Off }) {
+	if slices.ContainsFunc(Rules(), func(rule Rule) bool {
+		return rule.Name == systemRule && r.Config.Severity(rule) != Off
+	}) {
 		if r.system, err = readSystem(ctx, c, r.System); err != nil {
 			return err
 		}

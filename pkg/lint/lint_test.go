@@ -201,7 +201,8 @@ func TestIDsOutlastEditsElsewhere(t *testing.T) {
 	const fault = " There is a long way to go until {Berlin}ers appear in this text."
 	old := run(t, corpusOf("Short."+fault), lint.Options{}, "boundaries")
 	now := run(t, corpusOf("A longer start in {Os}lo."+fault), lint.Options{}, "boundaries")
-	if now.Since(old); now.Known != 1 || now.Warnings != 1 || now.Findings[0].Sentence.Words != "Os" {
+	now.Since(old)
+	if now.Known != 1 || now.Warnings != 1 || now.Findings[0].Sentence.Words != "Os" {
 		t.Errorf("got %+v", now)
 	}
 	if got, want := old.Findings[0].ID, corpus.ShortHash("inside-word\x001\x00ong way to go until \x00Berlin\x00ers appear in this t"); got != want {

@@ -54,7 +54,8 @@ func localNodeConflict(p *pass) {
 			verb     string
 			in, from []string
 		}{{"has", own, usual.values}, {"lacks", usual.values, own}} {
-			if only := slices.DeleteFunc(slices.Clone(side.in), func(s string) bool { return slices.Contains(side.from, s) }); len(only) > 0 {
+			if only := slices.DeleteFunc(slices.Clone(side.in),
+				func(s string) bool { return slices.Contains(side.from, s) }); len(only) > 0 {
 				differences = append(differences, side.verb+" "+strings.Join(only, ", "))
 			}
 		}
@@ -63,7 +64,8 @@ func localNodeConflict(p *pass) {
 		if usual.first.Split != p.Split && slices.Equal(withoutLabels(own), withoutLabels(usual.values)) {
 			p.rule.Severity = Warning
 		}
-		p.reportAt(n.Subject.Value, n.Place, nil, "unlike the copy in %s, this copy of %s %s", usual.first, n.Subject, strings.Join(differences, " and "))
+		p.reportAt(n.Subject.Value, n.Place, nil, "unlike the copy in %s, this copy of %s %s", usual.first, n.Subject,
+			strings.Join(differences, " and "))
 		p.rule.Severity = severity
 	}
 }

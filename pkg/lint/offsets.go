@@ -13,7 +13,8 @@ import (
 // unitsOf returns the wrong ways to count that make a difference in t.
 func unitsOf(t text.Text) []text.Ruler {
 	rulers := []text.Ruler{}
-	for _, u := range []text.Unit{text.Bytes, text.UTF16, text.EscapedQuotes, text.WideLineEnds, text.Escapes, text.NarrowCRLF} {
+	for _, u := range []text.Unit{text.Bytes, text.UTF16, text.EscapedQuotes, text.WideLineEnds, text.Escapes,
+		text.NarrowCRLF} {
 		if r := u.Ruler(t); r.Len() != t.Len() {
 			rulers = append(rulers, r)
 		}

@@ -64,7 +64,9 @@ func (ps *Parses) sort() {
 	for i := range ps.sorted {
 		ps.sorted[i] = i
 	}
-	slices.SortStableFunc(ps.sorted, func(a, b int) int { return strings.Compare(ps.sentences[a].key, ps.sentences[b].key) })
+	slices.SortStableFunc(ps.sorted, func(a, b int) int {
+		return strings.Compare(ps.sentences[a].key, ps.sentences[b].key)
+	})
 }
 
 // longest returns the index of the longest sentence that s starts with, or -1.
@@ -105,7 +107,8 @@ func (ps *Parses) align(t text.Text) []word {
 		} else if last >= 0 || !t.CutsWord(offsets[at]) {
 			next = ps.longest(rest[at:])
 		}
-		if last = next; next < 0 {
+		last = next
+		if next < 0 {
 			at++
 			continue
 		}

@@ -54,7 +54,8 @@ func (r *run) newPass(d *corpus.Document) *pass {
 		m := &p.mentions[i]
 		m.Mention, m.words = stored, d.Surface(stored)
 		if a := stored.Annotations[0]; len(stored.Annotations) == 1 && len(a.Refs) == 1 && !a.NonEntity { // the usual case needs no sets
-			if m.links, m.types, m.coref = d.Links(a), d.Types(a), a.Coref; len(m.links) == 0 {
+			m.links, m.types, m.coref = d.Links(a), d.Types(a), a.Coref
+			if len(m.links) == 0 {
 				m.kind = corpus.NIL
 				if !strings.HasPrefix(a.Refs[0], "_:") {
 					m.nils = a.Refs
@@ -123,14 +124,16 @@ func (p *pass) report(m *mention, fix *Fix, format string, args ...any) {
 // reportSpan records a fault at a span. With no place, it is the text's.
 func (p *pass) reportSpan(s corpus.Span, place problem.Place, fix *Fix, format string, args ...any) {
 	excerpt := p.Text.Excerpt(s, excerptWidth)
-	key := p.Words(corpus.Span{Begin: s.Begin - idWidth, End: s.Begin}) + "\x00" + p.Words(s) + "\x00" + p.Words(corpus.Span{Begin: s.End, End: s.End + idWidth})
+	key := p.Words(corpus.Span{Begin: s.Begin - idWidth, End: s.Begin}) + "\x00" + p.Words(s) + "\x00" +
+		p.Words(corpus.Span{Begin: s.End, End: s.End + idWidth})
 	if p.Words(s) == "" {
 		key = s.String()
 		if i, ok := p.Find(s); ok {
 			excerpt = text.Excerpt{Words: p.mentions[i].words}
 		}
 	}
-	excerpt = text.Excerpt{Before: strings.Clone(excerpt.Before), Words: strings.Clone(excerpt.Words), After: strings.Clone(excerpt.After)}
+	excerpt = text.Excerpt{Before: strings.Clone(excerpt.Before), Words: strings.Clone(excerpt.Words),
+		After: strings.Clone(excerpt.After)}
 	p.record(key, Finding{Span: s, Sentence: &excerpt, Place: place, Fix: fix, Message: fmt.Sprintf(format, args...)})
 }
 
@@ -142,11 +145,13 @@ func (p *pass) reportAt(key string, place problem.Place, fix *Fix, format string
 func (p *pass) record(key string, f Finding) {
 	f.Rule, f.Severity = p.rule.Name, p.rule.Severity
 	if p.Document != nil {
-		if f.Document, f.Split = p.ID, p.Split; f.File == "" {
+		f.Document, f.Split = p.ID, p.Split
+		if f.File == "" {
 			f.Place = p.Context.Place
 		}
 	}
-	if f.ID = corpus.ShortHash(f.Rule + "\x00" + f.Document + "\x00" + key); p.Config.silenced[f.ID] {
+	f.ID = corpus.ShortHash(f.Rule + "\x00" + f.Document + "\x00" + key)
+	if p.Config.silenced[f.ID] {
 		p.silenced++
 		return
 	}

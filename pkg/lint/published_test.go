@@ -156,7 +156,8 @@ func TestOmissionsOfThePaper(t *testing.T) {
 				proposed := slices.DeleteFunc(slices.Clone(findings), func(f lint.Finding) bool {
 					return f.Document != e.ID || !strings.HasPrefix(f.Rule, "unmarked-") || !f.Overlaps(s)
 				})
-				if open, overlapping = open+1, overlapping+min(1, len(proposed)); slices.ContainsFunc(proposed, func(f lint.Finding) bool { return f.Span == s }) {
+				open, overlapping = open+1, overlapping+min(1, len(proposed))
+				if slices.ContainsFunc(proposed, func(f lint.Finding) bool { return f.Span == s }) {
 					exact++
 				}
 			}

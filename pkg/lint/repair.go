@@ -27,7 +27,8 @@ func Repair(d *corpus.Document, opts Options) (*corpus.Document, []Finding, erro
 		var changes []diff.Change
 		var repairs []*repair
 		for _, f := range safe {
-			if changes = append(changes, f.Fix.Changes...); f.Fix.repair != nil && !slices.Contains(repairs, f.Fix.repair) {
+			changes = append(changes, f.Fix.Changes...)
+			if f.Fix.repair != nil && !slices.Contains(repairs, f.Fix.repair) {
 				repairs = append(repairs, f.Fix.repair)
 			}
 		}
@@ -82,7 +83,8 @@ func Affected(c *corpus.Corpus, findings []Finding) *corpus.Corpus {
 	for _, f := range findings {
 		names[f.Name()] = true
 	}
-	return &corpus.Corpus{Entries: slices.DeleteFunc(slices.Clone(c.Entries), func(e corpus.Entry) bool { return !names[e.Name] })}
+	return &corpus.Corpus{Entries: slices.DeleteFunc(slices.Clone(c.Entries),
+		func(e corpus.Entry) bool { return !names[e.Name] })}
 }
 
 // WriteTable writes the findings that need judgement as a table of fixes. One with

@@ -40,7 +40,8 @@ func (rule Rule) obstacle(r *run) string {
 
 // Rules returns all the rules, group by group.
 func Rules() []Rule {
-	return slices.Concat(integrityRules(), styleRules(), boundaryRules(), consistencyRules(), knowledgeBaseRules(), grammarRules())
+	return slices.Concat(integrityRules(), styleRules(), boundaryRules(), consistencyRules(), knowledgeBaseRules(),
+		grammarRules())
 }
 
 func inGroup(group Group, rules ...Rule) []Rule {

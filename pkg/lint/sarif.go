@@ -34,7 +34,8 @@ func (r *Report) SARIF(toolVersion, prefix string) any {
 	}
 	notes := make([]object, len(r.Skipped))
 	for i, skip := range r.Skipped {
-		notes[i] = object{"level": "note", "message": object{"text": skip.Rule + " did not run: " + skip.Reason}, "associatedRule": object{"id": skip.Rule}}
+		notes[i] = object{"level": "note", "message": object{"text": skip.Rule + " did not run: " + skip.Reason},
+			"associatedRule": object{"id": skip.Rule}}
 	}
 	return object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0",
@@ -49,7 +50,8 @@ func (r *Report) SARIF(toolVersion, prefix string) any {
 func (f Finding) sarifText() string {
 	message := f.Message
 	if f.Sentence != nil {
-		message += "\n" + f.Name().String() + " " + f.Span.String() + ": " + f.Sentence.Before + "«" + f.Sentence.Words + "»" + f.Sentence.After
+		message += "\n" + f.Name().String() + " " + f.Span.String() + ": " + f.Sentence.Before + "«" +
+			f.Sentence.Words + "»" + f.Sentence.After
 	}
 	if f.Fix != nil {
 		message += "\nFix: " + f.Fix.Description
@@ -65,10 +67,12 @@ func (f Finding) sarifLocation(prefix string) object {
 		if filepath.IsAbs(f.File) {
 			uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
 		}
-		location["physicalLocation"] = object{"artifactLocation": object{"uri": uri.String()}, "region": object{"startLine": max(1, f.Line)}}
+		location["physicalLocation"] = object{"artifactLocation": object{"uri": uri.String()},
+			"region": object{"startLine": max(1, f.Line)}}
 	}
 	if f.Document != "" {
-		location["logicalLocations"] = []object{{"name": f.Document, "fullyQualifiedName": f.Name().String(), "kind": "resource"}}
+		location["logicalLocations"] = []object{{"name": f.Document, "fullyQualifiedName": f.Name().String(),
+			"kind": "resource"}}
 	}
 	return location
 }

@@ -16,12 +16,20 @@ import (
 
 func styleRules() []Rule {
 	return inGroup(Style,
-		Rule{Name: "overlap", Severity: Error, Summary: "mentions overlap where the declared style forbids it", check: overlap, needs: needsStyle},
-		Rule{Name: "name-split", Severity: Warning, Summary: "one name is marked as two, against NOMIN", check: nameSplit, needs: needsStyle, readsText: true, compares: true},
-		Rule{Name: "name-whole", Severity: Warning, Summary: "a name within a name is not marked, against NOMAX or OMAX", check: nameWhole, needs: needsStyle, readsText: true, compares: true},
-		Rule{Name: "unused-style", Severity: Warning, Summary: "a style is declared for a type that no mention has", checkWhole: unusedStyle, needs: needsStyle, compares: true},
-		Rule{Name: "crossing", Severity: Warning, Summary: "two mentions overlap and neither holds the other, or one word is shared between two", check: crossing},
-		Rule{Name: "adjacent", Severity: Off, Summary: "two mentions have nothing but white space between them", check: adjacent, readsText: true},
+		Rule{Name: "overlap", Severity: Error, Summary: "mentions overlap where the declared style forbids it",
+			check: overlap, needs: needsStyle},
+		Rule{Name: "name-split", Severity: Warning, Summary: "one name is marked as two, against NOMIN",
+			check: nameSplit, needs: needsStyle, readsText: true, compares: true},
+		Rule{Name: "name-whole", Severity: Warning,
+			Summary: "a name within a name is not marked, against NOMAX or OMAX", check: nameWhole, needs: needsStyle,
+			readsText: true, compares: true},
+		Rule{Name: "unused-style", Severity: Warning, Summary: "a style is declared for a type that no mention has",
+			checkWhole: unusedStyle, needs: needsStyle, compares: true},
+		Rule{Name: "crossing", Severity: Warning,
+			Summary: "two mentions overlap and neither holds the other, or one word is shared between two",
+			check:   crossing},
+		Rule{Name: "adjacent", Severity: Off, Summary: "two mentions have nothing but white space between them",
+			check: adjacent, readsText: true},
 	)
 }
 
@@ -69,7 +77,8 @@ func overlap(p *pass) {
 		if style == metadata.NOMAX && outer.Contains(inner.Span) {
 			lost = outer
 		}
-		fix := newFix(false, fmt.Sprintf("remove %q", lost.words), diff.Change{Old: &lost.Mention, Kinds: []diff.Kind{diff.Removed}})
+		fix := newFix(false, fmt.Sprintf("remove %q", lost.words),
+			diff.Change{Old: &lost.Mention, Kinds: []diff.Kind{diff.Removed}})
 		p.report(inner, fix, "it overlaps %s %q, whose style %s allows no overlap", outer.Span, outer.words, style)
 	}
 }
@@ -143,9 +152,11 @@ func nameSplit(p *pass) {
 			return
 		}
 		if use := p.index.names[p.Words(whole)]; use != nil && p.Styles.For(use.types) == metadata.NOMIN {
-			p.reportSpan(whole, a.Annotations[0].Node.Place, joining(a, b, use.refs), "NOMIN marks this as one name, as %s does; here it is two", use.first)
+			p.reportSpan(whole, a.Annotations[0].Node.Place, joining(a, b, use.refs),
+				"NOMIN marks this as one name, as %s does; here it is two", use.first)
 		} else if p.Styles.For(a.types) == metadata.NOMIN && titleHoldsBoth(a, b) {
-			p.reportSpan(whole, a.Annotations[0].Node.Place, joining(a, b, nil), "NOMIN marks this as one name, that of %s; here it is two", corpus.Display(a.links[0]))
+			p.reportSpan(whole, a.Annotations[0].Node.Place, joining(a, b, nil),
+				"NOMIN marks this as one name, that of %s; here it is two", corpus.Display(a.links[0]))
 		}
 	})
 }
@@ -164,8 +175,11 @@ func (p *pass) innerName(m *mention) (s corpus.Span, inner *nameUse) {
 	for at := 0; at < len(m.words); {
 		word := firstWord(m.words[at:])
 		n, use := p.index.longest(word, m.words[at:], len(m.words))
-		if use != nil && len(use.links) == 1 && !isPerson(use.types) && p.index.names[strings.ToLower(m.words[at:at+n])] == nil {
-			same := slices.ContainsFunc(m.links, func(link string) bool { return p.index.links[link] == p.index.links[use.links[0].value] })
+		if use != nil && len(use.links) == 1 && !isPerson(use.types) &&
+			p.index.names[strings.ToLower(m.words[at:at+n])] == nil {
+			same := slices.ContainsFunc(m.links, func(link string) bool {
+				return p.index.links[link] == p.index.links[use.links[0].value]
+			})
 			// A name that only loses its last words, such as Ltd, is the same name, unless both are linked.
 			if !same && (at > 0 || len(m.links) > 0) {
 				s, inner = p.spanOfBytes(start+at, start+at+n), use
@@ -194,7 +208,8 @@ func nameWhole(p *pass) {
 		if style == metadata.OMAX {
 			fix = adding(s, []string{use.links[0].value}, use.types)
 		}
-		p.report(m, fix, "%s marks the names within a name, and %q is %s in %s", style, p.Words(s), corpus.Display(use.links[0].value), use.links[0].first)
+		p.report(m, fix, "%s marks the names within a name, and %q is %s in %s", style, p.Words(s),
+			corpus.Display(use.links[0].value), use.links[0].first)
 	}
 }
 
@@ -205,7 +220,8 @@ func unusedStyle(p *pass) error {
 			used = used || metadata.TypeMatches(rule.Type, t)
 		}
 		if !used {
-			p.reportAt(rule.Type, problem.Place{File: metadata.Name}, nil, "a style is declared for %s, but no mention has that type", rule.Type)
+			p.reportAt(rule.Type, problem.Place{File: metadata.Name}, nil,
+				"a style is declared for %s, but no mention has that type", rule.Type)
 		}
 	}
 	return nil

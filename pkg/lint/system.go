@@ -47,7 +47,8 @@ func answersIn(p align.Pair) ([]corpus.View, error) {
 			v.Span, survives = shift.Words(m.Span)
 		}
 		if survives {
-			views = append(views, corpus.View{Span: v.Span, Links: cloneAll(v.Links), Types: cloneAll(v.Types), NonEntity: v.NonEntity})
+			views = append(views, corpus.View{Span: v.Span, Links: cloneAll(v.Links), Types: cloneAll(v.Types),
+				NonEntity: v.NonEntity})
 		}
 	}
 	slices.SortStableFunc(views, func(a, b corpus.View) int { return a.Compare(b.Span) })
@@ -71,8 +72,10 @@ func systemOnly(p *pass) {
 		for ; next < len(p.Mentions) && p.Mentions[next].Begin <= v.Begin; next++ {
 			reach = max(reach, p.Mentions[next].End)
 		}
-		if reach <= v.Begin && (next == len(p.Mentions) || p.Mentions[next].Begin >= v.End) && p.inText(v.Span) && !v.NonEntity {
-			p.reportSpan(v.Span, problem.Place{}, adding(v.Span, v.Links, v.Types), "the linker finds a mention here, and the corpus has none")
+		if reach <= v.Begin && (next == len(p.Mentions) || p.Mentions[next].Begin >= v.End) && p.inText(v.Span) &&
+			!v.NonEntity {
+			p.reportSpan(v.Span, problem.Place{}, adding(v.Span, v.Links, v.Types),
+				"the linker finds a mention here, and the corpus has none")
 		}
 	}
 }

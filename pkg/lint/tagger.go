@@ -28,13 +28,18 @@ func (p *pass) isEnglish() bool {
 	}
 	english, foreign, all := 0, 0, 0
 	for word := range strings.FieldsSeq(p.Words(corpus.Span{End: 2000})) {
-		switch all++; strings.ToLower(word) {
-		case "the", "of", "and", "to", "is", "for", "with", "that", "at", "by", "from", "his", "her", "he", "she", "it", "are", "has", "were", "said", "this", "their":
+		all++
+		switch strings.ToLower(word) {
+		case "the", "of", "and", "to", "is", "for", "with", "that", "at", "by", "from", "his", "her", "he", "she", "it",
+			"are", "has", "were", "said", "this", "their":
 			english++
-		case "der", "die", "das", "und", "ist", "ein", "eine", "nach", "le", "la", "les", "et", "est", "un", "une", "de", "el", "los", "y", "en", "es", "il", "di", "che", "het", "een", "och", "ja":
+		case "der", "die", "das", "und", "ist", "ein", "eine", "nach", "le", "la", "les", "et", "est", "un", "une",
+			"de", "el", "los", "y", "en", "es", "il", "di", "che", "het", "een", "och", "ja":
 			foreign++
 		default:
-			if first := firstRune(word); !unicode.IsUpper(first) && strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }) {
+			if first := firstRune(word); !unicode.IsUpper(first) && strings.ContainsFunc(word, func(r rune) bool {
+				return r > unicode.MaxASCII && unicode.IsLetter(r)
+			}) {
 				foreign++
 			}
 		}
@@ -55,7 +60,8 @@ func (p *pass) tagged(s corpus.Span) []word {
 			pieces = []corpus.Span{{Begin: token.Begin, End: token.End - 2}, {Begin: token.End - 2, End: token.End}}
 		}
 		for _, piece := range pieces {
-			words, forms = append(words, word{Span: piece, head: noHead}), append(forms, strings.ReplaceAll(p.Words(piece), "’", "'"))
+			words, forms = append(words, word{Span: piece, head: noHead}),
+				append(forms, strings.ReplaceAll(p.Words(piece), "’", "'"))
 		}
 	}
 	for i, token := range tagger().Tag(forms) {
@@ -72,8 +78,10 @@ func canBeNoun(form string) bool {
 // classOf gives the universal part of speech of a Penn Treebank tag, as far as the rules tell them apart.
 func classOf(penn string) string {
 	for _, class := range [...][2]string{
-		{"NNP", "PROPN"}, {"NN", "NOUN"}, {"CD", "NUM"}, {"FW", "X"}, {"SYM", "SYM"}, {"VB", "VERB"}, {"MD", "AUX"}, {"JJ", "ADJ"}, {"RB", "ADV"}, {"WRB", "ADV"},
-		{"PRP", "PRON"}, {"WP", "PRON"}, {"DT", "DET"}, {"WDT", "DET"}, {"IN", "ADP"}, {"TO", "ADP"}, {"CC", "CCONJ"}, {"POS", "PART"}, {"RP", "PART"},
+		{"NNP", "PROPN"}, {"NN", "NOUN"}, {"CD", "NUM"}, {"FW", "X"}, {"SYM", "SYM"}, {"VB", "VERB"}, {"MD", "AUX"},
+		{"JJ", "ADJ"}, {"RB", "ADV"}, {"WRB", "ADV"},
+		{"PRP", "PRON"}, {"WP", "PRON"}, {"DT", "DET"}, {"WDT", "DET"}, {"IN", "ADP"}, {"TO", "ADP"}, {"CC", "CCONJ"},
+		{"POS", "PART"}, {"RP", "PART"},
 	} {
 		if strings.HasPrefix(penn, class[0]) {
 			return class[1]

@@ -34,7 +34,8 @@ func (p *pass) gaps() iter.Seq2[int, int] {
 		}
 		covered := make([]corpus.Span, len(p.mentions), len(p.mentions)+3)
 		for i := range p.mentions {
-			if covered[i] = p.mentions[i].Span; p.mentions[i].misplaced {
+			covered[i] = p.mentions[i].Span
+			if p.mentions[i].misplaced {
 				if s := p.diagnosis().mentions[i]; s != nil && s.found {
 					covered[i] = s.to
 				}
@@ -65,7 +66,8 @@ func (p *pass) scan(all bool, match func(at int, word, rest string) int) {
 		}
 		for at := begin; at < end; {
 			if !all {
-				if at += lowerCasePrefix(content[at:end]); at == end {
+				at += lowerCasePrefix(content[at:end])
+				if at == end {
 					break
 				}
 			}
@@ -160,7 +162,8 @@ func inLongerName(t text.Text, s corpus.Span) bool {
 func unmarkedRepeat(p *pass) {
 	for _, o := range p.unmarked() {
 		if m := o.model; m != nil && !inLongerName(p.Text, o.Span) {
-			p.reportSpan(o.Span, problem.Place{}, adding(o.Span, m.refs(), m.types), "it is marked at %s, but not here", m.Span)
+			p.reportSpan(o.Span, problem.Place{}, adding(o.Span, m.refs(), m.types), "it is marked at %s, but not here",
+				m.Span)
 		}
 	}
 }
@@ -175,7 +178,8 @@ func unmarkedName(p *pass) {
 		if len(o.use.links) > 0 {
 			refs = []string{o.use.links[0].value}
 		}
-		p.reportSpan(o.Span, problem.Place{}, adding(o.Span, refs, o.use.types), "it is marked in %s, but not here", o.use.first)
+		p.reportSpan(o.Span, problem.Place{}, adding(o.Span, refs, o.use.types), "it is marked in %s, but not here",
+			o.use.first)
 	}
 }
 
@@ -247,8 +251,10 @@ func unmarkedForm(p *pass) {
 		if model == nil || looksProper(model.words) && (rest[:length] == model.words || !looksProper(rest[:length])) {
 			return length
 		}
-		if s := p.spanOfBytes(at, at+length); !p.Text.CutsWord(s.End) && (!looksProper(rest[:length]) || !inLongerName(p.Text, s)) {
-			p.reportSpan(s, problem.Place{}, adding(s, model.refs(), model.types), "%q is marked at %s, but this is not", model.words, model.Span)
+		if s := p.spanOfBytes(at, at+length); !p.Text.CutsWord(s.End) &&
+			(!looksProper(rest[:length]) || !inLongerName(p.Text, s)) {
+			p.reportSpan(s, problem.Place{}, adding(s, model.refs(), model.types),
+				"%q is marked at %s, but this is not", model.words, model.Span)
 		}
 		return length
 	})

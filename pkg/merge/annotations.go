@@ -124,7 +124,8 @@ func (m *documentMerger) mergeUnit(u *unit, prefer Side) (*corpus.Mention, Kind)
 func statedBeyondPlace(h *mention) []string {
 	var stated []string
 	for _, a := range h.Annotations {
-		stated = append(stated, slices.DeleteFunc(slices.Clone(a.Refs), func(ref string) bool { return strings.HasPrefix(ref, "_:") })...)
+		stated = append(stated, slices.DeleteFunc(slices.Clone(a.Refs),
+			func(ref string) bool { return strings.HasPrefix(ref, "_:") })...)
 		for _, p := range propsWhere(a.Node, isOther) {
 			if p.Object.IsLiteral() {
 				stated = append(stated, p.Predicate, p.Object.Value)
@@ -139,7 +140,8 @@ func (m *unitMerger) mergeBoth(sides trio[*mention]) *corpus.Mention {
 	o, t := sides[ours], sides[theirs]
 	isNew := sides[base] == nil
 	if isNew {
-		sides[base] = &mention{Mention: corpus.Mention{Span: o.Span, Annotations: make([]corpus.Annotation, len(o.Annotations))}}
+		sides[base] = &mention{Mention: corpus.Mention{Span: o.Span,
+			Annotations: make([]corpus.Annotation, len(o.Annotations))}}
 	}
 	placer := least(each(sides, func(h *mention) string { return h.String() }))
 	switch {
@@ -164,7 +166,8 @@ func (m *unitMerger) mergeBoth(sides trio[*mention]) *corpus.Mention {
 	if o.Span == t.Span {
 		placer = -1
 	}
-	merged.Annotations = []corpus.Annotation{m.mergeAnnotation(each(sides, func(h *mention) corpus.Annotation { return h.Annotations[0] }), placer, isNew)}
+	merged.Annotations = []corpus.Annotation{m.mergeAnnotation(each(sides,
+		func(h *mention) corpus.Annotation { return h.Annotations[0] }), placer, isNew)}
 	return merged
 }
 
@@ -194,26 +197,31 @@ func unplaced(annotations []corpus.Annotation) []rdf.Node {
 // mergeAnnotation merges field by field. The place comes from placer, or with -1, from whoever restated it.
 func (m *unitMerger) mergeAnnotation(sides trio[corpus.Annotation], placer int, isNew bool) corpus.Annotation {
 	if placer < 0 {
-		placer = least(each(sides, func(a corpus.Annotation) string { return fmt.Sprint(a.Node.Subject, propsWhere(a.Node, isPlace)) }))
+		placer = least(each(sides, func(a corpus.Annotation) string {
+			return fmt.Sprint(a.Node.Subject, propsWhere(a.Node, isPlace))
+		}))
 	}
 	merged, linker := sides[placer], sides[m.chooseTarget(sides)]
 	merged.Refs, merged.NonEntity = linker.Refs, linker.NonEntity
 	merged.Classes = sides[m.choose(TypeConflict, each(sides, classKey))].Classes
 	coref, _ := changed(each(sides, func(a corpus.Annotation) bool { return a.Coref }))
 	merged.Coref = sides[coref].Coref
-	if m.Disputed && isNew && m.clash == "" && meaningIn(m.read[ours], sides[ours:theirs]) != meaningIn(m.read[theirs], sides[theirs:]) {
+	if m.Disputed && isNew && m.clash == "" &&
+		meaningIn(m.read[ours], sides[ours:theirs]) != meaningIn(m.read[theirs], sides[theirs:]) {
 		m.clashOn(AnnotationConflict)
 	}
 	if m.Disputed && m.clash != "" {
 		return sides[m.preferred]
 	}
-	others := mergeProps(each(sides, func(a corpus.Annotation) []rdf.Prop { return propsWhere(a.Node, isOther) }), func(_ string, objects trio[[]rdf.Term]) []rdf.Term {
-		if isNew && meaningIn(m.read[ours], sides[ours:theirs]) == meaningIn(m.read[theirs], sides[theirs:]) {
-			return mergeSets(objects) // the same fix, with a note from each
-		}
-		return objects[m.clashOn(AnnotationConflict)]
-	})
-	merged.Node.Props = rdf.SortProps(slices.Concat(propsWhere(merged.Node, isPlace), propsWhere(linker.Node, isTarget), others))
+	others := mergeProps(each(sides, func(a corpus.Annotation) []rdf.Prop { return propsWhere(a.Node, isOther) }),
+		func(_ string, objects trio[[]rdf.Term]) []rdf.Term {
+			if isNew && meaningIn(m.read[ours], sides[ours:theirs]) == meaningIn(m.read[theirs], sides[theirs:]) {
+				return mergeSets(objects) // the same fix, with a note from each
+			}
+			return objects[m.clashOn(AnnotationConflict)]
+		})
+	merged.Node.Props = rdf.SortProps(slices.Concat(propsWhere(merged.Node, isPlace), propsWhere(linker.Node, isTarget),
+		others))
 	return merged
 }
 

@@ -30,7 +30,8 @@ type documentMerger struct {
 // Documents merges what ours and theirs have made of a document. Each of the
 // three, and the result, is nil where there is no such document. None is changed.
 func Documents(ancestor, our, their *corpus.Document, opts Options) (*corpus.Document, []Conflict) {
-	m := &documentMerger{merger: merger{Options: opts}, read: trio[*corpus.Document]{ancestor, our, their}, renamed: map[rdf.Term]rdf.Term{}}
+	m := &documentMerger{merger: merger{Options: opts}, read: trio[*corpus.Document]{ancestor, our, their},
+		renamed: map[rdf.Term]rdf.Term{}}
 	if whole, done := m.mergeWhole(); done {
 		return whole, m.conflicts
 	}
@@ -68,7 +69,9 @@ func (m *documentMerger) mergeWhole() (*corpus.Document, bool) {
 	case b != nil && b.NoText == o.NoText && b.NoText == t.NoText:
 		return nil, false
 	case b != nil: // nothing says that offsets without a text count in the other side's
-		if side, ok := changed(each(m.read, func(d *corpus.Document) string { return fmt.Sprintf("%s\n%s", d.Name, nif.Encode(d)) })); ok {
+		if side, ok := changed(each(m.read, func(d *corpus.Document) string {
+			return fmt.Sprintf("%s\n%s", d.Name, nif.Encode(d))
+		})); ok {
 			return m.read[side], true
 		}
 	case o.NoText == t.NoText && o.Text.String() == t.Text.String():
@@ -117,7 +120,8 @@ func (m *documentMerger) carry(toMerged trio[*text.Shift]) (held trio[map[*corpu
 	for side, d := range m.read {
 		held[side] = make(map[*corpus.Mention]*mention, len(d.Mentions))
 		for i := range d.Mentions {
-			held[side][&d.Mentions[i]] = &mention{read: &d.Mentions[i], Mention: corpus.Mention{Span: nowhere, Annotations: d.Mentions[i].Annotations}}
+			held[side][&d.Mentions[i]] = &mention{read: &d.Mentions[i],
+				Mention: corpus.Mention{Span: nowhere, Annotations: d.Mentions[i].Annotations}}
 		}
 		for _, carried := range m.carried[side].Mentions {
 			for _, a := range carried.Annotations {
@@ -160,7 +164,8 @@ func (m *documentMerger) mergeNodes() {
 	d, context := m.result, m.result.Context.Subject
 	m.shareLayout()
 	graphs := each(m.carried, func(side *corpus.Document) []rdf.Node {
-		return rdf.Rename(append([]rdf.Node{side.Context}, side.Nodes...), map[rdf.Term]rdf.Term{side.Context.Subject: context})
+		return rdf.Rename(append([]rdf.Node{side.Context}, side.Nodes...),
+			map[rdf.Term]rdf.Term{side.Context.Subject: context})
 	})
 	d.Context.Props, d.Nodes = nil, nil
 	for _, n := range m.mergeGraphs(graphs, context) {

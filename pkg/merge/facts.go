@@ -62,7 +62,8 @@ func (m *documentMerger) compareFacts(side int) {
 	if len(f.own[base])+len(f.own[side]) == 0 {
 		return
 	}
-	carrier := &facts.Carrier{From: m.read[base], To: m.read[side], Shift: m.shifts[side], Mentions: map[corpus.Span]corpus.Span{}}
+	carrier := &facts.Carrier{From: m.read[base], To: m.read[side], Shift: m.shifts[side],
+		Mentions: map[corpus.Span]corpus.Span{}}
 	for _, c := range m.changes[side] {
 		if c.Old != nil && c.New != nil {
 			carrier.Mentions[c.Old.Span] = c.New.Span
@@ -108,7 +109,8 @@ func (m *documentMerger) mergeFacts(toMerged trio[*text.Shift], units []*unit) {
 // makeCarriers returns how the conflict about each mention of the result was settled, if it had one.
 func (m *documentMerger) makeCarriers(toMerged trio[*text.Shift], units []*unit) map[corpus.Span]Side {
 	for side, d := range m.read {
-		m.facts.toMerged[side] = &facts.Carrier{From: d, To: m.result, Shift: toMerged[side], Mentions: map[corpus.Span]corpus.Span{}}
+		m.facts.toMerged[side] = &facts.Carrier{From: d, To: m.result, Shift: toMerged[side],
+			Mentions: map[corpus.Span]corpus.Span{}}
 	}
 	choices := map[corpus.Span]Side{}
 	for _, u := range units {
@@ -143,7 +145,8 @@ func (f *factMerger) place(s *slot) {
 		}
 		fact := f.own[side][i]
 		to, namesStay := f.toMerged[side].Anchors(fact.To)
-		if fact.On, fact.To = on, to; namesStay {
+		fact.On, fact.To = on, to
+		if namesStay {
 			s.placed[side] = &fact
 		}
 	}
@@ -157,7 +160,8 @@ func (f *factMerger) pairAdded() {
 		for _, i := range f.added[side] {
 			s := &slot{index: trio[int]{absent, absent, absent}}
 			s.index[side], s.changed[side] = i, true
-			if f.place(s); s.placed[side] != nil {
+			f.place(s)
+			if s.placed[side] != nil {
 				slots[side], placed[side] = append(slots[side], s), append(placed[side], *s.placed[side])
 			}
 		}
@@ -170,7 +174,8 @@ func (f *factMerger) pairAdded() {
 			continue
 		}
 		shared := slots[ours][j]
-		shared.index[theirs], shared.placed[theirs], shared.changed[theirs] = their.index[theirs], their.placed[theirs], true
+		shared.index[theirs], shared.placed[theirs], shared.changed[theirs] = their.index[theirs],
+			their.placed[theirs], true
 	}
 }
 
@@ -192,7 +197,8 @@ func (f *factMerger) neededIDs() (needed trio[map[string]bool]) {
 // decide chooses the side whose fact, or lack of one, the result has.
 func (m *documentMerger) decide(s *slot, choices map[corpus.Span]Side, needed trio[map[string]bool]) {
 	fact := cmp.Or(s.placed[ours], s.placed[theirs], s.placed[base])
-	if s.taken, s.spelt = absent, absent; fact == nil {
+	s.taken, s.spelt = absent, absent
+	if fact == nil {
 		return
 	}
 	onMention := len(fact.On) == 1 && fact.On[0].Kind == corpus.OnMention
@@ -212,7 +218,8 @@ func (m *documentMerger) decide(s *slot, choices map[corpus.Span]Side, needed tr
 	// A mention keeps its id while it stays, since the other side may have come to name it.
 	keepsID := onMention && len(fact.Refs) == 0 && (fact.ID != "" || len(fact.Groups) > 0)
 	if s.placed[side] == nil && (keepsID || agreed && !s.changed[side] && s.index[base] != absent) {
-		side = slices.IndexFunc([]*corpus.Fact{nil, s.placed[ours], s.placed[theirs]}, func(f *corpus.Fact) bool { return f != nil })
+		side = slices.IndexFunc([]*corpus.Fact{nil, s.placed[ours], s.placed[theirs]},
+			func(f *corpus.Fact) bool { return f != nil })
 		side = max(side, base)
 	}
 	if s.placed[side] != nil {

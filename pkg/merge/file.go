@@ -38,7 +38,9 @@ func File(path string, ancestor, our, their []byte, opts Options) ([]byte, []Con
 	case role == tree.DocumentFile:
 		return documentFile(name, path, contents, opts)
 	case role == tree.OtherFile:
-		graphs, err := parseEach(contents, func(data []byte) ([]rdf.Node, error) { return nif.DecodeOther(path, data, nil) })
+		graphs, err := parseEach(contents, func(data []byte) ([]rdf.Node, error) {
+			return nif.DecodeOther(path, data, nil)
+		})
 		if merged := m.mergeGraphs(graphs, rdf.Term{}); err == nil && len(merged) > 0 {
 			return nif.EncodeOther(merged), m.conflicts, nil
 		}
@@ -67,7 +69,9 @@ func parseEach[T any](contents trio[[]byte], parse func([]byte) (T, error)) (par
 }
 
 func documentFile(name corpus.Name, path string, contents trio[[]byte], opts Options) ([]byte, []Conflict, error) {
-	documents, err := parseEach(contents, func(data []byte) (*corpus.Document, error) { return nif.Decode(name, path, data, nil) })
+	documents, err := parseEach(contents, func(data []byte) (*corpus.Document, error) {
+		return nif.Decode(name, path, data, nil)
+	})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -125,7 +125,8 @@ func (f *factMerger) sharedGroups() map[fileID]bool {
 			placed, stays := f.toMerged[side].Fact(fact)
 			for i := 0; stays && i < len(fact.Groups); i++ {
 				m := member{facts.SubjectOf(placed), fact.Groups[i]}
-				if sides[m] |= side; sides[m] == ours|theirs {
+				sides[m] |= side
+				if sides[m] == ours|theirs {
 					shared[fileID{fact.Format, m.group}] = true
 				}
 			}

@@ -12,7 +12,8 @@ import (
 // mergeLines merges a text file.
 func (m *merger) mergeLines(contents trio[string]) string {
 	texts := each(contents, text.New)
-	edits := trio[[]corpus.TextEdit]{nil, align.Lines(contents[base], contents[ours]), align.Lines(contents[base], contents[theirs])}
+	edits := trio[[]corpus.TextEdit]{nil, align.Lines(contents[base], contents[ours]),
+		align.Lines(contents[base], contents[theirs])}
 	var merged strings.Builder
 	at, line := 0, 1
 	for _, r := range regionsOf(edits, func(_, _ corpus.TextEdit) bool { return false }) {
@@ -22,7 +23,8 @@ func (m *merger) mergeLines(contents trio[string]) string {
 		chosen := words[taken]
 		if !ok {
 			side := m.settle(lineConflict(r.at[base], line), each(words, valueState))
-			if chosen = words[side.place()]; side == Both {
+			chosen = words[side.place()]
+			if side == Both {
 				chosen = cmp.Or(endLine(chosen)+words[theirs], chosen)
 			}
 		}

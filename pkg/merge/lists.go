@@ -63,10 +63,12 @@ func (m *unitMerger) linksAnotherName(sides trio[*mention], linker int) bool {
 		return false
 	}
 	linked, old, now := m.read[linker].View(*sides[linker].read), m.read[base].View(*was.read), m.read[mover].View(*is.read)
-	if text.WithoutSpace(linked.Text) == text.WithoutSpace(now.Text) && now.Text != "" || sides[linker].Span == is.Span && is.placed {
+	if text.WithoutSpace(linked.Text) == text.WithoutSpace(now.Text) && now.Text != "" ||
+		sides[linker].Span == is.Span && is.placed {
 		return false
 	}
-	return now.Text == "" || !align.SameName(old.Text, now.Text) || !slices.Equal(old.Types, now.Types) || m.swallows(was, is)
+	return now.Text == "" || !align.SameName(old.Text, now.Text) || !slices.Equal(old.Types, now.Types) ||
+		m.swallows(was, is)
 }
 
 // swallows reports whether a mention's new span takes in another of the base's mentions.

@@ -99,7 +99,8 @@ func (c *Conflict) DropText() {
 		return
 	}
 	c.Key, c.About = "", c.About[strings.LastIndex(c.About, `", `)+1:]
-	if c.About = strings.TrimPrefix(c.About, ", "); c.Kind == TripleConflict {
+	c.About = strings.TrimPrefix(c.About, ", ")
+	if c.Kind == TripleConflict {
 		c.About = "a triple"
 	}
 	for _, s := range []*State{c.Base, c.Ours, c.Theirs} {

@@ -133,7 +133,8 @@ func TestDisputedMakesAConflictOfEveryDifference(t *testing.T) {
 	if !slices.Equal(kinds, []merge.Kind{merge.PresenceConflict, merge.OverlapConflict, merge.AnnotationConflict}) || string(nif.Encode(got)) != string(nif.Encode(ours)) {
 		t.Errorf("conflicts %v, got\n%s", kinds, nif.Encode(got))
 	}
-	if got, _ = merge.Documents(nil, ours, theirs, merge.Options{Disputed: true, Otherwise: merge.Theirs}); string(nif.Encode(got)) != string(nif.Encode(theirs)) {
+	got, _ = merge.Documents(nil, ours, theirs, merge.Options{Disputed: true, Otherwise: merge.Theirs})
+	if string(nif.Encode(got)) != string(nif.Encode(theirs)) {
 		t.Errorf("theirs gives\n%s", nif.Encode(got))
 	}
 }

@@ -11,7 +11,8 @@ func IdentityKeys() []string { return []string{metadata.CorpusName, metadata.Des
 
 // LineageKeys say where one version came from and where it was published.
 func LineageKeys() []string {
-	return append([]string{metadata.ParentCorpusURL, metadata.ConsidersCorpusURL, metadata.Derivation}, metadata.PublicationKeys...)
+	return append([]string{metadata.ParentCorpusURL, metadata.ConsidersCorpusURL, metadata.Derivation},
+		metadata.PublicationKeys...)
 }
 
 // mergeMetadata merges by key, in our layout. Identity and lineage never conflict: where both changed them, ours stay.

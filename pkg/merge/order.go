@@ -16,7 +16,8 @@ func Order(ancestor, our, their []string) []string {
 		count[id]++
 	}
 	shared := each(lists, func(ids []string) string {
-		return strings.Join(slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return count[id] < len(lists) }), "\n")
+		return strings.Join(slices.DeleteFunc(slices.Clone(ids),
+			func(id string) bool { return count[id] < len(lists) }), "\n")
 	})
 	leader := least(shared)
 	if shared[ours] == shared[theirs] && slices.CompareFunc(their, our, corpus.CompareIDs) > 0 {

@@ -34,7 +34,8 @@ func documentOf(slots []slot) *corpus.Document {
 	for i, s := range slots {
 		span := corpus.Span{Begin: len(content)}
 		for j, stem := range []string{"Zü", "名", "😀x", "of"} {
-			if content = appendRunes(content, "%s%d", stem, i); j+1 == s.words {
+			content = appendRunes(content, "%s%d", stem, i)
+			if j+1 == s.words {
 				span.End = len(content)
 			}
 			content = append(content, ' ')
@@ -88,13 +89,15 @@ func threeWay[T comparable](base, ours, theirs T, clean *bool) T {
 func mergeSlot(b, o, t slot, clean *bool) slot {
 	tail := threeWay(b.lastWordTail, o.lastWordTail, t.lastWordTail, clean)
 	mention := func(s slot) slot {
-		if s.lastWordTail = ""; s.words == 0 {
+		s.lastWordTail = ""
+		if s.words == 0 {
 			return slot{}
 		}
 		return s
 	}
 	var merged slot
-	if b, o, t = mention(b), mention(o), mention(t); b.words == 0 || o.words == 0 || t.words == 0 {
+	b, o, t = mention(b), mention(o), mention(t)
+	if b.words == 0 || o.words == 0 || t.words == 0 {
 		merged = threeWay(b, o, t, clean)
 	} else {
 		merged = slot{threeWay(b.words, o.words, t.words, clean), threeWay(b.link, o.link, t.link, clean), threeWay(b.class, o.class, t.class, clean), ""}
@@ -120,11 +123,13 @@ func TestCleanMergeLosesNoEdit(t *testing.T) {
 		if !clean {
 			continue
 		}
-		if cleanRounds++; !bytes.Equal(nif.Encode(got), nif.Encode(documentOf(want))) {
+		cleanRounds++
+		if !bytes.Equal(nif.Encode(got), nif.Encode(documentOf(want))) {
 			t.Fatalf("seed %d: got\n%s\nwant\n%s", seed, nif.Encode(got), nif.Encode(documentOf(want)))
 		}
 	}
-	if t.Logf("%d of %d merges were clean", cleanRounds, rounds); cleanRounds < rounds/3 || cleanRounds > rounds*9/10 {
+	t.Logf("%d of %d merges were clean", cleanRounds, rounds)
+	if cleanRounds < rounds/3 || cleanRounds > rounds*9/10 {
 		t.Error("the generator should give many merges of each sort")
 	}
 }

@@ -27,7 +27,8 @@ func regionsOf(edits trio[[]corpus.TextEdit], bound func(earlier, later corpus.T
 		e, last := edits[side][0], len(regions)-1
 		edits[side] = edits[side][1:]
 		if last < 0 || !joins(regions[last].at[base], e.Span, bound(previous, e)) {
-			regions, last = append(regions, region{at: each(growth, func(n int) corpus.Span { return offset(e.Span, n) })}), last+1
+			regions, last = append(regions,
+				region{at: each(growth, func(n int) corpus.Span { return offset(e.Span, n) })}), last+1
 		}
 		previous = e
 		r := &regions[last]

@@ -28,7 +28,8 @@ func (m *documentMerger) mergeText() trio[*text.Shift] {
 	t.taken = make([]int, len(t.regions))
 	for i, r := range t.regions {
 		var agreed bool
-		if t.taken[i], agreed = changed(r.words(t.texts)); !agreed {
+		t.taken[i], agreed = changed(r.words(t.texts))
+		if !agreed {
 			t.decidedBy[i] = i
 		}
 	}
@@ -71,7 +72,8 @@ func (t textMerger) editsTo(r region, from, to int) []text.Edit {
 		return offsetEdits(r.edits[to], r.at[from].Begin-r.at[base].Begin, t.shifts[from].Words)
 	}
 	by := r.at[from].Begin
-	return offsetEdits(align.Texts(words[from], words[to]), by, func(s corpus.Span) (corpus.Span, bool) { return offset(s, by), true })
+	return offsetEdits(align.Texts(words[from], words[to]), by,
+		func(s corpus.Span) (corpus.Span, bool) { return offset(s, by), true })
 }
 
 // offsetEdits moves edits along a text. source says where the words that they move stand in it.
@@ -134,7 +136,8 @@ func undoes(shift *text.Shift, c diff.Change) bool {
 	if _, survives := shift.Words(c.New.Span); !survives {
 		return true
 	}
-	i, replaced := slices.BinarySearchFunc(shift.Edits, c.New.Span, func(e text.Edit, s corpus.Span) int { return e.Compare(s) })
+	i, replaced := slices.BinarySearchFunc(shift.Edits, c.New.Span,
+		func(e text.Edit, s corpus.Span) int { return e.Compare(s) })
 	placed := c.Old == nil || slices.Contains(c.Kinds, diff.Moved)
 	return placed && replaced && shift.Edits[i].Kind != text.Masking
 }
@@ -182,9 +185,11 @@ func (t textMerger) settleRegions() {
 		if choices[decider] == "" {
 			var states trio[*State]
 			for side, d := range t.read {
-				states[side] = stateAt(d, corpus.View{Span: r.at[side], Text: words[side], Links: []string{}, Types: []string{}})
+				states[side] = stateAt(d,
+					corpus.View{Span: r.at[side], Text: words[side], Links: []string{}, Types: []string{}})
 			}
-			choices[decider] = t.settle(Conflict{Key: "text " + t.regions[decider].at[base].String(), Kind: TextConflict}, states)
+			choices[decider] = t.settle(Conflict{Key: "text " + t.regions[decider].at[base].String(),
+				Kind: TextConflict}, states)
 		}
 	}
 	for i, decider := range t.decidedBy {

@@ -29,7 +29,8 @@ func mergeProps(props trio[[]rdf.Prop], clash func(predicate string, objects tri
 	for _, predicate := range slices.Sorted(maps.Keys(byPredicate)) {
 		objects := byPredicate[predicate]
 		kept := mergeSets(objects)
-		isSet := max(len(objects[base]), len(objects[ours]), len(objects[theirs])) > 1 || len(objects[base]) == 0 && isListed(predicate)
+		isSet := max(len(objects[base]), len(objects[ours]), len(objects[theirs])) > 1 ||
+			len(objects[base]) == 0 && isListed(predicate)
 		if _, ok := changed(each(objects, describeObjects)); !ok && !isSet {
 			kept = clash(predicate, objects)
 		}

@@ -147,7 +147,8 @@ func (m *documentMerger) noteRenames(u *unit) {
 			now := &u.merged.Annotations[i]
 			if a.Node.Subject != now.Node.Subject {
 				m.renamed[a.Node.Subject] = now.Node.Subject
-			} else if old := stemOf(m.read[side]); h.placed && old != stemOf(m.result) && corpus.ParseFragment(a.Node.Subject.Value).Stem == old {
+			} else if old := stemOf(m.read[side]); h.placed && old != stemOf(m.result) &&
+				corpus.ParseFragment(a.Node.Subject.Value).Stem == old {
 				now.Restate()
 			}
 		}
@@ -171,7 +172,8 @@ func (m *documentMerger) groupCollisions(units []*unit) {
 	}
 	for _, u := range placed[ours] {
 		s := u.sides[ours].Span
-		first, _ := slices.BinarySearchFunc(placed[theirs], s.Begin-longest, func(v *unit, begin int) int { return v.sides[theirs].Begin - begin })
+		first, _ := slices.BinarySearchFunc(placed[theirs], s.Begin-longest,
+			func(v *unit, begin int) int { return v.sides[theirs].Begin - begin })
 		for _, v := range placed[theirs][first:] {
 			if v.sides[theirs].Begin > s.End {
 				break
@@ -190,7 +192,8 @@ func (m *documentMerger) groupCollisions(units []*unit) {
 func (m *documentMerger) collide(u, v *unit) bool {
 	o, t := u.sides[ours], v.sides[theirs]
 	if o.Span == t.Span {
-		return u.clash != "" || v.clash != "" || u.merged == nil || v.merged == nil || m.meaning(u.merged.Annotations) != m.meaning(v.merged.Annotations)
+		return u.clash != "" || v.clash != "" || u.merged == nil || v.merged == nil ||
+			m.meaning(u.merged.Annotations) != m.meaning(v.merged.Annotations)
 	}
 	_, theyHaveOurs := m.carried[theirs].Find(o.Span)
 	_, weHaveTheirs := m.carried[ours].Find(t.Span)
@@ -206,7 +209,8 @@ func (m *documentMerger) collide(u, v *unit) bool {
 	}
 	if len(m.Styles) == 0 {
 		m.Warnings.Add("new mentions overlap, and no annotation_style says whether they may", problem.Place{},
-			"document %s: ours has %s %q, theirs %s %q", m.result.Name, o.Span, m.result.Words(o.Span), t.Span, m.result.Words(t.Span))
+			"document %s: ours has %s %q, theirs %s %q", m.result.Name, o.Span, m.result.Words(o.Span), t.Span,
+			m.result.Words(t.Span))
 	}
 	return false
 }
@@ -215,7 +219,9 @@ func (m *documentMerger) collide(u, v *unit) bool {
 func (m *documentMerger) settleGroup(group []*unit) {
 	c := Conflict{Key: "mention", Kind: group[0].clash}
 	var states trio[*State]
-	for _, u := range slices.SortedStableFunc(slices.Values(group), func(a, b *unit) int { return a.position().Compare(b.position()) }) {
+	for _, u := range slices.SortedStableFunc(slices.Values(group), func(a, b *unit) int {
+		return a.position().Compare(b.position())
+	}) {
 		for side, h := range u.sides {
 			if h == nil || side != base && h == u.sides[base] {
 				continue

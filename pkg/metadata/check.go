@@ -12,7 +12,8 @@ func (f *File) Faults() []*problem.Error {
 	var faults []*problem.Error
 	for _, e := range f.Clone().entries {
 		if spec, known := specOf(e.key); known && e.value != nil && e.value != "" && !spec.valid(e.value) {
-			faults = append(faults, problem.At(problem.Place{File: f.name, Line: e.line}, "%s is %q, but must be %s", e.key, Text(e.value), spec.allowed).
+			faults = append(faults, problem.At(problem.Place{File: f.name, Line: e.line}, "%s is %q, but must be %s",
+				e.key, Text(e.value), spec.allowed).
 				Hint("correct it there, or with `gild meta %s VALUE`", e.key))
 		}
 	}
@@ -23,7 +24,8 @@ func (f *File) Faults() []*problem.Error {
 func (f *File) Check(warnings *problem.Warnings) error {
 	for _, e := range f.Clone().entries {
 		if meant := Misspelt(e.key); meant != "" {
-			warnings.Add("unknown key", problem.Place{File: f.name, Line: e.line}, "%s is kept, but has no meaning; did you mean %s?", e.key, meant)
+			warnings.Add("unknown key", problem.Place{File: f.name, Line: e.line},
+				"%s is kept, but has no meaning; did you mean %s?", e.key, meant)
 		}
 	}
 	var faults []error
@@ -56,7 +58,8 @@ func ParseValue(key, typed string) (any, error) {
 	key = CanonicalKey(key)
 	spec, known := specOf(key)
 	var value any = typed
-	if structured := strings.HasPrefix(typed, "[") || strings.HasPrefix(typed, "{"); structured || spec.shape == literalShape {
+	if structured := strings.HasPrefix(typed, "[") || strings.HasPrefix(typed, "{"); structured ||
+		spec.shape == literalShape {
 		if f, err := Parse("", []byte(scalar(key)+": "+typed)); err == nil && f.Get(key) != nil {
 			value = f.Get(key)
 		}

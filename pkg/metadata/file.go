@@ -28,8 +28,8 @@ const FormatVersion = 1
 // Limits past which a file is refused.
 const (
 	MaxSize = 1 << 20
-	// MaxValues bounds what aliases may expand to.
-	MaxValues = 100_000
+	// maxValues bounds what aliases may expand to.
+	maxValues = 100_000
 )
 
 // File is the content of a METADATA.yaml. The zero File is empty, and a nil *File reads as empty.
@@ -70,7 +70,8 @@ func (m Map) Get(key string) any {
 // Parse reads a file, which messages call name. It checks the syntax; Check judges the values.
 func Parse(name string, data []byte) (*File, error) {
 	if len(data) > MaxSize {
-		return nil, problem.At(problem.Place{File: name}, "the file is larger than 1 MiB").Hint("keep long texts in README.md")
+		return nil, problem.At(problem.Place{File: name}, "the file is larger than 1 MiB").
+			Hint("keep long texts in README.md")
 	}
 	content, _, err := text.Decode(data)
 	if err != nil {
@@ -84,7 +85,8 @@ func Parse(name string, data []byte) (*File, error) {
 	root, err := f.parseYAML(content)
 	if err != nil {
 		mended := quoteColons(content)
-		if root, _ = f.parseYAML(mended); root == nil {
+		root, _ = f.parseYAML(mended)
+		if root == nil {
 			return nil, err
 		}
 		content = mended
@@ -105,16 +107,19 @@ func (f *File) parseYAML(content string) (*yaml.Node, error) {
 			place.Line, _ = strconv.Atoi(m[1]) // the pattern lets only digits through
 			cause = m[2]
 		}
-		return nil, problem.At(place, "this is not valid YAML: %s", cause).Hint("write one `key: value` on each line, indent with spaces, and put odd values in straight quotes")
+		return nil, problem.At(place, "this is not valid YAML: %s", cause).
+			Hint("write one `key: value` on each line, indent with spaces, and put odd values in straight quotes")
 	}
 	var second yaml.Node
 	if decoder.Decode(&second) == nil && second.Content[0].Tag != "!!null" {
-		return nil, problem.At(problem.Place{File: f.name, Line: second.Line}, "a second YAML document starts here").Hint("remove the `---` line")
+		return nil, problem.At(problem.Place{File: f.name, Line: second.Line}, "a second YAML document starts here").
+			Hint("remove the `---` line")
 	}
 	if root := document.Content[0]; root.Kind == yaml.ScalarNode && root.Tag == "!!null" {
 		return &yaml.Node{Kind: yaml.MappingNode}, nil
 	} else if root.Kind != yaml.MappingNode {
-		return nil, problem.At(problem.Place{File: f.name, Line: root.Line}, "expected keys with values").Hint("start with a line such as `corpus_name: My corpus`, with a plain space after the colon")
+		return nil, problem.At(problem.Place{File: f.name, Line: root.Line}, "expected keys with values").
+			Hint("start with a line such as `corpus_name: My corpus`, with a plain space after the colon")
 	}
 	return document.Content[0], nil
 }
@@ -134,14 +139,17 @@ func (f *File) split(content string, root *yaml.Node) error {
 	lines := slices.Collect(strings.Lines(content))
 	end := len(lines)
 	f.entries = make([]entry, len(root.Content)/2)
-	budget := MaxValues
+	budget := maxValues
 	// Lines cannot be replaced one key at a time where keys share a line, are indented or share anchors.
-	rewrite := root.Style&yaml.FlowStyle != 0 || root.Column > 1 || hasAlias(root) || strings.ContainsAny(content, "\u0085\u2028\u2029")
+	rewrite := root.Style&yaml.FlowStyle != 0 || root.Column > 1 || hasAlias(root) ||
+		strings.ContainsAny(content, "\u0085\u2028\u2029")
 	for i := len(f.entries) - 1; i >= 0; i-- {
 		key, node := root.Content[2*i], root.Content[2*i+1]
 		e := entry{key: CanonicalKey(key.Value), spelling: key.Value, line: key.Line, comment: node.LineComment}
-		if e.value = valueOf(node, isText(e.key), &budget); budget < 0 {
-			return problem.At(problem.Place{File: f.name, Line: key.Line}, "aliases expand to more than %d values", MaxValues).Hint("write the values out")
+		e.value = valueOf(node, isText(e.key), &budget)
+		if budget < 0 {
+			return problem.At(problem.Place{File: f.name, Line: key.Line}, "aliases expand to more than %d values",
+				maxValues).Hint("write the values out")
 		}
 		e.value = unquoted(e.key, e.value)
 		if rewrite {
@@ -172,7 +180,8 @@ func (f *File) split(content string, root *yaml.Node) error {
 	}
 	for i, e := range f.entries {
 		if first := f.find(e.key); first < i {
-			return problem.At(problem.Place{File: f.name, Line: e.line}, "%s is already set on line %d", e.key, f.entries[first].line).Hint("keep one of the two")
+			return problem.At(problem.Place{File: f.name, Line: e.line}, "%s is already set on line %d", e.key,
+				f.entries[first].line).Hint("keep one of the two")
 		}
 	}
 	return nil
@@ -188,7 +197,8 @@ func hasAlias(n *yaml.Node) bool {
 
 // valueOf converts a node. With asText, numbers stay as they are spelt, so that version 1.10 is not 1.1.
 func valueOf(n *yaml.Node, asText bool, budget *int) any {
-	if *budget--; *budget < 0 {
+	*budget--
+	if *budget < 0 {
 		return nil
 	}
 	switch n.Kind {

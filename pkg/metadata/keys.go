@@ -64,11 +64,14 @@ var specs = []keySpec{
 	{Final, literalShape, "true or false", isBool},
 	{ParentCorpusURL, textShape, "a URL, such as https://example.org/corpus.zip", isURL},
 	{ConsidersCorpusURL, listShape, "a list of URLs", func(v any) bool { return all(items(v), isURL) }},
-	{AnnotationStyle, textShape, "NOMIN, NOMAX or OMAX, or one for each type, as in \"PER: NOMIN, GEO: OMAX\"", func(v any) bool { _, ok := ParseStyles(v); return ok }},
-	{AnnotatorsPerDocument, literalShape, "a whole number, 1 or more", func(v any) bool { n, ok := v.(int); return ok && n >= 1 }},
+	{AnnotationStyle, textShape, "NOMIN, NOMAX or OMAX, or one for each type, as in \"PER: NOMIN, GEO: OMAX\"",
+		func(v any) bool { _, ok := ParseStyles(v); return ok }},
+	{AnnotatorsPerDocument, literalShape, "a whole number, 1 or more",
+		func(v any) bool { n, ok := v.(int); return ok && n >= 1 }},
 	{AnnotatorAgreement, literalShape, "Fleiss' kappa, a number from -1 to 1", isKappa},
 	{License, textShape, "a licence, best as an SPDX id such as CC-BY-4.0", isString},
-	{Language, textShape, "a language code such as en, or a list of them", func(v any) bool { return all(items(v), isString) }},
+	{Language, textShape, "a language code such as en, or a list of them",
+		func(v any) bool { return all(items(v), isString) }},
 	{Tokenization, textShape, "unicode or whitespace", isTokenization},
 	{KnowledgeBase, textShape, "a name, or a map with name and version", isKnowledgeBase},
 	{NILIRIs, listShape, "a list of IRIs, or of their beginnings", func(v any) bool { return all(items(v), isString) }},
@@ -78,7 +81,8 @@ var specs = []keySpec{
 		return isString(v) && strings.Contains(Text(v), "10.") && strings.Contains(Text(v), "/")
 	}},
 	{Derivation, literalShape, "the block that `gild derive` writes", func(v any) bool { _, ok := v.(Map); return ok }},
-	{FormatVersionKey, literalShape, "1; a higher number needs a newer gild", func(v any) bool { return v == FormatVersion }},
+	{FormatVersionKey, literalShape, "1; a higher number needs a newer gild",
+		func(v any) bool { return v == FormatVersion }},
 }
 
 // Keys returns the keys that gild has a meaning for.

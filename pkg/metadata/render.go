@@ -63,7 +63,8 @@ func writeValue(b *strings.Builder, indent string, value any, lead string) {
 // scalar quotes every string that some YAML reader might take for something else.
 func scalar(s string) string {
 	plain := s != "" && ('a' <= s[0]|0x20 && s[0]|0x20 <= 'z' || s[0] >= 0xC3) &&
-		!strings.Contains(s, ": ") && !strings.Contains(s, " #") && !strings.HasSuffix(s, ":") && !strings.HasSuffix(s, " ") &&
+		!strings.Contains(s, ": ") && !strings.Contains(s, " #") && !strings.HasSuffix(s, ":") &&
+		!strings.HasSuffix(s, " ") &&
 		!strings.ContainsFunc(s, needsEscape) &&
 		!slices.Contains([]string{"y", "n", "yes", "no", "on", "off", "true", "false", "null"}, strings.ToLower(s))
 	if plain {

@@ -20,8 +20,8 @@ const (
 	OMAX Style = "OMAX"
 )
 
-// ParseStyle reads a style in any of its spellings.
-func ParseStyle(s string) (Style, bool) {
+// parseStyle reads a style in any of its spellings.
+func parseStyle(s string) (Style, bool) {
 	switch strings.ToUpper(strings.TrimSpace(s)) {
 	case "NOMIN", "ØMIN", "∅MIN", "OMIN":
 		return NOMIN, true
@@ -47,7 +47,7 @@ func ParseStyles(value any) (Styles, bool) {
 	var styles Styles
 	for part := range strings.FieldsFuncSeq(Text(value), func(r rune) bool { return r == ',' || r == ';' || r == '\n' }) {
 		colon := strings.LastIndexAny(part, ":=")
-		style, ok := ParseStyle(part[colon+1:])
+		style, ok := parseStyle(part[colon+1:])
 		if !ok {
 			return nil, false
 		}
@@ -83,7 +83,8 @@ func (s Styles) For(types []string) Style {
 func (s Styles) String() string {
 	parts := make([]string, len(s))
 	for i, rule := range s {
-		if parts[i] = rule.Type + ": " + string(rule.Style); rule.Type == "" && len(s) > 1 {
+		parts[i] = rule.Type + ": " + string(rule.Style)
+		if rule.Type == "" && len(s) > 1 {
 			parts[i] = "default" + parts[i]
 		}
 	}
@@ -105,7 +106,8 @@ func typeFamily(name string) string {
 		return "per"
 	case "org", "organization", "organisation", "company", "corporation", "q43229":
 		return "org"
-	case "geo", "loc", "gpe", "location", "place", "populatedplace", "city", "country", "q27096213", "q17334923", "q2221906":
+	case "geo", "loc", "gpe", "location", "place", "populatedplace", "city", "country", "q27096213", "q17334923",
+		"q2221906":
 		return "loc"
 	}
 	return name

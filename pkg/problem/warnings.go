@@ -48,7 +48,8 @@ func (w *Warnings) Add(kind string, place Place, format string, args ...any) {
 		w.groups[kind] = g
 	}
 	g.Count++
-	if g.Examples = append(g.Examples, warning); len(g.Examples) == 2*maxExamples {
+	g.Examples = append(g.Examples, warning)
+	if len(g.Examples) == 2*maxExamples {
 		g.trim()
 	}
 }

@@ -30,7 +30,8 @@ func (p *run) chooseRecord() (string, error) {
 		return "", nil
 	}
 	publications, err := p.repo.Publications()
-	if publications = slices.DeleteFunc(publications, func(known repo.Publication) bool { return !p.isRecord(known) }); err != nil {
+	publications = slices.DeleteFunc(publications, func(known repo.Publication) bool { return !p.isRecord(known) })
+	if err != nil {
 		return "", err
 	}
 	if err := p.refuseOpenDraft(); err != nil || len(publications) == 0 {
@@ -55,9 +56,11 @@ func (p *run) chooseRecord() (string, error) {
 func (p *run) refuseOpenDraft() error {
 	own, err := journals(p.repo, p.base)
 	for _, j := range own {
-		if earlier, _ := p.repo.History.IsAncestor(j.Commit, p.Commit); earlier && j.Commit != p.Commit && j.Draft != "" && j.Continues == "" && !j.Published {
+		if earlier, _ := p.repo.History.IsAncestor(j.Commit, p.Commit); earlier && j.Commit != p.Commit &&
+			j.Draft != "" && j.Continues == "" && !j.Published {
 			if !slices.ContainsFunc(own, func(o journal) bool { return o.Published }) {
-				return problem.New("the draft %s of the earlier version %s has not been published from here", j.Draft, j.Commit.Short()).
+				return problem.New("the draft %s of the earlier version %s has not been published from here", j.Draft,
+					j.Commit.Short()).
 					Hint("finish it with `gild publish %s --to %s --confirm`, or give %s a record of its own with --new-record", j.Commit.Short(), p.opts.To, p.Tag)
 			}
 		}

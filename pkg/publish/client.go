@@ -102,7 +102,9 @@ func setBody(request *http.Request, body any) (err error) {
 			return err
 		}
 		request.Header.Set("Content-Type", "application/json")
-		request.ContentLength, request.GetBody = int64(len(data)), func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }
+		request.ContentLength, request.GetBody = int64(len(data)), func() (io.ReadCloser, error) {
+			return io.NopCloser(bytes.NewReader(data)), nil
+		}
 	}
 	request.Body, err = request.GetBody()
 	return err
@@ -119,7 +121,8 @@ func (c *client) call(ctx context.Context, method, link string, body, result any
 		err = json.Unmarshal(answer, result)
 	}
 	if err != nil {
-		return httpclient.Passing("%s %s: the answer is cut off, or not what this API gives: %s", method, response.Request.URL.Redacted(), c.Redact(err.Error()))
+		return httpclient.Passing("%s %s: the answer is cut off, or not what this API gives: %s", method,
+			response.Request.URL.Redacted(), c.Redact(err.Error()))
 	}
 	return nil
 }

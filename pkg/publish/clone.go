@@ -20,8 +20,8 @@ import (
 	"github.com/gild-corpus/gild/pkg/store"
 )
 
-// MaxAncestors is how many addresses one clone follows.
-const MaxAncestors = 500
+// maxAncestors is how many addresses one clone follows.
+const maxAncestors = 500
 
 // CloneOptions say what to make of a release.
 type CloneOptions struct {
@@ -53,12 +53,13 @@ func (f *Fetcher) Clone(ctx context.Context, address string, opts CloneOptions) 
 	if err := checkEmpty(opts.Dir); err != nil && opts.Dir != "" {
 		return result, err
 	}
-	archives, err := f.Fetch(ctx, address)
+	archives, err := f.fetch(ctx, address)
 	if err != nil {
 		return result, err
 	}
 	if got := archives[0].Summary().Fingerprint; !strings.HasPrefix(got, strings.ToLower(opts.Expect)) {
-		return result, problem.New("%s %w: it has the fingerprint %s, not %s", address, release.ErrDamaged, got, opts.Expect).Hint("check that this is the version that was cited")
+		return result, problem.New("%s %w: it has the fingerprint %s, not %s", address, release.ErrDamaged, got,
+			opts.Expect).Hint("check that this is the version that was cited")
 	}
 	result.Dir = cmp.Or(opts.Dir, cite.Slug(archives[0].Meta.Text(metadata.CorpusName)))
 	if err := checkEmpty(result.Dir); err != nil {
@@ -70,7 +71,8 @@ func (f *Fetcher) Clone(ctx context.Context, address string, opts CloneOptions) 
 		return result, err
 	}
 	err = st.Update(ctx, "clone", func(tx *store.Tx) (err error) {
-		t := &tree{Fetcher: f, repo: repo.Over(st), tx: tx, follow: opts.Ancestors, commits: map[string]store.ID{}, open: map[string]bool{}}
+		t := &tree{Fetcher: f, repo: repo.Over(st), tx: tx, follow: opts.Ancestors, commits: map[string]store.ID{},
+			open: map[string]bool{}}
 		result.Versions, err = t.grow(ctx, archives)
 		return err
 	})
@@ -83,7 +85,8 @@ func (f *Fetcher) Clone(ctx context.Context, address string, opts CloneOptions) 
 
 func checkEmpty(dir string) error {
 	if entries, err := os.ReadDir(dir); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return problem.At(problem.Place{File: dir}, "this exists, and is not an empty folder").Hint("name a new folder after the address")
+		return problem.At(problem.Place{File: dir}, "this exists, and is not an empty folder").
+			Hint("name a new folder after the address")
 	}
 	return nil
 }
@@ -154,7 +157,8 @@ func namesOf(a *release.Archive, address string) []string {
 // add commits a release after its ancestors.
 func (t *tree) add(ctx context.Context, a *release.Archive, address string) (commit store.ID, err error) {
 	names := namesOf(a, address)
-	if commit = t.commits[names[0]]; !commit.IsZero() {
+	commit = t.commits[names[0]]
+	if !commit.IsZero() {
 		return commit, nil
 	}
 	mark := func(open bool) {
@@ -197,17 +201,18 @@ func (t *tree) ancestor(ctx context.Context, child *release.Archive, link string
 		return store.ID{}, ctx.Err()
 	}
 	const loop = "the links form a loop"
-	switch t.followed++; {
+	t.followed++
+	switch {
 	case t.open[link]:
 		return skip(loop)
-	case t.followed > MaxAncestors:
+	case t.followed > maxAncestors:
 		return skip("a clone follows at most 500 addresses")
 	case strings.HasPrefix(link, lens.FingerprintURN):
 		return skip("it was not published when its child was")
 	case !cite.IsWebURL(link) && cite.BareDOI(link) == "" && (child.URL != "" || !strings.HasPrefix(link, "file:")):
 		return skip("gild follows web addresses and DOIs, and file: URLs only from a file")
 	}
-	archives, err := t.Fetch(ctx, link)
+	archives, err := t.fetch(ctx, link)
 	switch {
 	case err != nil:
 		t.commits[link] = store.ID{}

@@ -36,8 +36,8 @@ type Fetcher struct {
 	Notice func(format string, args ...any)
 }
 
-// IsRemote reports whether an address is a DOI, or the URL of an archive or of a record, and so no git remote.
-func IsRemote(address string) bool {
+// isRemote reports whether an address is a DOI, or the URL of an archive or of a record, and so no git remote.
+func isRemote(address string) bool {
 	u, err := url.Parse(address)
 	if cite.BareDOI(address) != "" || err != nil || !cite.IsWebURL(address) && u.Scheme != "file" {
 		return cite.BareDOI(address) != ""
@@ -46,8 +46,8 @@ func IsRemote(address string) bool {
 	return isRecord || archive.Extension(strings.TrimSuffix(u.Path, "/content")) != ""
 }
 
-// IsFolderOfArchive reports whether an address names one version in a file that has several, as grid.zip#v1 does.
-func IsFolderOfArchive(address string) bool {
+// isFolderOfArchive reports whether an address names one version in a file that has several, as grid.zip#v1 does.
+func isFolderOfArchive(address string) bool {
 	name, _, found := strings.Cut(address, "#")
 	return found && archive.Extension(name) != ""
 }
@@ -56,12 +56,13 @@ func IsFolderOfArchive(address string) bool {
 func recordIn(u *url.URL) (api, id string, ok bool) {
 	dir, id := path.Split(strings.TrimSuffix(u.Path, "/"))
 	dir, ok = strings.CutSuffix(strings.Replace(dir, "/record/", "/records/", 1), "/records/")
-	return httpclient.Origin(u.String()) + strings.TrimSuffix(dir, "/api") + "/api", id, ok && strings.ContainsAny(id, "0123456789") && path.Ext(id) == "" && u.Host != "" && (dir == "" || strings.HasSuffix(dir, "/api"))
+	return httpclient.Origin(u.String()) + strings.TrimSuffix(dir, "/api") + "/api", id, ok && strings.ContainsAny(id,
+		"0123456789") && path.Ext(id) == "" && u.Host != "" && (dir == "" || strings.HasSuffix(dir, "/api"))
 }
 
-// Fetch returns the releases at an address, each verified and with its text.
+// fetch returns the releases at an address, each verified and with its text.
 // After a # the address may name one folder of an archive of several versions.
-func (f *Fetcher) Fetch(ctx context.Context, address string) ([]*release.Archive, error) {
+func (f *Fetcher) fetch(ctx context.Context, address string) ([]*release.Archive, error) {
 	folder := ""
 	if _, err := os.Stat(address); err != nil {
 		address, folder, _ = strings.Cut(address, "#")
@@ -73,7 +74,8 @@ func (f *Fetcher) Fetch(ctx context.Context, address string) ([]*release.Archive
 	if i := slices.IndexFunc(archives, func(a *release.Archive) bool { return a.Folder == folder }); i >= 0 {
 		archives = archives[i : i+1]
 	} else if folder != "" && len(archives) > 1 {
-		return nil, problem.New("%s has no version %q", address, folder).Hint("its README.md lists the versions; the first is %s", archives[0].Folder)
+		return nil, problem.New("%s has no version %q", address, folder).
+			Hint("its README.md lists the versions; the first is %s", archives[0].Folder)
 	}
 	for i, a := range archives {
 		if err = a.Accept(ctx); err == nil && a.NoText() && f.Texts == nil && f.OwnTexts != nil {
@@ -82,7 +84,8 @@ func (f *Fetcher) Fetch(ctx context.Context, address string) ([]*release.Archive
 		switch {
 		case err != nil || !a.NoText():
 		case f.Texts == nil:
-			err = problem.New("%s was released without its text", a.Name).Hint("name your own copy of the corpus with --text SOURCE")
+			err = problem.New("%s was released without its text", a.Name).
+				Hint("name your own copy of the corpus with --text SOURCE")
 		default:
 			archives[i], err = a.Hydrate(ctx, f.Texts)
 		}
@@ -109,7 +112,8 @@ func (f *Fetcher) open(ctx context.Context, address string) (archives []*release
 		return err
 	})
 	if err != nil && problem.HintOf(err) == "" {
-		err = problem.New("cannot get %s: %w", address, err).Hint("check the address and your connection; an archive that you download by hand works too")
+		err = problem.New("cannot get %s: %w", address, err).
+			Hint("check the address and your connection; an archive that you download by hand works too")
 	}
 	return archives, err
 }
@@ -193,17 +197,21 @@ func (f *Fetcher) locateURL(ctx context.Context, link string) (download, error) 
 // archiveIn returns the one archive among a record's files.
 func (f *Fetcher) archiveIn(c *client, r *record, address string, concept bool) (download, error) {
 	if concept && f.Notice != nil {
-		f.Notice("%s stands for all versions. The latest is %s, %s: cite that DOI.", address, cmp.Or(r.Metadata.Version, "record "+r.ID), r.doi())
+		f.Notice("%s stands for all versions. The latest is %s, %s: cite that DOI.", address,
+			cmp.Or(r.Metadata.Version, "record "+r.ID), r.doi())
 	}
-	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(r.Files.Entries)), func(key string) bool { return archive.Extension(key) == "" })
+	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(r.Files.Entries)),
+		func(key string) bool { return archive.Extension(key) == "" })
 	link := func(key string) string { return c.base + r.path() + "/files/" + url.PathEscape(key) + "/content" }
 	switch len(keys) {
 	case 0:
-		return download{}, problem.New("the record %s has no .zip or .tar.gz that is open to all", r.doi()).Hint("look at %s", r.Links.Page)
+		return download{}, problem.New("the record %s has no .zip or .tar.gz that is open to all", r.doi()).
+			Hint("look at %s", r.Links.Page)
 	case 1:
 		return download{link(keys[0]), r.Files.Entries[keys[0]].Checksum, r.doi()}, nil
 	}
-	return download{}, problem.New("the record %s has several archives: %s", r.doi(), strings.Join(keys, ", ")).Hint("name one by its URL, as in %s", link(keys[0]))
+	return download{}, problem.New("the record %s has several archives: %s", r.doi(), strings.Join(keys, ", ")).
+		Hint("name one by its URL, as in %s", link(keys[0]))
 }
 
 func (f *Fetcher) download(ctx context.Context, d download) (archives []*release.Archive, err error) {
@@ -235,7 +243,8 @@ func (f *Fetcher) download(ctx context.Context, d download) (archives []*release
 	u.User, file.Name = nil, path.Base(strings.TrimSuffix(u.Path, "/content")) // a password must not end up in a tag
 	archives, err = release.Unpack(file, f.Warnings)
 	for _, a := range archives {
-		if a.URL, a.DOI = u.String(), d.doi; len(archives) > 1 {
+		a.URL, a.DOI = u.String(), d.doi
+		if len(archives) > 1 {
 			a.URL += "#" + a.Folder
 		}
 	}

@@ -17,13 +17,16 @@ import (
 // planForge finds the project, and makes the release's title and notes.
 func (p *run) planForge(ctx context.Context) (title, notes string, err error) {
 	if p.opts.Record != "" || p.opts.NewRecord {
-		return "", "", problem.New("--record and --new-record choose a record on Zenodo").Hint("leave them out for %s", p.opts.To)
+		return "", "", problem.New("--record and --new-record choose a record on Zenodo").
+			Hint("leave them out for %s", p.opts.To)
 	}
 	if p.opts.Project == "" {
 		p.opts.Project = projectIn(p.repo.History.Config("remote.origin.url"), p.base)
 	}
-	if p.opts.Project = strings.Trim(p.opts.Project, "/"); p.opts.Project == "" {
-		return "", "", problem.New("the remote origin is no project on %s", httpclient.Origin(p.base)).Hint("name one with --repo OWNER/NAME")
+	p.opts.Project = strings.Trim(p.opts.Project, "/")
+	if p.opts.Project == "" {
+		return "", "", problem.New("the remote origin is no project on %s", httpclient.Origin(p.base)).
+			Hint("name one with --repo OWNER/NAME")
 	}
 	citation, err := p.plan.Citation(ctx, p.Publication)
 	if err != nil {
@@ -65,7 +68,8 @@ func (p *run) notPushed(err error) error {
 	if httpclient.StatusOf(err) != http.StatusUnprocessableEntity {
 		return err
 	}
-	return problem.New("%w", err).Hint("%s must have the tag %s first: run `gild push`, and then this command again", p.opts.Project, p.Tag)
+	return problem.New("%w", err).
+		Hint("%s must have the tag %s first: run `gild push`, and then this command again", p.opts.Project, p.Tag)
 }
 
 func (p *run) otherBytes() error {

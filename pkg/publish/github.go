@@ -41,7 +41,8 @@ func (p *run) planGitHub(ctx context.Context) error {
 		err = problem.New("%q is no repository on GitHub", p.opts.Project).Hint("write it as --repo OWNER/NAME")
 	}
 	// Without a target, GitHub would put a missing tag on its default branch.
-	p.Request = object{"tag_name": p.Tag, "target_commitish": p.Commit.String(), "name": title, "body": notes, "draft": true}
+	p.Request = object{"tag_name": p.Tag, "target_commitish": p.Commit.String(), "name": title, "body": notes,
+		"draft": true}
 	return err
 }
 
@@ -55,7 +56,8 @@ func (p *run) sendGitHub(ctx context.Context) error {
 	if project == "" {
 		return httpclient.Passing("the release %s has no page", p.Tag)
 	}
-	p.Page, p.URL = r.Page, project+"/releases/download/"+strings.ReplaceAll(url.PathEscape(p.Tag), "+", "%2B")+"/"+p.File.Name
+	p.Page, p.URL = r.Page, project+"/releases/download/"+strings.ReplaceAll(url.PathEscape(p.Tag), "+", "%2B")+"/"+
+		p.File.Name
 	file, err := p.pack(ctx)
 	if err == nil {
 		err = p.remember(ctx, func(*journal) {})
@@ -67,11 +69,13 @@ func (p *run) sendGitHub(ctx context.Context) error {
 		return err
 	}
 	if r.Draft && p.opts.Confirm {
-		if err := p.call(ctx, http.MethodPatch, fmt.Sprintf("%s/%d", releases, r.ID), object{"draft": false}, r); err != nil {
+		if err := p.call(ctx, http.MethodPatch, fmt.Sprintf("%s/%d", releases, r.ID), object{"draft": false},
+			r); err != nil {
 			return p.notPushed(err)
 		}
 	}
-	if p.State, p.Page = Published, r.Page; r.Draft {
+	p.State, p.Page = Published, r.Page
+	if r.Draft {
 		p.State = Draft
 	}
 	return nil
@@ -82,7 +86,8 @@ func (p *run) githubRelease(ctx context.Context, releases string) (*githubReleas
 	const perPage, lastPage = 100, 100
 	for page, more := 1, true; more && page <= lastPage; page++ {
 		var listed []*githubRelease
-		if err := p.call(ctx, http.MethodGet, fmt.Sprintf("%s?per_page=%d&page=%d", releases, perPage, page), nil, &listed); err != nil {
+		if err := p.call(ctx, http.MethodGet, fmt.Sprintf("%s?per_page=%d&page=%d", releases, perPage, page), nil,
+			&listed); err != nil {
 			return nil, err
 		}
 		for _, r := range listed {
@@ -114,7 +119,8 @@ func (p *run) attach(ctx context.Context, releases string, r *githubRelease, fil
 		if !r.Draft && a.State == "uploaded" {
 			return p.otherBytes()
 		}
-		if err := p.call(ctx, http.MethodDelete, fmt.Sprintf("%s/assets/%d", releases, a.ID), nil, nil); err != nil && !isGone(err) {
+		if err := p.call(ctx, http.MethodDelete, fmt.Sprintf("%s/assets/%d", releases, a.ID), nil, nil); err != nil &&
+			!isGone(err) {
 			return err
 		}
 	}
@@ -123,7 +129,8 @@ func (p *run) attach(ctx context.Context, releases string, r *githubRelease, fil
 	case !r.Draft && !p.opts.Confirm:
 		return problem.New("the release %s is public already, so the archive would be too", p.Tag).Hint("add --confirm")
 	case !p.Trusted[httpclient.Origin(link)]:
-		return problem.New("the host wants the upload at %s, and the token goes to %s alone", httpclient.Origin(link), httpclient.Origin(p.base)).Hint("upload the archive of `gild release --url URL` by hand")
+		return problem.New("the host wants the upload at %s, and the token goes to %s alone", httpclient.Origin(link),
+			httpclient.Origin(p.base)).Hint("upload the archive of `gild release --url URL` by hand")
 	}
 	var a githubAsset
 	if err := p.call(ctx, http.MethodPost, link+"?name="+url.QueryEscape(file.Name), file, &a); err != nil {

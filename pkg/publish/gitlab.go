@@ -12,7 +12,8 @@ import (
 )
 
 func connectGitLab(c *client, variable string) {
-	if c.TokenHeader = "PRIVATE-TOKEN"; variable == "CI_JOB_TOKEN" {
+	c.TokenHeader = "PRIVATE-TOKEN"
+	if variable == "CI_JOB_TOKEN" {
 		c.TokenHeader = "JOB-TOKEN"
 	}
 }
@@ -35,10 +36,12 @@ func (p *run) gitlabLink() gitlabLink { return gitlabLink{p.File.Name, p.URL, "p
 func (p *run) planGitLab(ctx context.Context) error {
 	title, notes, err := p.planForge(ctx)
 	if err == nil && !p.opts.Confirm && !p.opts.DryRun {
-		err = problem.New("GitLab has no drafts, so what is sent is public at once").Hint("see what would be sent with --dry-run, and send it with --confirm")
+		err = problem.New("GitLab has no drafts, so what is sent is public at once").
+			Hint("see what would be sent with --dry-run, and send it with --confirm")
 	}
 	p.URL = p.gitlabProject() + "/packages/generic/corpus/" + cite.Slug(p.Tag) + "/" + p.File.Name
-	p.Request = object{"tag_name": p.Tag, "name": title, "description": notes, "assets": object{"links": []gitlabLink{p.gitlabLink()}}}
+	p.Request = object{"tag_name": p.Tag, "name": title, "description": notes,
+		"assets": object{"links": []gitlabLink{p.gitlabLink()}}}
 	return err
 }
 
@@ -62,7 +65,8 @@ func (p *run) sendGitLab(ctx context.Context) error {
 	}
 	switch {
 	case !exists:
-		if err = p.call(ctx, http.MethodPost, p.gitlabProject()+"/releases", p.Request, &r); httpclient.StatusOf(err) == http.StatusConflict {
+		if err = p.call(ctx, http.MethodPost, p.gitlabProject()+"/releases", p.Request,
+			&r); httpclient.StatusOf(err) == http.StatusConflict {
 			err = httpclient.Passing("%v", err)
 		}
 	case !linked:

@@ -20,7 +20,7 @@ func IsRelease(name string) bool {
 	info, err := os.Stat(name)
 	switch {
 	case err != nil:
-		return IsRemote(name) || IsFolderOfArchive(name)
+		return isRemote(name) || isFolderOfArchive(name)
 	case info.IsDir():
 		_, noGit := os.Stat(filepath.Join(name, ".git"))
 		_, noMeta := os.Stat(filepath.Join(name, metadata.Name))
@@ -35,21 +35,24 @@ func IsRelease(name string) bool {
 
 // ForMerge downloads a release if need be and verifies it, and has opts credit its makers.
 // It returns nil for a local file that is to be merged as a plain corpus.
-func (f *Fetcher) ForMerge(ctx context.Context, r *repo.Repo, name string, opts *repo.MergeOptions) (*source.Source, error) {
+func (f *Fetcher) ForMerge(ctx context.Context, r *repo.Repo, name string,
+	opts *repo.MergeOptions) (*source.Source, error) {
 	if f.Texts == nil {
 		f.OwnTexts = func() (*release.Texts, error) { return release.TextsOf(ctx, r) }
 	}
-	archives, err := f.Fetch(ctx, name)
+	archives, err := f.fetch(ctx, name)
 	switch {
-	case errors.Is(err, release.ErrNoRelease) && !IsRemote(name):
+	case errors.Is(err, release.ErrNoRelease) && !isRemote(name):
 		return nil, nil
-	case errors.Is(err, release.ErrDamaged) && !IsRemote(name) && hasText(name):
-		f.Warnings.Add("edited release", problem.Place{File: name}, "it does not match its own checksums, and is merged as a plain corpus")
+	case errors.Is(err, release.ErrDamaged) && !isRemote(name) && hasText(name):
+		f.Warnings.Add("edited release", problem.Place{File: name},
+			"it does not match its own checksums, and is merged as a plain corpus")
 		return nil, nil
 	case err != nil:
 		return nil, err
 	case len(archives) > 1:
-		return nil, problem.New("%s holds %d versions", name, len(archives)).Hint("name one, as in %s#%s", name, archives[0].Folder)
+		return nil, problem.New("%s holds %d versions", name, len(archives)).
+			Hint("name one, as in %s#%s", name, archives[0].Folder)
 	}
 	return archives[0].ForMerge(ctx, r, opts)
 }

@@ -92,9 +92,11 @@ type host struct {
 func hosts() []host {
 	return []host{
 		{"zenodo", zenodoAPI, []string{"ZENODO_TOKEN"}, connectZenodo, (*run).planZenodo, (*run).sendZenodo},
-		{repo.SandboxHost, sandboxAPI, []string{"ZENODO_SANDBOX_TOKEN"}, connectZenodo, (*run).planZenodo, (*run).sendZenodo},
+		{repo.SandboxHost, sandboxAPI, []string{"ZENODO_SANDBOX_TOKEN"}, connectZenodo, (*run).planZenodo,
+			(*run).sendZenodo},
 		{"github", githubAPI, []string{"GITHUB_TOKEN", "GH_TOKEN"}, connectGitHub, (*run).planGitHub, (*run).sendGitHub},
-		{"gitlab", "https://gitlab.com/api/v4", []string{"GITLAB_TOKEN", "CI_JOB_TOKEN"}, connectGitLab, (*run).planGitLab, (*run).sendGitLab},
+		{"gitlab", "https://gitlab.com/api/v4", []string{"GITLAB_TOKEN", "CI_JOB_TOKEN"}, connectGitLab,
+			(*run).planGitLab, (*run).sendGitLab},
 	}
 }
 
@@ -115,7 +117,8 @@ type run struct {
 func Publish(ctx context.Context, r *repo.Repo, plan *release.Plan, opts Options) (result Result, err error) {
 	i := slices.IndexFunc(hosts(), func(h host) bool { return h.name == opts.To })
 	if i < 0 {
-		return result, problem.New("gild cannot publish to %q", opts.To).Hint("--to takes zenodo, zenodo-sandbox, github or gitlab; for any other place, `gild release --url URL` records an upload by hand")
+		return result, problem.New("gild cannot publish to %q", opts.To).
+			Hint("--to takes zenodo, zenodo-sandbox, github or gitlab; for any other place, `gild release --url URL` records an upload by hand")
 	}
 	h, p := hosts()[i], &run{client: opts.client(), opts: opts, repo: r, plan: plan}
 	if err := p.start(ctx, h); err != nil || p.State == Existing {
@@ -168,7 +171,8 @@ func (p *run) start(ctx context.Context, h host) (err error) {
 	p.Date = cmp.Or(p.journal.Date, p.Date)
 	publications, err := p.repo.Publications()
 	for _, known := range publications {
-		if known.Commit == p.Commit && (p.journal.Published && known.URL == p.journal.URL || p.isRecord(known) || p.opts.API == "" && p.opts.Project == "" && known.Host == h.name) {
+		if known.Commit == p.Commit && (p.journal.Published && known.URL == p.journal.URL || p.isRecord(known) ||
+			p.opts.API == "" && p.opts.Project == "" && known.Host == h.name) {
 			p.State, p.Publication, p.File = Existing, known, File{}
 		}
 	}
@@ -177,13 +181,15 @@ func (p *run) start(ctx context.Context, h host) (err error) {
 
 func (p *run) authorize(h host) error {
 	for _, variable := range h.variables {
-		if p.Token = strings.TrimSpace(p.opts.Getenv(variable)); p.Token != "" {
+		p.Token = strings.TrimSpace(p.opts.Getenv(variable))
+		if p.Token != "" {
 			p.Trusted = map[string]bool{httpclient.Origin(p.base): true}
 			h.connect(p.client, variable)
 			return nil
 		}
 	}
-	return problem.New("there is no token for %s", h.name).Hint("make one in your account there, and put it into the environment variable %s", h.variables[0])
+	return problem.New("there is no token for %s", h.name).
+		Hint("make one in your account there, and put it into the environment variable %s", h.variables[0])
 }
 
 func withNextStep(err error, h host) error {
@@ -191,9 +197,12 @@ func withNextStep(err error, h host) error {
 	case problem.HintOf(err) != "":
 		return err
 	case status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusNotFound:
-		return problem.New("%w", err).Hint("check the address, and that %s is valid and may write there; then run the same command again", h.variables[0])
+		return problem.New("%w", err).
+			Hint("check the address, and that %s is valid and may write there; then run the same command again",
+				h.variables[0])
 	}
-	return problem.New("%w", err).Hint("run the same command again: it goes on where this run stopped, and publishes nothing twice")
+	return problem.New("%w", err).
+		Hint("run the same command again: it goes on where this run stopped, and publishes nothing twice")
 }
 
 // packed is an archive on the disk.
@@ -234,7 +243,8 @@ func (p *run) pack(ctx context.Context) (*packed, error) {
 func (p *run) remember(ctx context.Context, change func(*journal)) error {
 	before := p.journal
 	p.journal.Date, p.journal.URL = p.Date, p.URL
-	if change(&p.journal); p.journal == before {
+	change(&p.journal)
+	if p.journal == before {
 		return nil
 	}
 	return p.repo.Update(context.WithoutCancel(ctx), "publish "+p.Tag+" --to "+p.opts.To, p.journal.put)

@@ -195,7 +195,8 @@ func TestARunWaitsAsLongAsTheHostAsks(t *testing.T) {
 	z.FaultAt, z.Fault = 3, fakehost.Throttled
 	opts, waited := to("zenodo", z.API()), time.Duration(0)
 	opts.Tries, opts.Waiting = 2, func(_ error, d time.Duration) { waited += d }
-	if p.checkZenodo(z, must(p.publish("v1", opts)), 1); waited != time.Second {
+	p.checkZenodo(z, must(p.publish("v1", opts)), 1)
+	if waited != time.Second {
 		t.Errorf("waited %s", waited)
 	}
 }
@@ -235,7 +236,8 @@ func TestStaleDrafts(t *testing.T) {
 	t.Run("edited on the web", func(t *testing.T) {
 		p, z, confirm := start(t)
 		z.Records[1].Metadata["subjects"] = "tides"
-		if p.checkZenodo(z, must(p.publish("v2", confirm)), 2); z.Records[1].Metadata["subjects"] == nil {
+		p.checkZenodo(z, must(p.publish("v2", confirm)), 2)
+		if z.Records[1].Metadata["subjects"] == nil {
 			t.Error("the user's addition is lost")
 		}
 	})
@@ -276,7 +278,8 @@ func TestTheTokenStaysWithItsHost(t *testing.T) {
 	p, f := newPublisher(t), startForge(t)
 	calls := 0
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if calls++; strings.Contains(fmt.Sprint(r.Header), "token-forge") {
+		calls++
+		if strings.Contains(fmt.Sprint(r.Header), "token-forge") {
 			t.Errorf("%s got the token", r.URL)
 		}
 		w.WriteHeader(http.StatusForbidden)
@@ -327,7 +330,7 @@ func TestFetching(t *testing.T) {
 		t.Errorf("the handle leads to %s", d.url)
 	}
 	z.Records[0].DOI = "10.1234/abcd-efgh"
-	if got := must(f.Fetch(t.Context(), "10.1234/abcd-efgh"))[0].Summary().Fingerprint; got != result.Fingerprint {
+	if got := must(f.fetch(t.Context(), "10.1234/abcd-efgh"))[0].Summary().Fingerprint; got != result.Fingerprint {
 		t.Errorf("the search gives %s", got)
 	}
 	z.Records[0].Files["Tides-v1.zip"].Data[200] ^= 1
@@ -345,7 +348,7 @@ func TestAddresses(t *testing.T) {
 		"https://h.example/o/r/archive/refs/tags/v1.tar.gz": true, "https://h.example/a.zip#v1": true,
 		"https://h.example/o/r.git": false, "https://h.example/records/corpus": false, "git@h.example:o/r": false, "10.0.0.1:repo": false, "../a": false,
 	} {
-		if IsRemote(address) != want {
+		if isRemote(address) != want {
 			t.Errorf("IsRemote(%q) is %v", address, !want)
 		}
 	}

@@ -93,21 +93,24 @@ func (c *client) recordOf(ctx context.Context, doi string) (*record, error) {
 			return &found, nil
 		}
 		if httpclient.StatusOf(err) == http.StatusGone {
-			return nil, problem.New("the record %s has been deleted: %w", doi, err).Hint("ask its publisher for the archive")
+			return nil, problem.New("the record %s has been deleted: %w", doi, err).
+				Hint("ask its publisher for the archive")
 		}
 		if err != nil && !isGone(err) {
 			return nil, err
 		}
 	}
 	var found searchResult
-	err := c.call(ctx, http.MethodGet, "/records?allversions=true&q="+url.QueryEscape(fmt.Sprintf("doi:%q", doi)), nil, &found)
+	err := c.call(ctx, http.MethodGet, "/records?allversions=true&q="+url.QueryEscape(fmt.Sprintf("doi:%q", doi)), nil,
+		&found)
 	for i := range found.Hits.Hits {
 		if has(&found.Hits.Hits[i]) {
 			return &found.Hits.Hits[i], nil
 		}
 	}
 	if err == nil || isGone(err) {
-		err = problem.New("%s has no published record with the DOI %s", c.base, doi).Hint("check the DOI; that of a draft works only once it is published")
+		err = problem.New("%s has no published record with the DOI %s", c.base, doi).
+			Hint("check the DOI; that of a draft works only once it is published")
 	}
 	return nil, err
 }
@@ -141,10 +144,12 @@ func recordBody(c *cite.Citation, publisher string) object {
 	}
 	for _, r := range c.Relations() {
 		scheme, doi := "url", cite.BareDOI(r.URL)
-		if doi = cmp.Or(r.DOI, doi); doi != "" {
+		doi = cmp.Or(r.DOI, doi)
+		if doi != "" {
 			scheme = "doi"
 		}
-		related = append(related, object{"identifier": cmp.Or(doi, r.URL), "scheme": scheme, "relation_type": object{"id": strings.ToLower(r.Type)}})
+		related = append(related, object{"identifier": cmp.Or(doi, r.URL), "scheme": scheme,
+			"relation_type": object{"id": strings.ToLower(r.Type)}})
 	}
 	rights := object{"title": object{"en": c.License}}
 	if c.SPDX() != "" {
@@ -156,8 +161,11 @@ func recordBody(c *cite.Citation, publisher string) object {
 	if c.Derived || len([]rune(title)) < 3 { // a record of its own needs a title of its own, and Zenodo three characters
 		title += " (" + c.Version + ")"
 	}
-	return object{"access": object{"record": "public", "files": "public"}, "files": object{"enabled": true}, "metadata": object{
-		"resource_type": object{"id": "dataset"}, "title": title, "publisher": publisher, "publication_date": c.Date, "version": c.Version,
-		"description": c.HTML(), "creators": creators, "contributors": contributors, "rights": []object{rights}, "related_identifiers": related,
-	}}
+	return object{"access": object{"record": "public", "files": "public"}, "files": object{"enabled": true},
+		"metadata": object{
+			"resource_type": object{"id": "dataset"}, "title": title, "publisher": publisher, "publication_date": c.Date,
+			"version":     c.Version,
+			"description": c.HTML(), "creators": creators, "contributors": contributors, "rights": []object{rights},
+			"related_identifiers": related,
+		}}
 }

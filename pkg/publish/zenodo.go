@@ -59,7 +59,8 @@ func (p *run) sendZenodo(ctx context.Context) error {
 	if err := p.fill(ctx, draft); err != nil {
 		return err
 	}
-	if p.State = Draft; !p.opts.Confirm {
+	p.State = Draft
+	if !p.opts.Confirm {
 		return nil
 	}
 	err = p.call(ctx, http.MethodPost, draft.path()+"/draft/actions/publish", nil, nil)
@@ -82,7 +83,8 @@ func (p *run) finished(r *record) error {
 	for key, file := range r.Files.Entries {
 		if file.Checksum == "md5:"+p.journal.MD5 {
 			p.locate(r, key)
-			if p.State = Published; p.File.MD5 != p.journal.MD5 { // an earlier run sent it
+			p.State = Published
+			if p.File.MD5 != p.journal.MD5 { // an earlier run sent it
 				p.File = File{Name: key, Size: file.Size, MD5: p.journal.MD5}
 			}
 			return nil
@@ -127,7 +129,8 @@ func (p *run) resume(ctx context.Context) (*record, error) {
 	case err != nil:
 		return nil, err
 	case p.journal.Continues != p.NewVersionOf && !p.continues(found):
-		return nil, problem.New("%s has a draft already, which belongs to another record than you ask for", p.Tag).Hint("go on with it by leaving out --record and --new-record, or discard it at %s", found.Links.Page)
+		return nil, problem.New("%s has a draft already, which belongs to another record than you ask for", p.Tag).
+			Hint("go on with it by leaving out --record and --new-record, or discard it at %s", found.Links.Page)
 	}
 	return found, nil
 }
@@ -203,7 +206,8 @@ func (p *run) fill(ctx context.Context, draft *record) error {
 	for _, e := range listed.Entries {
 		if e.Key == file.Name && e.Status == "completed" && e.Checksum == "md5:"+file.MD5 {
 			uploaded = true
-		} else if err := p.call(ctx, http.MethodDelete, files+"/"+url.PathEscape(e.Key), nil, nil); err != nil && !isGone(err) {
+		} else if err := p.call(ctx, http.MethodDelete, files+"/"+url.PathEscape(e.Key), nil, nil); err != nil &&
+			!isGone(err) {
 			return err
 		}
 	}
@@ -215,7 +219,8 @@ func (p *run) fill(ctx context.Context, draft *record) error {
 		return err
 	}
 	if dropped := complaints(answer.Errors); dropped != "" {
-		return problem.New("the host dropped part of the description: %s", p.Redact(dropped)).Hint("run the command again; if this stays, correct METADATA.yaml and publish the new version")
+		return problem.New("the host dropped part of the description: %s", p.Redact(dropped)).
+			Hint("run the command again; if this stays, correct METADATA.yaml and publish the new version")
 	}
 	if !uploaded {
 		if err := p.upload(ctx, files, file); err != nil {
@@ -231,7 +236,8 @@ func (p *run) upload(ctx context.Context, files string, file *packed) error {
 	for _, step := range []struct {
 		method, path string
 		body         any
-	}{{http.MethodPost, files, []object{{"key": file.Name}}}, {http.MethodPut, key + "/content", file}, {http.MethodPost, key + "/commit", nil}} {
+	}{{http.MethodPost, files, []object{{"key": file.Name}}}, {http.MethodPut, key + "/content", file},
+		{http.MethodPost, key + "/commit", nil}} {
 		if err := p.call(ctx, step.method, step.path, step.body, &stored); err != nil {
 			return err
 		}
@@ -240,7 +246,8 @@ func (p *run) upload(ctx context.Context, files string, file *packed) error {
 		}
 	}
 	if stored.Checksum != "md5:"+file.MD5 || stored.Size != file.Size {
-		return httpclient.Passing("the host holds %d bytes with %s, but gild sent %d with md5:%s", stored.Size, p.Redact(stored.Checksum), file.Size, file.MD5)
+		return httpclient.Passing("the host holds %d bytes with %s, but gild sent %d with md5:%s", stored.Size,
+			p.Redact(stored.Checksum), file.Size, file.MD5)
 	}
 	return nil
 }

@@ -118,7 +118,8 @@ func colour(members []Term, edges map[Term][]edge, steps *int) map[Term]string {
 	for {
 		next, count := make(map[Term]string, len(members)), map[string]int{}
 		for _, m := range members {
-			if *steps -= len(edges[m]); *steps < 0 {
+			*steps -= len(edges[m])
+			if *steps < 0 {
 				return nil
 			}
 			parts := []string{"=" + colours[m]}
@@ -132,7 +133,8 @@ func colour(members []Term, edges map[Term][]edge, steps *int) map[Term]string {
 			next[m] = digest(parts)
 			count[next[m]]++
 		}
-		if colours = next; len(count) == len(members) {
+		colours = next
+		if len(count) == len(members) {
 			return colours
 		}
 		if len(count) == classes {

@@ -196,7 +196,8 @@ func (p *parser) predicates(subject Term, line int) {
 
 func (p *parser) object() Term {
 	if len(p.triples) >= MaxTriples {
-		panic(syntaxError{p.pos, fmt.Sprintf("one statement has more than %d triples", MaxTriples), "end it with a full stop, and start another"})
+		panic(syntaxError{p.pos, fmt.Sprintf("one statement has more than %d triples", MaxTriples),
+			"end it with a full stop, and start another"})
 	}
 	switch c := p.peek(); {
 	case c == '"' || c == '\'':
@@ -222,7 +223,8 @@ func (p *parser) object() Term {
 // open enters a bracket.
 func (p *parser) open() {
 	p.turtleOnly("brackets")
-	if p.depth++; p.depth > MaxDepth {
+	p.depth++
+	if p.depth > MaxDepth {
 		p.fail("brackets are nested deeper than %d", MaxDepth)
 	}
 	p.pos++

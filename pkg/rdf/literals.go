@@ -57,7 +57,8 @@ func (p *parser) quoted() string {
 		case !endsPlainRun[c]:
 			i++
 		case strings.HasPrefix(s[i:], closing):
-			if p.pos = i + len(closing); unescaped == nil {
+			p.pos = i + len(closing)
+			if unescaped == nil {
 				return s[run:i]
 			}
 			return string(append(unescaped, s[run:i]...))
@@ -72,7 +73,8 @@ func (p *parser) quoted() string {
 		}
 	}
 	p.pos = len(s)
-	panic(syntaxError{start, "the file ends within the string that starts", "the file looks cut off; get it again, or close the string"})
+	panic(syntaxError{start, "the file ends within the string that starts",
+		"the file looks cut off; get it again, or close the string"})
 }
 
 // unclosed describes a string that runs from start to the end of its line.
@@ -81,7 +83,8 @@ func (p *parser) unclosed(start, end int) syntaxError {
 	if i := strings.LastIndexAny(p.s[start:end], "”“"); i >= 0 {
 		start += i
 	}
-	return syntaxError{start, "a string is not closed on its line", `close it with a straight quote, or write a line break in it as \n`}
+	return syntaxError{start, "a string is not closed on its line",
+		`close it with a straight quote, or write a line break in it as \n`}
 }
 
 func (p *parser) escape() rune {
@@ -108,7 +111,8 @@ func (p *parser) unicodeEscape() rune {
 	}
 	if 0xD800 <= n && n < 0xDC00 && !p.Strict && strings.HasPrefix(p.s[end:], `\u`) && end+6 <= len(p.s) {
 		if low, err := strconv.ParseUint(p.s[end+2:end+6], 16, 16); err == nil && 0xDC00 <= low && low <= 0xDFFF {
-			p.pending = append(p.pending, oddity{pos: p.pos, kind: "surrogate pair", message: p.s[p.pos:end+6] + " is read as one character"})
+			p.pending = append(p.pending,
+				oddity{pos: p.pos, kind: "surrogate pair", message: p.s[p.pos:end+6] + " is read as one character"})
 			n, end = 0x10000+(n-0xD800)<<10+low-0xDC00, end+6
 		}
 	}

@@ -94,15 +94,18 @@ func commonName(name string) (string, bool) {
 // undeclared chooses the namespace for a prefix that the file never declared.
 func (p *parser) undeclared(prefix string, pos int) string {
 	if p.Strict {
-		panic(syntaxError{pos, fmt.Sprintf("the prefix %s: is not declared", prefix), "add an @prefix line for it, or leave out --strict"})
+		panic(syntaxError{pos, fmt.Sprintf("the prefix %s: is not declared", prefix),
+			"add an @prefix line for it, or leave out --strict"})
 	}
 	namespace, known := knownNamespace(prefix)
 	if !known {
-		if namespace = prefix + ":"; !IsAbsolute(namespace) {
+		namespace = prefix + ":"
+		if !IsAbsolute(namespace) {
 			namespace = DefaultBase + namespace
 		}
 	}
-	p.pending = append(p.pending, oddity{pos, "undeclared prefix", fmt.Sprintf("%s: is read as <%s>", prefix, namespace), true})
+	p.pending = append(p.pending,
+		oddity{pos, "undeclared prefix", fmt.Sprintf("%s: is read as <%s>", prefix, namespace), true})
 	return namespace
 }
 
@@ -147,7 +150,8 @@ func (p *parser) oddIRI() string {
 			kind, what = "space in an IRI", "a space"
 		}
 		if p.Strict {
-			panic(syntaxError{start, "an IRI may not hold " + what, fmt.Sprintf("write it as %%%02X, or leave out --strict", iri[i])})
+			panic(syntaxError{start, "an IRI may not hold " + what,
+				fmt.Sprintf("write it as %%%02X, or leave out --strict", iri[i])})
 		}
 		p.pending = append(p.pending, oddity{pos: start, kind: kind, message: fmt.Sprintf("<%s> is kept as it is", iri)})
 	}
@@ -180,7 +184,8 @@ func (p *parser) nameEnd(i int) int {
 		if r != '.' && !isNamePart(r) {
 			break
 		}
-		if i += size; r != '.' {
+		i += size
+		if r != '.' {
 			end = i
 		}
 	}
@@ -206,11 +211,13 @@ func (p *parser) localName() string {
 		r, size := utf8.DecodeRuneInString(p.s[p.pos:])
 		switch {
 		case r == '%':
-			if size = 3; !isHex(p.at(p.pos+1)) || !isHex(p.at(p.pos+2)) {
+			size = 3
+			if !isHex(p.at(p.pos+1)) || !isHex(p.at(p.pos+2)) {
 				p.fail("expected two hexadecimal digits after %%")
 			}
 		case r == '\\':
-			if size = 2; strings.IndexByte("_~.-!$&'()*+,;=/?#@%", p.at(p.pos+1)) < 0 {
+			size = 2
+			if strings.IndexByte("_~.-!$&'()*+,;=/?#@%", p.at(p.pos+1)) < 0 {
 				p.fail("a name cannot hold this escape")
 			}
 		case r == ':' || isLabelStart(r) || p.pos > start && (r == '.' || isNamePart(r)):
@@ -218,7 +225,8 @@ func (p *parser) localName() string {
 			p.pos = end
 			return strings.ReplaceAll(p.s[start:end], `\`, "")
 		}
-		if p.pos += size; r != '.' {
+		p.pos += size
+		if r != '.' {
 			end = p.pos
 		}
 	}

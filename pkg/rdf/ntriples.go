@@ -19,7 +19,8 @@ func AppendNTriple(out []byte, subject Term, p Prop) []byte {
 func appendFullIRI(out []byte, iri string) []byte {
 	for out = append(out, '<'); ; {
 		n := plainIRIPrefix(iri)
-		if out = append(out, iri[:n]...); n == len(iri) {
+		out = append(out, iri[:n]...)
+		if n == len(iri) {
 			return append(out, '>')
 		}
 		out, iri = appendEscape(out, iri[n]), iri[n+1:]

@@ -14,8 +14,8 @@ import (
 
 // Limits, far above real use, past which input is refused.
 const (
-	// MaxStatement is the size in bytes of the longest statement.
-	MaxStatement = 256 << 20
+	// maxStatement is the size in bytes of the longest statement.
+	maxStatement = 256 << 20
 	// MaxTriples is the most that one statement may hold.
 	MaxTriples = 3_000_000
 	// MaxDepth is the deepest nesting of brackets and lists.
@@ -97,11 +97,12 @@ func (p *parser) refill(r io.Reader, partial []byte) ([]byte, error) {
 	p.column = p.columnAt(p.pos) - 1
 	buffer := bytes.NewBuffer(partial)
 	for {
-		if len(left)+buffer.Len() > MaxStatement {
-			return nil, problem.At(problem.Place{File: p.File, Line: p.line}, "a statement or line is longer than %d MiB", MaxStatement>>20).
+		if len(left)+buffer.Len() > maxStatement {
+			return nil, problem.At(problem.Place{File: p.File, Line: p.line},
+				"a statement or line is longer than %d MiB", maxStatement>>20).
 				Hint("look for a string or bracket that is never closed")
 		}
-		size := max(chunkSize, min(max(len(left), buffer.Len()), MaxStatement-len(left)-buffer.Len()))
+		size := max(chunkSize, min(max(len(left), buffer.Len()), maxStatement-len(left)-buffer.Len()))
 		if buffer.Available() < size+bytes.MinRead { // by itself it would double, even at the limit
 			buffer = bytes.NewBuffer(append(make([]byte, 0, buffer.Len()+size+chunkSize), buffer.Bytes()...))
 		}
@@ -126,10 +127,12 @@ func (p *parser) setInput(s string) error {
 	p.s, p.pos, p.counted = s, 0, 0
 	if !utf8.ValidString(s) {
 		at := 0
-		for r, size := utf8.DecodeRuneInString(s); r != utf8.RuneError || size > 1; r, size = utf8.DecodeRuneInString(s[at:]) {
+		for r, size := utf8.DecodeRuneInString(s); r != utf8.RuneError ||
+			size > 1; r, size = utf8.DecodeRuneInString(s[at:]) {
 			at += size
 		}
-		return p.errorAt(syntaxError{at, fmt.Sprintf("the byte 0x%02X is not UTF-8", s[at]), "the file is cut off or mixes encodings; save it as UTF-8"})
+		return p.errorAt(syntaxError{at, fmt.Sprintf("the byte 0x%02X is not UTF-8", s[at]),
+			"the file is cut off or mixes encodings; save it as UTF-8"})
 	}
 	if !p.Strict && !p.sawCRLF {
 		if i := strings.Index(s, "\r\n"); i >= 0 {
@@ -215,7 +218,8 @@ func (p *parser) errorAt(e syntaxError) error {
 	if e.hint == "" {
 		e.hint = "correct the file at this place, and run the command again"
 	}
-	return problem.At(problem.Place{File: p.File, Line: p.lineAt(e.pos), Column: p.columnAt(e.pos)}, "%s %s", e.cause, found).Hint("%s", e.hint)
+	return problem.At(problem.Place{File: p.File, Line: p.lineAt(e.pos), Column: p.columnAt(e.pos)}, "%s %s", e.cause,
+		found).Hint("%s", e.hint)
 }
 
 // around returns the start of s, up to the end of its line.

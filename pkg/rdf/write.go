@@ -172,7 +172,8 @@ func appendIRI(out []byte, iri string) []byte {
 	out = append(out, '<')
 	for {
 		n := plainIRIPrefix(iri)
-		if out = append(out, iri[:n]...); n == len(iri) {
+		out = append(out, iri[:n]...)
+		if n == len(iri) {
 			return append(out, '>')
 		}
 		if iri[n] == ' ' {

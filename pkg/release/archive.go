@@ -61,7 +61,8 @@ func Open(name string, warnings *problem.Warnings) ([]*Archive, error) {
 // Unpack is Open for a file that need not be on a disk. It is not read again afterwards.
 func Unpack(file format.File, warnings *problem.Warnings) ([]*Archive, error) {
 	if is, err := archive.Is(file); err != nil || !is {
-		return nil, problem.At(problem.Place{File: file.Name}, "this is no .zip or .tar.gz archive").Hint("name a release; `gild import` reads single corpus files")
+		return nil, problem.At(problem.Place{File: file.Name}, "this is no .zip or .tar.gz archive").
+			Hint("name a release; `gild import` reads single corpus files")
 	}
 	files, err := archive.Read(file)
 	if err != nil {
@@ -155,8 +156,10 @@ func (a *Archive) Verify(ctx context.Context) (Verdict, error) {
 	case v.NoText:
 		v.Fingerprint, v.Splits = a.said.fingerprint, nil
 	case a.isPacked() && a.said.fingerprint != "":
-		if v.Proven = v.Fingerprint == a.said.fingerprint; !v.Proven {
-			v.Damage = append(v.Damage, fmt.Sprintf("the corpus has the fingerprint %s, but %s states %s", v.Fingerprint, citationFile, a.said.fingerprint))
+		v.Proven = v.Fingerprint == a.said.fingerprint
+		if !v.Proven {
+			v.Damage = append(v.Damage, fmt.Sprintf("the corpus has the fingerprint %s, but %s states %s",
+				v.Fingerprint, citationFile, a.said.fingerprint))
 		}
 	}
 	a.source, a.summary, v.OK = s, v.Summary, len(v.Damage)+len(v.Flaws) == 0
@@ -169,7 +172,8 @@ func (a *Archive) Accept(ctx context.Context) error {
 		return nil
 	}
 	if !a.isPacked() && (!a.has(metadata.Name) || !a.hasCorpus()) {
-		return problem.New("%s %w: it needs %s and a folder corpus/", a.Name, ErrNoRelease, metadata.Name).Hint("make a repository with `gild init`, and bring the files in with `gild import`")
+		return problem.New("%s %w: it needs %s and a folder corpus/", a.Name, ErrNoRelease, metadata.Name).
+			Hint("make a repository with `gild init`, and bring the files in with `gild import`")
 	}
 	v, err := a.Verify(ctx)
 	for _, flaw := range v.Flaws {
@@ -177,7 +181,8 @@ func (a *Archive) Accept(ctx context.Context) error {
 	}
 	if err == nil && len(v.Damage) > 0 {
 		a.source = nil
-		return problem.New("%s %w:\n  %s", a.Name, ErrDamaged, firstLines(v.Damage)).Hint("get it again, or tell its publisher; `gild verify` lists all that is wrong")
+		return problem.New("%s %w:\n  %s", a.Name, ErrDamaged, firstLines(v.Damage)).
+			Hint("get it again, or tell its publisher; `gild verify` lists all that is wrong")
 	}
 	return err
 }

@@ -28,7 +28,8 @@ func (p *Plan) changes(ctx context.Context, r *Release) ([]byte, error) {
 		return nil, err
 	}
 	if parent == nil {
-		return fmt.Appendf(out, "- The history starts with this version: %d documents, %d mentions\n", r.Summary.Documents, r.Summary.Mentions), nil
+		return fmt.Appendf(out, "- The history starts with this version: %d documents, %d mentions\n",
+			r.Summary.Documents, r.Summary.Mentions), nil
 	}
 	before, err := parent.Summary(ctx)
 	if err != nil {
@@ -48,7 +49,8 @@ func (p *Plan) changes(ctx context.Context, r *Release) ([]byte, error) {
 	if block, ok := r.Meta.Get(metadata.Derivation).(metadata.Map); ok && p.Derived {
 		origin = fmt.Sprintf("%s, through the lens %s", r.Citation.Parent, metadata.Text(block.Get("name")))
 	}
-	out = fmt.Appendf(out, "- Since: %s\n%s%s\n- In all: %s\n", text.Markdown(origin), parentLine, before.Fingerprint, comparison.Summary)
+	out = fmt.Appendf(out, "- Since: %s\n%s%s\n- In all: %s\n", text.Markdown(origin), parentLine, before.Fingerprint,
+		comparison.Summary)
 	r.account.Parent = before.Fingerprint
 	for _, editor := range work.editors {
 		out = fmt.Appendf(out, "%s%s\n", editorLine, text.Markdown(editor.Name))
@@ -98,13 +100,15 @@ func (p *Plan) workSince(ctx context.Context, parent *source.Source) (*work, err
 		if !p.NoText {
 			summary = text.Markdown(c.Subject()) + " (" + summary + ")"
 		}
-		w.commits = fmt.Appendf(w.commits, "- %s, %s: %s\n", c.Author.When.Format(time.DateOnly), text.Markdown(cmp.Or(cite.ListNames(authors), cite.UnknownAuthor)), summary)
+		w.commits = fmt.Appendf(w.commits, "- %s, %s: %s\n", c.Author.When.Format(time.DateOnly),
+			text.Markdown(cmp.Or(cite.ListNames(authors), cite.UnknownAuthor)), summary)
 	}
 	return w, nil
 }
 
 // attribute notes what one commit changed, and sums it up. A merge is credited with nothing that a parent had.
-func (p *Plan) attribute(ctx context.Context, c *store.Commit, authors []cite.Person, by map[spot][]cite.Person) (string, error) {
+func (p *Plan) attribute(ctx context.Context, c *store.Commit, authors []cite.Person,
+	by map[spot][]cite.Person) (string, error) {
 	if len(c.Parents) > 1 && !repo.IsFromRelease(c) {
 		return "a merge", nil
 	}
@@ -186,7 +190,8 @@ func detail(r diff.Record) string {
 	case diff.Moved:
 		return ": was " + place(r.Old)
 	case diff.Retyped:
-		return ": " + cmp.Or(corpus.DisplayList(r.Old.Types), "no type") + " → " + cmp.Or(corpus.DisplayList(r.New.Types), "no type")
+		return ": " + cmp.Or(corpus.DisplayList(r.Old.Types), "no type") + " → " +
+			cmp.Or(corpus.DisplayList(r.New.Types), "no type")
 	case diff.Relinked, diff.Respelt:
 		return ": " + r.Old.Target() + " → " + r.New.Target()
 	}

@@ -23,8 +23,10 @@ var ErrLint = errors.New("cannot be released as final")
 // check decides whether the text goes out, and gives all the reasons against a release at once.
 func (p *Plan) check(ctx context.Context) error {
 	guarded := source.GateOf(p.opts.AllowText, p.Version).Withholds()
-	if p.NoText = p.opts.NoText || guarded; guarded && !p.opts.NoText {
-		p.Repo.Warnings.Add("text left out", problem.Place{}, "%s goes out without its text, since text_redistributable is false", p.Name)
+	p.NoText = p.opts.NoText || guarded
+	if guarded && !p.opts.NoText {
+		p.Repo.Warnings.Add("text left out", problem.Place{},
+			"%s goes out without its text, since text_redistributable is false", p.Name)
 	}
 	reasons := append(p.metadataReasons(), p.optionReasons()...)
 	c, err := p.Version.Corpus()
@@ -45,7 +47,8 @@ func (p *Plan) check(ctx context.Context) error {
 	case err != nil:
 		return err
 	case len(reasons) > 0:
-		return problem.New("%s cannot be released:\n  %s", p.Version.Name, strings.Join(append(reasons, faults...), "\n  ")).
+		return problem.New("%s cannot be released:\n  %s", p.Version.Name,
+			strings.Join(append(reasons, faults...), "\n  ")).
 			Hint("mend each (`gild meta KEY VALUE` sets a key), commit, and release the new version")
 	case len(faults) > 0:
 		return problem.New("%s %w:\n  %s", p.Version.Name, ErrLint, strings.Join(faults, "\n  ")).
@@ -77,7 +80,8 @@ func (p *Plan) optionReasons() []string {
 	case p.opts.WithHistory && p.opts.NoText:
 		reasons = append(reasons, "the history holds the text, so --with-history cannot go with --no-text")
 	case p.opts.WithHistory && p.NoText:
-		reasons = append(reasons, "the history holds the text, and text_redistributable is false; --allow-text overrides that")
+		reasons = append(reasons,
+			"the history holds the text, and text_redistributable is false; --allow-text overrides that")
 	}
 	for _, name := range p.opts.Also {
 		f, err := source.FormatNamed(strings.TrimSpace(name))

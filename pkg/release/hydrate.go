@@ -69,7 +69,8 @@ func (e *MismatchError) Error() string {
 	var b strings.Builder
 	b.WriteString("your copy does not have every text, even with white space ignored:")
 	for _, m := range e.Mismatches {
-		b.WriteString("\n  document " + m.Document + map[bool]string{true: ": its text differs", false: ": its text is not among yours"}[m.Differs])
+		b.WriteString("\n  document " + m.Document +
+			map[bool]string{true: ": its text differs", false: ": its text is not among yours"}[m.Differs])
 	}
 	return b.String()
 }
@@ -109,7 +110,9 @@ func (a *Archive) Hydrate(ctx context.Context, texts *Texts) (*Archive, error) {
 	out, lacking := &packer{spool: new(spool.Spool)}, &MismatchError{}
 	var all secret
 	var originals []*corpus.Document
-	err := corpus.Map(ctx, documents, func(f format.File) (hydrated, error) { return hydrateDocument(f, sealed, texts) }, func(h hydrated) error {
+	err := corpus.Map(ctx, documents, func(f format.File) (hydrated, error) {
+		return hydrateDocument(f, sealed, texts)
+	}, func(h hydrated) error {
 		if h.original != nil {
 			originals = append(originals, h.original)
 		}
@@ -126,7 +129,8 @@ func (a *Archive) Hydrate(ctx context.Context, texts *Texts) (*Archive, error) {
 	}
 	if len(lacking.Mismatches) > 0 {
 		slices.SortFunc(lacking.Mismatches, func(a, b Mismatch) int { return corpus.CompareIDs(a.Document, b.Document) })
-		return nil, problem.New("%w", lacking).Hint("nothing was written; use the edition that the corpus was made from, and give --text for each of its parts")
+		return nil, problem.New("%w", lacking).
+			Hint("nothing was written; use the edition that the corpus was made from, and give --text for each of its parts")
 	}
 	files, err := a.completed(ctx, out, all, kept)
 	if err != nil {
@@ -138,7 +142,8 @@ func (a *Archive) Hydrate(ctx context.Context, texts *Texts) (*Archive, error) {
 		return nil, err
 	}
 	if whole.summary.Fingerprint != a.said.fingerprint {
-		return nil, problem.New("%s %w: %s states no fingerprint to prove", a.Name, ErrDamaged, citationFile).Hint("get it again, or tell its publisher")
+		return nil, problem.New("%s %w: %s states no fingerprint to prove", a.Name, ErrDamaged, citationFile).
+			Hint("get it again, or tell its publisher")
 	}
 	return whole, nil
 }

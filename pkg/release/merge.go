@@ -17,16 +17,20 @@ import (
 // history will credit its makers, and record where it is published.
 func (a *Archive) ForMerge(ctx context.Context, r *repo.Repo, opts *repo.MergeOptions) (*source.Source, error) {
 	theirs := *a.source
-	if theirs.Meta = a.Meta.Clone(); a.PublishedAt() != "" {
+	theirs.Meta = a.Meta.Clone()
+	if a.PublishedAt() != "" {
 		theirs.Meta.Set(metadata.CorpusURL, a.PublishedAt())
 	}
 	opts.Store = func(tx *store.Tx, c store.Commit) (store.ID, error) { return a.sign(r, tx, c) }
 	known, err := r.Publications()
-	if err != nil || opts.Base != nil || slices.ContainsFunc(known, func(p repo.Publication) bool { return p.URL == a.Meta.Text(metadata.ParentCorpusURL) }) {
+	if err != nil || opts.Base != nil || slices.ContainsFunc(known, func(p repo.Publication) bool {
+		return p.URL == a.Meta.Text(metadata.ParentCorpusURL)
+	}) {
 		return &theirs, err
 	}
 	// A parent that was passed on without being published is known by its fingerprint.
-	if base, missing := r.Lookup(ctx, a.said.parentFingerprint); missing == nil && len(a.said.parentFingerprint) == len(a.summary.Fingerprint) {
+	if base, missing := r.Lookup(ctx, a.said.parentFingerprint); missing == nil &&
+		len(a.said.parentFingerprint) == len(a.summary.Fingerprint) {
 		opts.Base, err = r.Version(base)
 	}
 	return &theirs, err
@@ -35,12 +39,14 @@ func (a *Archive) ForMerge(ctx context.Context, r *repo.Repo, opts *repo.MergeOp
 // sign stores a commit that holds the release's corpus under the names of those who made it.
 func (a *Archive) sign(r *repo.Repo, tx *store.Tx, c store.Commit) (store.ID, error) {
 	signed := a.commit()
-	if c.Message = signed.Message; signed.Author.Name != cite.UnknownAuthor {
+	c.Message = signed.Message
+	if signed.Author.Name != cite.UnknownAuthor {
 		c.Author.Name, c.Author.Email = signed.Author.Name, signed.Author.Email
 	}
 	id, err := tx.PutCommit(c)
 	known, knownErr := r.Publications()
-	if err = errors.Join(err, knownErr); err == nil && a.PublishedAt() != "" && !slices.ContainsFunc(known, func(p repo.Publication) bool { return p.URL == a.PublishedAt() }) {
+	if err = errors.Join(err, knownErr); err == nil && a.PublishedAt() != "" &&
+		!slices.ContainsFunc(known, func(p repo.Publication) bool { return p.URL == a.PublishedAt() }) {
 		_, err = a.Tag(r, tx, id, map[string]bool{strings.ToLower(a.tagName()): true}) // the plain name stays free for our own next version
 	}
 	return id, err

@@ -65,10 +65,12 @@ func (p *Plan) addSealed(ctx context.Context, out *packer, c *corpus.Corpus, res
 			return err
 		}
 	}
-	return out.addFiles(ctx, append(orders, format.Lazy(sealedRest, func() ([]byte, error) { return all.seal(sealedRest, contents) })))
+	return out.addFiles(ctx, append(orders,
+		format.Lazy(sealedRest, func() ([]byte, error) { return all.seal(sealedRest, contents) })))
 }
 
-func (p *Plan) sealDocument(e corpus.Entry, file format.File, originals map[corpus.Name]store.Entry) (sealedDocument, error) {
+func (p *Plan) sealDocument(e corpus.Entry, file format.File,
+	originals map[corpus.Name]store.Entry) (sealedDocument, error) {
 	d, err := e.Load()
 	if err != nil {
 		return sealedDocument{}, err
@@ -88,7 +90,8 @@ func (p *Plan) sealDocument(e corpus.Entry, file format.File, originals map[corp
 	if current == "" {
 		result.rest = &file
 	} else if err = add(currentSlot, d.Text.String()); err == nil {
-		if original := p.originalText(e, file, originals); text.WithoutSpace(original) != "" && text.WithoutSpace(original) != current {
+		if original := p.originalText(e, file, originals); text.WithoutSpace(original) != "" &&
+			text.WithoutSpace(original) != current {
 			err = add(originalSlot, original)
 		}
 	}
@@ -119,8 +122,10 @@ func (p *Plan) originals() (map[corpus.Name]store.Entry, error) {
 			}
 		}
 		for _, change := range changes {
-			if role, name := tree.Classify(change.New.Path); role == tree.DocumentFile && change.New.Mode.IsFile() && !change.New.ID.IsZero() && first[name].ID.IsZero() {
-				if first[name] = moved[name.ID]; first[name].ID.IsZero() {
+			if role, name := tree.Classify(change.New.Path); role == tree.DocumentFile && change.New.Mode.IsFile() &&
+				!change.New.ID.IsZero() && first[name].ID.IsZero() {
+				first[name] = moved[name.ID]
+				if first[name].ID.IsZero() {
 					first[name] = change.New
 				}
 			}

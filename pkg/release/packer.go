@@ -69,7 +69,10 @@ func (p *Plan) addFormats(ctx context.Context, out *packer, r *Release) error {
 		return err
 	}
 	if p.NoText {
-		c = &corpus.Corpus{Entries: c.Transform(func(d *corpus.Document) (*corpus.Document, error) { return d.WithoutText(), nil }).Entries}
+		c = &corpus.Corpus{Entries: c.Transform(func(d *corpus.Document) (*corpus.Document,
+			error) {
+			return d.WithoutText(), nil
+		}).Entries}
 	}
 	opts := format.WriteOptions{Meta: r.Meta, Warnings: p.Repo.Warnings}
 	for _, f := range p.formats {
@@ -77,7 +80,8 @@ func (p *Plan) addFormats(ctx context.Context, out *packer, r *Release) error {
 			stem := formatsFolder + f.Name + "/" + split
 			var file bytes.Buffer
 			if f.Write == nil {
-				err = f.WriteFolder(ctx, func(path string, data []byte) error { return out.add(stem+"/"+path, data) }, c.Only(split), opts)
+				err = f.WriteFolder(ctx, func(path string, data []byte) error { return out.add(stem+"/"+path, data) },
+					c.Only(split), opts)
 			} else if err = f.Write(ctx, &file, c.Only(split), opts); err == nil {
 				err = out.add(stem+cmp.Or(cmp.Or(f.Extensions...), ".txt"), file.Bytes())
 			}
@@ -110,7 +114,8 @@ func (p *Plan) addHistory(ctx context.Context, out *packer, _ *Release) error {
 			return err
 		}
 		// The version's own publication is recorded after its archive is made, and must not change it.
-		if ancestors[commit] != nil && (commit != tip || !strings.HasPrefix(tag.Name, store.TagPrefix+source.PublishedPrefix)) {
+		if ancestors[commit] != nil &&
+			(commit != tip || !strings.HasPrefix(tag.Name, store.TagPrefix+source.PublishedPrefix)) {
 			refs = append(refs, tag)
 		}
 	}

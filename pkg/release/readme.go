@@ -45,7 +45,8 @@ func (p *Plan) readme(r *Release) []byte {
 	c := r.Citation
 	out := fmt.Appendf(nil, "# %s, %s\n\n", text.Markdown(c.Title), text.Markdown(c.Version))
 	for paragraph := range strings.SplitSeq(c.Description, "\n\n") {
-		if paragraph = strings.TrimSpace(paragraph); paragraph != "" {
+		paragraph = strings.TrimSpace(paragraph)
+		if paragraph != "" {
 			out = fmt.Appendf(out, "%s\n\n", text.Markdown(paragraph))
 		}
 	}
@@ -62,9 +63,12 @@ func (p *Plan) readme(r *Release) []byte {
 	}
 	out = append(out, '\n')
 	for _, fact := range [][2]string{
-		{"Licence", c.License}, {"Language", r.Meta.Text(metadata.Language)}, {"Knowledge base", r.Meta.Text(metadata.KnowledgeBase)},
-		{"Annotation style", r.Meta.Text(metadata.AnnotationStyle)}, {"Annotators per document", r.Meta.Text(metadata.AnnotatorsPerDocument)},
-		{"Agreement (Fleiss' kappa)", r.Meta.Text(metadata.AnnotatorAgreement)}, {"Parent", c.Parent}, {"Takes in", strings.Join(c.Considers, ", ")},
+		{"Licence", c.License}, {"Language", r.Meta.Text(metadata.Language)},
+		{"Knowledge base", r.Meta.Text(metadata.KnowledgeBase)},
+		{"Annotation style", r.Meta.Text(metadata.AnnotationStyle)},
+		{"Annotators per document", r.Meta.Text(metadata.AnnotatorsPerDocument)},
+		{"Agreement (Fleiss' kappa)", r.Meta.Text(metadata.AnnotatorAgreement)}, {"Parent", c.Parent},
+		{"Takes in", strings.Join(c.Considers, ", ")},
 		{"Final, for official evaluations", map[bool]string{true: "yes", false: "no"}[r.Meta.IsFinal()]},
 	} {
 		if fact[1] != "" {
@@ -74,5 +78,7 @@ func (p *Plan) readme(r *Release) []byte {
 	if p.NoText {
 		out = append(out, noTextSection...)
 	}
-	return signed(fmt.Appendf(out, "\n## How to cite\n\n%s\n\n`gild verify` checks the fingerprint, and `b3sum -c B3SUMS` the files.\n\n", text.Markdown(c.Sentence())))
+	return signed(fmt.Appendf(out,
+		"\n## How to cite\n\n%s\n\n`gild verify` checks the fingerprint, and `b3sum -c B3SUMS` the files.\n\n",
+		text.Markdown(c.Sentence())))
 }

@@ -58,7 +58,8 @@ func (a *Archive) Commit(ctx context.Context, r *repo.Repo, tx *store.Tx, parent
 	if commit.Tree, err = draft.Tree(); err != nil {
 		return store.ID{}, err
 	}
-	if commit.Parents = parents; len(parents) == 0 && len(a.originals) > 0 {
+	commit.Parents = parents
+	if len(parents) == 0 && len(a.originals) > 0 {
 		first, err := a.commitOriginals(r, tx, commit)
 		if err != nil {
 			return store.ID{}, err
@@ -95,7 +96,8 @@ func (a *Archive) commitOriginals(r *repo.Repo, tx *store.Tx, like store.Commit)
 	if err != nil {
 		return store.ID{}, err
 	}
-	return tx.PutCommit(store.Commit{Tree: root, Author: like.Author, Committer: like.Author, Message: "The release with its corrections to the text taken back"})
+	return tx.PutCommit(store.Commit{Tree: root, Author: like.Author, Committer: like.Author,
+		Message: "The release with its corrections to the text taken back"})
 }
 
 // putPaperwork takes all files but the corpus and those that describe this one archive.
@@ -131,7 +133,8 @@ func (a *Archive) commit() store.Commit {
 		when = time.Unix(0, 0).UTC()
 	}
 	c := store.Commit{Author: store.Signature{Name: cite.UnknownAuthor, When: when}}
-	c.Message = text.OneLine(fmt.Sprintf("%s %s, as released", a.Meta.Text(metadata.CorpusName), a.Version())) + "\n\n" + repo.ReleaseTrailer + a.summary.Fingerprint + "\n"
+	c.Message = text.OneLine(fmt.Sprintf("%s %s, as released", a.Meta.Text(metadata.CorpusName), a.Version())) +
+		"\n\n" + repo.ReleaseTrailer + a.summary.Fingerprint + "\n"
 	for i, p := range authors {
 		if i == 0 {
 			c.Author.Name, c.Author.Email = p.Name, p.Email
@@ -152,8 +155,10 @@ func (a *Archive) Tag(r *repo.Repo, tx *store.Tx, commit store.ID, taken map[str
 	author := a.commit().Author
 	name := a.tagName()
 	tag := name
-	for n := 1; taken[strings.ToLower(tag)] || strings.EqualFold(tag, store.DefaultBranch) || r.CheckNewName(tag) != nil; n++ {
-		if tag = name + "-" + strings.ToLower(cite.Slug(author.Name)); n > 1 {
+	for n := 1; taken[strings.ToLower(tag)] || strings.EqualFold(tag, store.DefaultBranch) ||
+		r.CheckNewName(tag) != nil; n++ {
+		tag = name + "-" + strings.ToLower(cite.Slug(author.Name))
+		if n > 1 {
 			tag += fmt.Sprint("-", n)
 		}
 		if n > maxNamesakes {
@@ -161,7 +166,8 @@ func (a *Archive) Tag(r *repo.Repo, tx *store.Tx, commit store.ID, taken map[str
 		}
 	}
 	taken[strings.ToLower(tag)] = true
-	p := repo.Publication{Tag: tag, Host: HostOf(a.PublishedAt()), Commit: commit, URL: a.PublishedAt(), DOI: cmp.Or(a.DOI, cite.BareDOI(a.Meta.Text(metadata.DOI))), Date: a.Meta.Text(metadata.Date)}
+	p := repo.Publication{Tag: tag, Host: HostOf(a.PublishedAt()), Commit: commit, URL: a.PublishedAt(),
+		DOI: cmp.Or(a.DOI, cite.BareDOI(a.Meta.Text(metadata.DOI))), Date: a.Meta.Text(metadata.Date)}
 	err := tx.SetRef(store.TagPrefix+tag, commit)
 	if p.URL == "" || err != nil {
 		return p, err
@@ -186,8 +192,8 @@ func HostOf(link string) string {
 	return cite.Slug(u.Hostname())
 }
 
-// CheckURL refuses what cannot be written into a release as its address.
-func CheckURL(link string) error {
+// checkURL refuses what cannot be written into a release as its address.
+func checkURL(link string) error {
 	u, err := url.Parse(link)
 	if _, invalid := metadata.ParseValue(metadata.CorpusURL, link); errors.Join(err, invalid) != nil {
 		return cmp.Or(invalid, err)

@@ -84,7 +84,8 @@ func Prepare(ctx context.Context, r *repo.Repo, opts Options, versions ...*sourc
 		if err := p.settleMeta(ctx); err != nil {
 			return nil, err
 		}
-		if plans[i], err = p, p.check(ctx); err != nil {
+		plans[i], err = p, p.check(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -123,7 +124,8 @@ func (p *Plan) Build(ctx context.Context, at repo.Publication) (*Release, error)
 		return nil, err
 	}
 	out := &packer{spool: p.spool}
-	for _, add := range []func(context.Context, *packer, *Release) error{p.addCorpus, p.addPaperwork, p.addFormats, p.addHistory} {
+	for _, add := range []func(context.Context, *packer, *Release) error{p.addCorpus, p.addPaperwork, p.addFormats,
+		p.addHistory} {
 		if err := add(ctx, out, r); err != nil {
 			return nil, err
 		}
@@ -145,7 +147,8 @@ func (p *Plan) addCorpus(ctx context.Context, out *packer, r *Release) error {
 	inputs, _ := block.Get("inputs").(metadata.Map)
 	lenses := slices.DeleteFunc(user, func(f format.File) bool {
 		scores := strings.HasPrefix(f.Path, "results/") && !p.NoText // a list of errors quotes the text
-		return !scores && !strings.HasPrefix(f.Path, lensFolder) && f.Path != lint.ConfigName && f.Path != tree.OriginsFile && (inputs.Get(f.Path) == nil || isPacking(f.Path))
+		return !scores && !strings.HasPrefix(f.Path, lensFolder) && f.Path != lint.ConfigName &&
+			f.Path != tree.OriginsFile && (inputs.Get(f.Path) == nil || isPacking(f.Path))
 	})
 	if p.NoText {
 		return p.addSealed(ctx, out, c, lenses)

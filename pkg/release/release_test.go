@@ -107,7 +107,8 @@ func TestReutersWithoutTextHoldsNoWordOfIt(t *testing.T) {
 		sentences = append(sentences, slices.DeleteFunc(strings.Split(d.Text.String(), ". "), func(s string) bool { return len(s) < 20 })...)
 		for _, m := range d.Mentions {
 			v := d.View(m)
-			if links.WriteString(strings.Join(v.Links, " ") + " "); v.NIL && !strings.HasSuffix(strings.TrimSuffix(v.NILs[0], "/"), "notInWiki") {
+			links.WriteString(strings.Join(v.Links, " ") + " ")
+			if v.NIL && !strings.HasSuffix(strings.TrimSuffix(v.NILs[0], "/"), "notInWiki") {
 				names = append(names, v.NILs[0][len(corpus.NILRef("")):], v.Text)
 			}
 		}
@@ -131,7 +132,8 @@ func TestReutersWithoutTextHoldsNoWordOfIt(t *testing.T) {
 			t.Errorf("the release holds %q", secret)
 		}
 	}
-	if t.Logf("%d sentences, %d NIL mentions with a name", len(sentences), len(names)/2); len(sentences) < 128 || len(names) != 2*229 {
+	t.Logf("%d sentences, %d NIL mentions with a name", len(sentences), len(names)/2)
+	if len(sentences) < 128 || len(names) != 2*229 {
 		t.Error("too little was looked for")
 	}
 }

@@ -110,7 +110,8 @@ func (s secret) open(path string, sealed []byte, value any) error {
 		return errSeal
 	}
 	plain, err := aead.Open(nil, sealed[:aead.NonceSize()], sealed[aead.NonceSize():], nil)
-	if err != nil || json.NewDecoder(io.LimitReader(flate.NewReader(bytes.NewReader(plain)), format.MaxFileInMemory)).Decode(value) != nil {
+	if err != nil || json.NewDecoder(io.LimitReader(flate.NewReader(bytes.NewReader(plain)),
+		format.MaxFileInMemory)).Decode(value) != nil {
 		return errSeal
 	}
 	return nil

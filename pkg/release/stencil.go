@@ -31,21 +31,24 @@ func stencilOf(d *corpus.Document, base string) stencil {
 	for rest := base; strings.ContainsFunc(rest, text.IsSpace); {
 		space := strings.IndexFunc(rest, text.IsSpace)
 		after := strings.TrimLeftFunc(rest[space:], text.IsSpace)
-		s.Words, s.Spaces = append(s.Words, utf8.RuneCountInString(rest[:space])), append(s.Spaces, rest[space:len(rest)-len(after)])
+		s.Words, s.Spaces = append(s.Words, utf8.RuneCountInString(rest[:space])),
+			append(s.Spaces, rest[space:len(rest)-len(after)])
 		rest = after
 	}
 	file := nif.Encode(d)
 	cut := func(predicate string, span corpus.Span) bool {
 		before, after, found := bytes.Cut(file, []byte(predicate+quoted(d.Text, span)))
 		if found {
-			s.Parts, s.Holes, file = append(s.Parts, string(before)+predicate), append(s.Holes, [2]int{span.Begin, span.End}), after
+			s.Parts, s.Holes, file = append(s.Parts, string(before)+predicate),
+				append(s.Holes, [2]int{span.Begin, span.End}), after
 		}
 		return found
 	}
 	cutting := cut("nif:isString ", corpus.Span{End: d.Text.Len()})
 	for _, n := range d.Graph()[1:] {
 		anchor, anchored := n.First(rdf.NIF + "anchorOf")
-		if span, placed := corpus.StatedSpan(n, d.Text); cutting && anchored && placed && n.Subject.IsIRI() && anchor.Value == d.Words(span) {
+		if span, placed := corpus.StatedSpan(n, d.Text); cutting && anchored && placed && n.Subject.IsIRI() &&
+			anchor.Value == d.Words(span) {
 			cutting = cut("nif:anchorOf ", span) // after one miss, each search would run to the end
 		}
 	}
@@ -91,7 +94,8 @@ func (s stencil) fill(squeezed string) (file []byte, current, base string, err e
 	edited.WriteString(old.Slice(corpus.Span{Begin: at, End: old.Len()}))
 	whole := text.New(edited.String())
 	for i, hole := range s.Holes {
-		if file = append(append(file, s.Parts[i]...), quoted(whole, corpus.Span{Begin: hole[0], End: hole[1]})...); len(file) > format.MaxFileInMemory {
+		file = append(append(file, s.Parts[i]...), quoted(whole, corpus.Span{Begin: hole[0], End: hole[1]})...)
+		if len(file) > format.MaxFileInMemory {
 			return nil, "", "", errSeal
 		}
 	}

@@ -16,7 +16,8 @@ import (
 // new one, dated today unless the metadata has a date. Only a tagged version can have one.
 func (p *Plan) Publication(url string) (repo.Publication, error) {
 	if p.Version.Lens != nil {
-		return repo.Publication{}, problem.New("%s is not recorded, and a publication needs a tag", p.Version.Name).Hint("run `gild derive %s` first", p.Version.Name)
+		return repo.Publication{}, problem.New("%s is not recorded, and a publication needs a tag", p.Version.Name).
+			Hint("run `gild derive %s` first", p.Version.Name)
 	}
 	for _, known := range p.Publications {
 		if known.Commit == p.Version.Commit && known.URL == url {
@@ -25,10 +26,12 @@ func (p *Plan) Publication(url string) (repo.Publication, error) {
 	}
 	tag, err := cite.TagOf(p.Repo, p.Version)
 	if err == nil && tag == "" {
-		err = problem.New("%s has no tag, and a publication is recorded under one", p.Version.Name).Hint("give it one: gild tag v1.0 %s", p.Version.Name)
+		err = problem.New("%s has no tag, and a publication is recorded under one", p.Version.Name).
+			Hint("give it one: gild tag v1.0 %s", p.Version.Name)
 	}
 	date := cmp.Or(p.meta.Text(metadata.Date), p.publisher().When.UTC().Format(time.DateOnly))
-	return repo.Publication{Tag: tag, Host: HostOf(url), Commit: p.Version.Commit, URL: url, DOI: cite.BareDOI(url), Date: date}, err
+	return repo.Publication{Tag: tag, Host: HostOf(url), Commit: p.Version.Commit, URL: url, DOI: cite.BareDOI(url),
+		Date: date}, err
 }
 
 // publisher is the user, or if gild does not know who that is, the version's author.
@@ -49,12 +52,13 @@ func (p *Plan) Record(tx *store.Tx, at repo.Publication) (repo.Publication, erro
 
 // BuildAll packs versions for one archive and passes its files to write. With a
 // URL, each is then recorded as published there; several are told apart by #<folder>.
-func BuildAll(ctx context.Context, plans []*Plan, url string, several bool, write func([]*Release) error) ([]*Release, error) {
+func BuildAll(ctx context.Context, plans []*Plan, url string, several bool,
+	write func([]*Release) error) ([]*Release, error) {
 	publications, releases := make([]repo.Publication, len(plans)), make([]*Release, len(plans))
 	if url == "" {
 		return releases, buildEach(ctx, plans, publications, releases, write)
 	}
-	if err := CheckURL(url); err != nil {
+	if err := checkURL(url); err != nil {
 		return nil, err
 	}
 	return releases, plans[0].Repo.Update(ctx, "release --url "+url, func(tx *store.Tx) (err error) {
@@ -85,7 +89,8 @@ func BuildAll(ctx context.Context, plans []*Plan, url string, several bool, writ
 func (p *Plan) checkUnused(at repo.Publication) error {
 	for _, known := range p.Publications {
 		if known.URL == at.URL && known.Commit != at.Commit {
-			return problem.New("%s is published at %s already", known.Tag, at.URL).Hint("give each version a URL of its own, so that a citation keeps its meaning")
+			return problem.New("%s is published at %s already", known.Tag, at.URL).
+				Hint("give each version a URL of its own, so that a citation keeps its meaning")
 		}
 	}
 	return nil
@@ -101,7 +106,8 @@ func (p *Plan) learn(ctx context.Context, publications []repo.Publication) error
 	return p.settleMeta(ctx)
 }
 
-func buildEach(ctx context.Context, plans []*Plan, at []repo.Publication, releases []*Release, write func([]*Release) error) (err error) {
+func buildEach(ctx context.Context, plans []*Plan, at []repo.Publication, releases []*Release,
+	write func([]*Release) error) (err error) {
 	for i, p := range plans {
 		if releases[i], err = p.Build(ctx, at[i]); err != nil {
 			return err

@@ -19,7 +19,8 @@ func (r *Repo) Author(given string) (store.Signature, error) {
 	if given == "" {
 		person = metadata.Person{Name: os.Getenv("GIT_AUTHOR_NAME"), Email: os.Getenv("GIT_AUTHOR_EMAIL")}
 		if person.Name == "" || person.Email == "" {
-			person = metadata.Person{Name: cmp.Or(person.Name, r.store.Config("user.name")), Email: cmp.Or(person.Email, r.store.Config("user.email"))}
+			person = metadata.Person{Name: cmp.Or(person.Name, r.store.Config("user.name")),
+				Email: cmp.Or(person.Email, r.store.Config("user.email"))}
 		}
 	}
 	if person.Name == "" {
@@ -35,7 +36,8 @@ func authorDate(given string) (time.Time, error) {
 	if given == "" {
 		return time.Now().Truncate(time.Second), nil
 	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05-0700", "2006-01-02T15:04:05 -0700", "2006-01-02 15:04:05 -0700", "2006-01-02T15:04:05", time.DateTime, time.RFC1123Z} {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05-0700", "2006-01-02T15:04:05 -0700",
+		"2006-01-02 15:04:05 -0700", "2006-01-02T15:04:05", time.DateTime, time.RFC1123Z} {
 		if when, err := time.ParseInLocation(layout, given, time.Local); err == nil {
 			return when, nil
 		}
@@ -44,7 +46,8 @@ func authorDate(given string) (time.Time, error) {
 	seconds, err := strconv.ParseInt(digits, 10, 64)
 	zone, zoneErr := time.Parse("-0700", cmp.Or(offset, "+0000"))
 	if err != nil || zoneErr != nil {
-		return time.Time{}, problem.New("GIT_AUTHOR_DATE is %q, which is no date", given).Hint("write it as 2026-01-31T12:00:00Z, or unset it")
+		return time.Time{}, problem.New("GIT_AUTHOR_DATE is %q, which is no date", given).
+			Hint("write it as 2026-01-31T12:00:00Z, or unset it")
 	}
 	return time.Unix(seconds, 0).In(zone.Location()), nil
 }

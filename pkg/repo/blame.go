@@ -68,7 +68,8 @@ var wholeDocument = corpus.Span{Begin: -1, End: -1}
 // goes to the first parent that has it as it is.
 func (r *Repo) Blame(ctx context.Context, version *source.Source, document string) (*Blame, error) {
 	if version.Tree.IsZero() || version.Parent != nil {
-		return nil, problem.New("%s has no history", version.Name).Hint("name a version that is recorded; `gild derive` records a lens")
+		return nil, problem.New("%s has no history", version.Name).
+			Hint("name a version that is recorded; `gild derive` records a lens")
 	}
 	entry, err := version.Find(document)
 	if err != nil {
@@ -178,7 +179,8 @@ func (b *blamer) examine(ctx context.Context, version *source.Source, parents []
 			if o.Old != nil && spans[span] != nil {
 				b.pass(o.step.parent, o.step.Old.Name, o.Old.Span, spans[span])
 			}
-			if change.Kinds = o.Kinds; len(o.Kinds) > 0 {
+			change.Kinds = o.Kinds
+			if len(o.Kinds) > 0 {
 				change.Old, change.New = o.step.Views(o.Change)
 				for _, i := range spans[span] {
 					b.changes[i] = append(b.changes[i], change)

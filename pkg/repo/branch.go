@@ -39,7 +39,8 @@ func (r *Repo) Branches() ([]Branch, error) {
 				return nil, err
 			}
 			if !strings.HasSuffix(ref.Name, "/HEAD") {
-				branches = append(branches, Branch{ref.Name[len(prefix):], ref.ID, c.Subject(), ref.Name == head.Branch, prefix == store.RemotePrefix})
+				branches = append(branches, Branch{ref.Name[len(prefix):], ref.ID, c.Subject(), ref.Name == head.Branch,
+					prefix == store.RemotePrefix})
 			}
 		}
 	}
@@ -88,7 +89,9 @@ func (r *Repo) followRemote(tx *store.Tx, name string) (store.ID, error) {
 		_, branch, _ := strings.Cut(ref.Name[len(store.RemotePrefix):], "/")
 		return branch != name
 	})
-	if own := slices.IndexFunc(refs, func(ref store.Ref) bool { return ref.Name == store.RemotePrefix+r.ownRemote()+"/"+name }); own >= 0 {
+	if own := slices.IndexFunc(refs, func(ref store.Ref) bool {
+		return ref.Name == store.RemotePrefix+r.ownRemote()+"/"+name
+	}); own >= 0 {
 		refs = refs[own : own+1]
 	}
 	if err != nil || len(refs) != 1 || r.CheckNewName(name) != nil {

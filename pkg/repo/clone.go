@@ -17,7 +17,8 @@ func Clone(ctx context.Context, address, dir string, warnings *problem.Warnings)
 	entries, err := os.ReadDir(dir)
 	existed := !errors.Is(err, os.ErrNotExist)
 	if existed && (err != nil || len(entries) > 0) {
-		return nil, Fetched{}, problem.New("%s exists, and is not an empty folder", dir).Hint("name another folder after the address")
+		return nil, Fetched{}, problem.New("%s exists, and is not an empty folder", dir).
+			Hint("name another folder after the address")
 	}
 	origin := Remote{"origin", store.Redact(absolute(address)), absolute(address), ""}
 	st, err := store.Init(dir)
@@ -30,7 +31,8 @@ func Clone(ctx context.Context, address, dir string, warnings *problem.Warnings)
 		if result, err = r.fetch(ctx, tx, origin, 0); err != nil {
 			return err
 		}
-		if err := errors.Join(tx.Configure(ctx, "remote", origin.Name, newRemoteSettings(origin.Name, address)...), setUpDrivers(ctx, tx)); err != nil {
+		if err := errors.Join(tx.Configure(ctx, "remote", origin.Name, newRemoteSettings(origin.Name, address)...),
+			setUpDrivers(ctx, tx)); err != nil {
 			return err
 		}
 		return r.startBranch(ctx, tx, result.listing)
@@ -38,7 +40,8 @@ func Clone(ctx context.Context, address, dir string, warnings *problem.Warnings)
 	if err == nil {
 		return r, result, nil
 	}
-	if err = errors.Join(err, st.Close()); !existed {
+	err = errors.Join(err, st.Close())
+	if !existed {
 		return nil, result, errors.Join(err, os.RemoveAll(dir))
 	}
 	entries, _ = os.ReadDir(dir) // what cannot be listed cannot be removed
@@ -59,5 +62,6 @@ func (r *Repo) startBranch(ctx context.Context, tx *store.Tx, listing store.List
 	if err != nil {
 		return err
 	}
-	return errors.Join(tx.SetHead(store.Head{Branch: store.BranchPrefix + branch}), tx.UpdateWork(store.ID{}, root), tx.Advance(tip), r.follow(ctx, tx, branch, "origin"))
+	return errors.Join(tx.SetHead(store.Head{Branch: store.BranchPrefix + branch}), tx.UpdateWork(store.ID{}, root),
+		tx.Advance(tip), r.follow(ctx, tx, branch, "origin"))
 }

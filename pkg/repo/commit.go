@@ -116,10 +116,12 @@ func (r *Repo) nextCommit(tx *store.Tx, opts CommitOptions) (c store.Commit, fin
 		return c, false, err
 	}
 	if open := u.conflicts(); len(open) > 0 {
-		return c, false, problem.New("%w: %d from `%s`", ErrConflicts, len(open), u.Description).Hint("`gild resolve` lists and settles them, and `gild merge --abort` goes back")
+		return c, false, problem.New("%w: %d from `%s`", ErrConflicts, len(open), u.Description).
+			Hint("`gild resolve` lists and settles them, and `gild merge --abort` goes back")
 	}
 	c = store.Commit{Author: opts.Author, Committer: opts.Author, Message: opts.Message}
-	if finishing = u != nil; finishing {
+	finishing = u != nil
+	if finishing {
 		c.Parents, c.Message = u.parents(), u.message(opts.Message)
 	} else if head := tx.Head().Commit; !head.IsZero() {
 		c.Parents = []store.ID{head}
@@ -144,7 +146,7 @@ func (r *Repo) Record(tx *store.Tx, c store.Commit) (*source.Source, error) {
 		return nil, err
 	}
 	meta := draft.Meta.Clone()
-	if err := r.UpdateLineage(meta, &c); err != nil {
+	if err := r.updateLineage(meta, &c); err != nil {
 		return nil, err
 	}
 	if !slices.Equal(meta.Bytes(), draft.Meta.Bytes()) {
@@ -177,7 +179,8 @@ func (r *Repo) canonicalTree(ctx context.Context, tx *store.Tx, work *source.Sou
 	var unchecked, edits []store.Entry
 	for _, c := range changes {
 		role, _ := tree.Classify(c.New.Path)
-		if _, canonical, _ := cache.Get(c.New.ID); !canonical && c.New.Mode.IsFile() && (role == tree.DocumentFile || role == tree.OtherFile) {
+		if _, canonical, _ := cache.Get(c.New.ID); !canonical && c.New.Mode.IsFile() &&
+			(role == tree.DocumentFile || role == tree.OtherFile) {
 			unchecked = append(unchecked, c.New)
 		}
 	}

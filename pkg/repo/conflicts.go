@@ -101,7 +101,8 @@ func (r *Repo) unfinished() (*unfinished, error) {
 	}
 	u := new(unfinished)
 	if err := json.Unmarshal(data, u); err != nil || slices.Contains(u.Items, nil) {
-		return nil, problem.New("%w: the record of the merge cannot be read", store.ErrDamaged).Hint("delete %s with `git update-ref -d`", r.store.PrivateRef(unfinishedRef))
+		return nil, problem.New("%w: the record of the merge cannot be read", store.ErrDamaged).
+			Hint("delete %s with `git update-ref -d`", r.store.PrivateRef(unfinishedRef))
 	}
 	if head, err := r.store.Head(); err != nil || head.Commit != u.Head {
 		return nil, err
@@ -113,7 +114,8 @@ func (r *Repo) unfinished() (*unfinished, error) {
 func (r *Repo) refuseUnfinished() error {
 	u, err := r.unfinished()
 	if u != nil {
-		return problem.New("`%s` is not finished", u.Description).Hint("settle it with `gild resolve` and `gild commit`, or go back with `gild merge --abort`")
+		return problem.New("`%s` is not finished", u.Description).
+			Hint("settle it with `gild resolve` and `gild commit`, or go back with `gild merge --abort`")
 	}
 	return err
 }
@@ -145,7 +147,8 @@ func (r *Repo) saveUnfinished(tx *store.Tx, u *unfinished) error {
 		return err
 	}
 	by := store.Signature{Name: "gild", When: time.Now()}
-	c := store.Commit{Author: by, Committer: by, Message: u.Description, Parents: slices.DeleteFunc([]store.ID{u.Head, u.Merged, u.Picked}, store.ID.IsZero)}
+	c := store.Commit{Author: by, Committer: by, Message: u.Description,
+		Parents: slices.DeleteFunc([]store.ID{u.Head, u.Merged, u.Picked}, store.ID.IsZero)}
 	if c.Tree, err = r.store.Edit(store.ID{}, append(entries, store.Entry{Path: unfinishedFile, ID: blob})); err != nil {
 		return err
 	}
@@ -174,7 +177,8 @@ func (d *Draft) Dispute(ctx context.Context, description string, disputes []Disp
 	if err := d.repo.refuseUnfinished(); err != nil {
 		return nil, err
 	}
-	u := &unfinished{Description: description, Head: d.tx.Head().Commit, Before: d.base.Tree, NILs: d.base.Meta.List(metadata.NILIRIs), Disputed: true}
+	u := &unfinished{Description: description, Head: d.tx.Head().Commit, Before: d.base.Tree,
+		NILs: d.base.Meta.List(metadata.NILIRIs), Disputed: true}
 	m := u.merger(d.repo, d.tx)
 	err := corpus.Map(ctx, disputes, func(dispute Dispute) (*mergeItem, error) {
 		var files [2]mergeFile
@@ -188,7 +192,8 @@ func (d *Draft) Dispute(ctx context.Context, description string, disputes []Disp
 		item := &mergeItem{Ours: files[0], Theirs: files[1]}
 		return item, errors.Join(tree.CheckSplit(dispute.Ours.Split), m.run(item))
 	}, func(item *mergeItem) error {
-		if d.PutStored(item.Result.name(), item.Result.Blob); len(item.Open) > 0 {
+		d.putStored(item.Result.name(), item.Result.Blob)
+		if len(item.Open) > 0 {
 			u.Items = append(u.Items, item)
 		}
 		return nil
@@ -220,7 +225,8 @@ func (r *Repo) Abort(ctx context.Context) (description string, err error) {
 		}
 		var restored []store.Entry
 		for _, c := range changes {
-			if role, _ := tree.Classify(c.New.Path); role != tree.UserFile || c.New.Path == metadata.Name || slices.Contains(u.Files, c.New.Path) {
+			if role, _ := tree.Classify(c.New.Path); role != tree.UserFile || c.New.Path == metadata.Name ||
+				slices.Contains(u.Files, c.New.Path) {
 				restored = append(restored, c.New)
 			}
 		}

@@ -218,7 +218,8 @@ func TestNothingIsLostAtAnyWrite(t *testing.T) {
 						t.Fatalf("%s at step %d leaves\n%s\nwhich is neither\n%s\nnor\n%s", mode, step, now, before, after)
 					}
 				}
-				if t.Logf("%s: %d steps", mode, step-1); step < 5 {
+				t.Logf("%s: %d steps", mode, step-1)
+				if step < 5 {
 					t.Fatal("so few steps that faults cannot have been injected")
 				}
 			}

@@ -59,12 +59,14 @@ func (r *Repo) Rederive(ctx context.Context, old, updated string) ([]Derived, er
 		}
 	}
 	if len(expressions) == 0 {
-		return nil, problem.New("nothing has been derived from %s", from).Hint("name the old version first: gild rederive OLD NEW")
+		return nil, problem.New("nothing has been derived from %s", from).
+			Hint("name the old version first: gild rederive OLD NEW")
 	}
 	return r.derive(ctx, "rederive "+old+" "+updated, expressions, false, shelves)
 }
 
-func (r *Repo) derive(ctx context.Context, description string, expressions []string, countOnly bool, shelves []lens.Shelf) ([]Derived, error) {
+func (r *Repo) derive(ctx context.Context, description string, expressions []string, countOnly bool,
+	shelves []lens.Shelf) ([]Derived, error) {
 	var results []Derived
 	err := r.store.Update(ctx, description, func(tx *store.Tx) error {
 		root := &plan{}
@@ -113,7 +115,8 @@ func (r *Repo) addToPlan(ctx context.Context, root *plan, expression string) err
 		if step, err = lens.Canonical(step); err != nil {
 			return err
 		}
-		if p = p.child(p.name+"+"+step, step); !store.IsValidRef(store.TagPrefix + p.name) {
+		p = p.child(p.name+"+"+step, step)
+		if !store.IsValidRef(store.TagPrefix + p.name) {
 			return problem.New("git does not allow a tag called %s", p.name).Hint("use the expression without recording it")
 		}
 	}
@@ -136,12 +139,14 @@ func (r *Repo) tagOf(ctx context.Context, version string) (string, store.ID, err
 		}
 	}
 	if err == nil {
-		err = problem.New("%s has no tag, and a derived version is named after its parent's", version).Hint("give it one: gild tag v1.0 %s", version)
+		err = problem.New("%s has no tag, and a derived version is named after its parent's", version).
+			Hint("give it one: gild tag v1.0 %s", version)
 	}
 	return "", commit, err
 }
 
-func (r *Repo) carryOut(ctx context.Context, tx *store.Tx, parent *plan, countOnly bool, shelves []lens.Shelf, results *[]Derived) error {
+func (r *Repo) carryOut(ctx context.Context, tx *store.Tx, parent *plan, countOnly bool, shelves []lens.Shelf,
+	results *[]Derived) error {
 	var steps []string
 	for _, p := range parent.children {
 		id, err := r.store.Ref(store.TagPrefix + p.name)
@@ -166,7 +171,8 @@ func (r *Repo) carryOut(ctx context.Context, tx *store.Tx, parent *plan, countOn
 		} else {
 			result, err = r.recorded(ctx, p)
 		}
-		if *results = append(*results, result); err == nil {
+		*results = append(*results, result)
+		if err == nil {
 			err = r.carryOut(ctx, tx, p, countOnly, shelves, results)
 		}
 	}
@@ -179,5 +185,6 @@ func (r *Repo) recorded(ctx context.Context, p *plan) (Derived, error) {
 		return Derived{}, err
 	}
 	summary, err := version.Summary(ctx)
-	return Derived{Name: p.name, Commit: p.commit, Existed: true, Summary: summary, Report: lens.Report{Counts: lens.RecordedCounts(version.Meta)}}, err
+	return Derived{Name: p.name, Commit: p.commit, Existed: true, Summary: summary,
+		Report: lens.Report{Counts: lens.RecordedCounts(version.Meta)}}, err
 }

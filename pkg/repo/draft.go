@@ -53,12 +53,12 @@ func (d *Draft) Put(doc *corpus.Document) error {
 	counted := *doc
 	counted.NILs = d.base.Meta.List(metadata.NILIRIs)
 	d.digests().Put(id, corpus.DigestOf(data, counted.Counts()), true)
-	d.PutStored(doc.Name, id)
+	d.putStored(doc.Name, id)
 	return nil
 }
 
-// PutStored adds or replaces a document whose file is in the repository already.
-func (d *Draft) PutStored(name corpus.Name, blob store.ID) {
+// putStored adds or replaces a document whose file is in the repository already.
+func (d *Draft) putStored(name corpus.Name, blob store.ID) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.split(name.Split)[name.ID] = blob
@@ -72,18 +72,18 @@ func (d *Draft) split(name string) map[string]store.ID {
 }
 
 // Remove takes a document out.
-func (d *Draft) Remove(name corpus.Name) { d.PutStored(name, store.ID{}) }
+func (d *Draft) Remove(name corpus.Name) { d.putStored(name, store.ID{}) }
 
-// SetOrder orders a split. Documents that ids lacks come last, and ids that the split lacks are ignored.
-func (d *Draft) SetOrder(split string, ids []string) {
+// setOrder orders a split. Documents that ids lacks come last, and ids that the split lacks are ignored.
+func (d *Draft) setOrder(split string, ids []string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.split(split)
 	d.orders[split] = ids
 }
 
-// SetOther replaces the triples of a split that belong to no document.
-func (d *Draft) SetOther(split string, nodes []rdf.Node) {
+// setOther replaces the triples of a split that belong to no document.
+func (d *Draft) setOther(split string, nodes []rdf.Node) {
 	var data []byte
 	if len(nodes) > 0 {
 		data = nif.EncodeOther(nodes)
@@ -167,7 +167,8 @@ func (d *Draft) layOut(split string, stored []store.Entry) ([]store.Entry, error
 	var edits []store.Entry
 	for i, path := range tree.Paths(split, ids) {
 		if e := old[ids[i]]; e.Path == path {
-			if delete(old, ids[i]); e.ID == blobs[ids[i]] {
+			delete(old, ids[i])
+			if e.ID == blobs[ids[i]] {
 				continue
 			}
 		}

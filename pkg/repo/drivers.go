@@ -36,7 +36,8 @@ func setUpDrivers(ctx context.Context, tx *store.Tx) error {
 // program returns how git's shell finds gild: by its name, unless it is running from a place that is not on PATH.
 func program() string {
 	self, err := os.Executable()
-	if _, notOnPath := exec.LookPath("gild"); notOnPath == nil || err != nil || !strings.HasPrefix(filepath.Base(self), "gild") {
+	if _, notOnPath := exec.LookPath("gild"); notOnPath == nil || err != nil ||
+		!strings.HasPrefix(filepath.Base(self), "gild") {
 		return "gild"
 	}
 	return "'" + strings.ReplaceAll(filepath.ToSlash(self), "'", `'\''`) + "'"

@@ -250,7 +250,8 @@ func TestLinksAndFactsStayOnTheirWords(t *testing.T) {
 					}
 				})
 			}
-			if t.Logf("%d of %d merges were clean", clean, *seeds); 4*clean < *seeds {
+			t.Logf("%d of %d merges were clean", clean, *seeds)
+			if 4*clean < *seeds {
 				t.Error("too few merges were clean")
 			}
 		})

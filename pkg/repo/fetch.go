@@ -59,12 +59,16 @@ func (r *Repo) fetch(ctx context.Context, tx *store.Tx, remote Remote, pullReque
 	branches, tags := under(c.Refs, store.BranchPrefix), under(c.Refs, store.TagPrefix)
 	delete(branches, "HEAD")
 	if pullRequest > 0 {
-		tip := cmp.Or(c.Refs[fmt.Sprintf("refs/pull/%d/head", pullRequest)], c.Refs[fmt.Sprintf("refs/merge-requests/%d/head", pullRequest)])
-		if branches[fmt.Sprint("pr/", pullRequest)] = tip; tip.IsZero() {
-			return result, problem.New("%s has no pull request %d", remote.URL, pullRequest).Hint("check the number, and name the remote that it was opened on")
+		tip := cmp.Or(c.Refs[fmt.Sprintf("refs/pull/%d/head", pullRequest)],
+			c.Refs[fmt.Sprintf("refs/merge-requests/%d/head", pullRequest)])
+		branches[fmt.Sprint("pr/", pullRequest)] = tip
+		if tip.IsZero() {
+			return result, problem.New("%s has no pull request %d", remote.URL, pullRequest).
+				Hint("check the number, and name the remote that it was opened on")
 		}
 	}
-	if err := tx.Fetch(ctx, c, slices.Concat(slices.Collect(maps.Values(branches)), slices.Collect(maps.Values(tags)))); err != nil {
+	if err := tx.Fetch(ctx, c,
+		slices.Concat(slices.Collect(maps.Values(branches)), slices.Collect(maps.Values(tags)))); err != nil {
 		return result, err
 	}
 	if err = r.takeBranches(tx, branches, &result); err == nil {
@@ -84,8 +88,11 @@ func (r *Repo) takeBranches(tx *store.Tx, branches map[string]store.ID, result *
 		return true
 	})
 	for _, branch := range slices.Sorted(maps.Keys(branches)) {
-		if slices.ContainsFunc(gone, func(old string) bool { return strings.HasPrefix(old, branch+"/") || strings.HasPrefix(branch, old+"/") }) {
-			r.Warnings.Add("branch comes with the next fetch", problem.Place{}, "%s takes the place of one that has just gone", branch)
+		if slices.ContainsFunc(gone, func(old string) bool {
+			return strings.HasPrefix(old, branch+"/") || strings.HasPrefix(branch, old+"/")
+		}) {
+			r.Warnings.Add("branch comes with the next fetch", problem.Place{},
+				"%s takes the place of one that has just gone", branch)
 		} else if err == nil {
 			err = r.takeBranch(tx, Moved{Name: result.Remote.Name + "/" + branch, New: branches[branch]}, result)
 		}
@@ -195,14 +202,16 @@ func (r *Repo) takeTags(tx *store.Tx, theirs map[string]store.ID, result *Fetche
 			return err
 		case have.IsZero() && !taken[strings.ToLower(name)] && !hasTagAbove(ours, name):
 			ours[name], taken[strings.ToLower(name)], result.Tags = theirs[tag], true, append(result.Tags, name)
-			if err = tx.SetRef(store.TagPrefix+name, theirs[tag]); name != tag {
+			err = tx.SetRef(store.TagPrefix+name, theirs[tag])
+			if name != tag {
 				result.Renamed[tag] = name
 			}
 		case have.IsZero() || !r.sameVersion(name, have, theirs[tag]):
-			r.Warnings.Add("tag passed over", problem.Place{}, "%s has %s at %s, but the name %s is taken here", result.Remote.Name, tag, theirs[tag].Short(), name)
+			r.Warnings.Add("tag passed over", problem.Place{}, "%s has %s at %s, but the name %s is taken here",
+				result.Remote.Name, tag, theirs[tag].Short(), name)
 			continue
 		}
-		err = errors.Join(err, tx.SetRef(SharedPrefix+name, ours[name]))
+		err = errors.Join(err, tx.SetRef(sharedPrefix+name, ours[name]))
 	}
 	return err
 }
@@ -215,7 +224,8 @@ func hasTagAbove(tags map[string]store.ID, name string) bool {
 // firstBranch returns the branch that a clone checks out, or "" if there is none.
 func firstBranch(listing store.Listing) string {
 	branches := under(listing.Refs, store.BranchPrefix)
-	for _, name := range append([]string{strings.TrimPrefix(listing.Head, store.BranchPrefix), store.DefaultBranch, "master"}, slices.Sorted(maps.Keys(branches))...) {
+	for _, name := range append([]string{strings.TrimPrefix(listing.Head, store.BranchPrefix), store.DefaultBranch,
+		"master"}, slices.Sorted(maps.Keys(branches))...) {
 		if !branches[name].IsZero() {
 			return name
 		}

@@ -21,10 +21,10 @@ func (r *Repo) Fill(ctx context.Context, draft *Draft, incoming *corpus.Corpus, 
 			for _, id := range before {
 				draft.Remove(corpus.Name{Split: split, ID: id})
 			}
-			draft.SetOther(split, nil)
-			draft.SetOrder(split, arriving)
+			draft.setOther(split, nil)
+			draft.setOrder(split, arriving)
 		} else if !slices.IsSortedFunc(arriving, corpus.CompareIDs) {
-			draft.SetOrder(split, append(before, arriving...))
+			draft.setOrder(split, append(before, arriving...))
 		}
 	}
 	err = corpus.Map(ctx, incoming.Entries, func(e corpus.Entry) (corpus.Counts, error) {
@@ -66,7 +66,7 @@ func fillOther(draft *Draft, existing, incoming *corpus.Corpus, replace bool) er
 		}
 	}
 	for split, nodes := range arriving {
-		draft.SetOther(split, slices.Concat(rdf.Canonical(kept[split]), rdf.Canonical(nodes)))
+		draft.setOther(split, slices.Concat(rdf.Canonical(kept[split]), rdf.Canonical(nodes)))
 	}
 	return nil
 }

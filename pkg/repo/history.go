@@ -57,14 +57,16 @@ type historyImport struct {
 // ImportHistory turns the history of a file or folder in a git repository, a
 // bundle or a URL into versions that follow the current one, with their authors, dates,
 // messages, merges and tags. opts gives the format and the split.
-func (r *Repo) ImportHistory(ctx context.Context, address, pathInIt string, opts source.Options) (result ImportedHistory, err error) {
+func (r *Repo) ImportHistory(ctx context.Context, address, pathInIt string,
+	opts source.Options) (result ImportedHistory, err error) {
 	from, tip, done, err := openHistory(ctx, address)
 	if err != nil {
 		return result, err
 	}
 	defer func() { err = errors.Join(err, done()) }()
 	h := &historyImport{Repo: r, from: from, opts: opts, became: map[store.ID][]store.ID{}}
-	h.ImportedHistory = ImportedHistory{Versions: []Revision{}, Skipped: []Revision{}, Tags: []string{}, Oddities: map[string]int{}}
+	h.ImportedHistory = ImportedHistory{Versions: []Revision{}, Skipped: []Revision{}, Tags: []string{},
+		Oddities: map[string]int{}}
 	err = r.store.Update(ctx, "import --history "+store.Redact(address)+" "+pathInIt, func(tx *store.Tx) error {
 		h.tx = tx
 		return h.run(ctx, tip, strings.Trim(path.Clean("/"+filepath.ToSlash(pathInIt)), "/"))
@@ -117,7 +119,8 @@ func (h *historyImport) run(ctx context.Context, tip store.ID, pathInIt string) 
 	last := cmp.Or(h.became[tip]...)
 	switch {
 	case last.IsZero() && len(h.Skipped) > 0:
-		return problem.New("none of the %d revisions can be read; of the last: %s", len(h.Skipped), h.Skipped[len(h.Skipped)-1].Error).Hint("if the format was not recognised, name it with --format")
+		return problem.New("none of the %d revisions can be read; of the last: %s", len(h.Skipped),
+			h.Skipped[len(h.Skipped)-1].Error).Hint("if the format was not recognised, name it with --format")
 	case last.IsZero():
 		return problem.New("no commit there has %q", pathInIt).Hint("give the path from the top of that repository")
 	}
@@ -162,9 +165,11 @@ func (h *historyImport) trace(log []*store.Commit, pathInIt string) (map[store.I
 			if !entries[parent].ID.IsZero() || err != nil {
 				continue
 			}
-			if entries[parent], err = find(parent, entries[c.ID].Path); err == nil && entries[parent].ID.IsZero() && !entries[c.ID].ID.IsZero() {
+			if entries[parent], err = find(parent, entries[c.ID].Path); err == nil && entries[parent].ID.IsZero() &&
+				!entries[c.ID].ID.IsZero() {
 				var former string
-				if former, err = h.formerPath(parent, c, entries[c.ID]); former != "" {
+				former, err = h.formerPath(parent, c, entries[c.ID])
+				if former != "" {
 					entries[parent], err = find(parent, former)
 				}
 			}
@@ -187,7 +192,8 @@ func (h *historyImport) formerPath(parent store.ID, c *store.Commit, now store.E
 	var namesakes []string
 	for _, change := range changes {
 		if change.New.ID.IsZero() {
-			if removed[change.Old.ID] = change.Old.Path; path.Base(change.Old.Path) == path.Base(now.Path) {
+			removed[change.Old.ID] = change.Old.Path
+			if path.Base(change.Old.Path) == path.Base(now.Path) {
 				namesakes = append(namesakes, change.Old.Path)
 			}
 		}
@@ -219,11 +225,13 @@ func (h *historyImport) take(ctx context.Context, c *store.Commit, entries map[s
 	}
 	warnings := new(problem.Warnings)
 	root, err := h.read(ctx, entry, warnings)
-	if _, isInput := errors.AsType[unreadable](err); isInput && ctx.Err() == nil && !errors.Is(err, store.ErrDamaged) && !h.opts.Strict {
+	if _, isInput := errors.AsType[unreadable](err); isInput && ctx.Err() == nil && !errors.Is(err, store.ErrDamaged) &&
+		!h.opts.Strict {
 		h.Skipped = append(h.Skipped, Revision{Commit: c.ID, Subject: c.Subject(), Error: err.Error()})
 		return nil
 	} else if err != nil {
-		return problem.New("revision %s: %w", c.ID.Short(), err).Hint("%s", cmp.Or(problem.HintOf(err), "nothing was imported"))
+		return problem.New("revision %s: %w", c.ID.Short(), err).
+			Hint("%s", cmp.Or(problem.HintOf(err), "nothing was imported"))
 	}
 	for _, g := range warnings.Groups() {
 		h.Oddities[g.Kind]++
@@ -241,7 +249,8 @@ func (h *historyImport) take(ctx context.Context, c *store.Commit, entries map[s
 	if err != nil {
 		return err
 	}
-	h.became[c.ID], h.Versions = []store.ID{version.Commit}, append(h.Versions, Revision{Commit: c.ID, Subject: c.Subject(), Version: version.Commit})
+	h.became[c.ID], h.Versions = []store.ID{version.Commit},
+		append(h.Versions, Revision{Commit: c.ID, Subject: c.Subject(), Version: version.Commit})
 	return nil
 }
 

@@ -120,7 +120,8 @@ func (m *importer) mergeFrom(ctx context.Context, base *source.Source, theirs st
 			return err
 		}
 		var done *treeMerge
-		if theirs, done, err = m.mergeTrees(ctx, m.tx, base, m.merged, returned, merge.Options{Warnings: m.Warnings}); err != nil {
+		if theirs, done, err = m.mergeTrees(ctx, m.tx, base, m.merged, returned,
+			merge.Options{Warnings: m.Warnings}); err != nil {
 			return err
 		}
 		m.pending.record(done)
@@ -212,7 +213,8 @@ func (m *importer) tally(ctx context.Context, changes []store.Change) error {
 		return nil
 	}
 	comparison, err := source.Compare(ctx, m.work, m.merged, func(d *diff.Document) error {
-		result.Unlinked = append(result.Unlinked, slices.DeleteFunc(d.Records(), func(r diff.Record) bool { return !losesLink(r) })...)
+		result.Unlinked = append(result.Unlinked,
+			slices.DeleteFunc(d.Records(), func(r diff.Record) bool { return !losesLink(r) })...)
 		return nil
 	})
 	if _, unreadable := errors.AsType[*problem.Error](err); unreadable && m.opts.Replace { // a broken file may be replaced

@@ -29,7 +29,8 @@ func checkNewLens(work *source.Source, name string, replace bool) error {
 	files, err := work.UserFiles()
 	for _, f := range files {
 		if taken, ok := lens.NameOf(f.Path); ok && strings.EqualFold(taken, name) && (taken != name || !replace) {
-			return problem.New("there is a lens %s already", taken).Hint("choose another name, or renew it with `gild lens add %s --replace`; recorded versions keep the old one", taken)
+			return problem.New("there is a lens %s already", taken).
+				Hint("choose another name, or renew it with `gild lens add %s --replace`; recorded versions keep the old one", taken)
 		}
 	}
 	return err
@@ -67,8 +68,8 @@ func (r *Repo) Entities(ctx context.Context) ([]string, error) {
 	return lens.Entities(ctx, all)
 }
 
-// LensTargets returns the entities to which the working tree's lenses but one lead. A mapping that covers them can follow those lenses in a chain.
-func (r *Repo) LensTargets(except string) ([]string, error) {
+// lensTargets returns the entities to which the working tree's lenses but one lead. A mapping that covers them can follow those lenses in a chain.
+func (r *Repo) lensTargets(except string) ([]string, error) {
 	work, err := r.Work()
 	if err != nil {
 		return nil, err
@@ -79,7 +80,8 @@ func (r *Repo) LensTargets(except string) ([]string, error) {
 		return nil, err
 	}
 	for _, f := range files {
-		if !strings.HasPrefix(f.Path, lens.Folder+"/") || !strings.HasSuffix(f.Path, ".tsv") || f.Path == lens.TablePath(except) {
+		if !strings.HasPrefix(f.Path, lens.Folder+"/") || !strings.HasSuffix(f.Path, ".tsv") ||
+			f.Path == lens.TablePath(except) {
 			continue
 		}
 		data, err := f.Bytes()
@@ -128,7 +130,8 @@ func (r *Repo) allDocuments(ctx context.Context, work *source.Source) (*corpus.C
 
 // GatherMapping looks up the entities of the working tree, of other corpora, and those that other lenses lead to.
 // It returns the table of the lens with this name, and counts the entities by what becomes of them.
-func (r *Repo) GatherMapping(ctx context.Context, name string, def lens.Definition, from []kb.Source, others []*source.Source) ([]byte, map[string]int, error) {
+func (r *Repo) GatherMapping(ctx context.Context, name string, def lens.Definition, from []kb.Source,
+	others []*source.Source) ([]byte, map[string]int, error) {
 	entities, err := r.Entities(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -145,9 +148,10 @@ func (r *Repo) GatherMapping(ctx context.Context, name string, def lens.Definiti
 		entities = append(entities, more...)
 	}
 	if len(entities) == 0 {
-		return nil, nil, problem.New("the corpus has no links, so there is nothing to look up").Hint("import it first, or name it with --for SOURCE")
+		return nil, nil, problem.New("the corpus has no links, so there is nothing to look up").
+			Hint("import it first, or name it with --for SOURCE")
 	}
-	targets, err := r.LensTargets(name)
+	targets, err := r.lensTargets(name)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -156,7 +160,8 @@ func (r *Repo) GatherMapping(ctx context.Context, name string, def lens.Definiti
 		return nil, nil, err
 	}
 	if !slices.ContainsFunc(mapping.Rows(), func(row kb.Row) bool { return row.Relation != kb.Unlisted }) {
-		r.Warnings.Add("mapping that matches nothing", problem.Place{File: def.Sources[0]}, "it says nothing of the corpus's entities, such as %s; check its namespaces, and --to", entities[0])
+		r.Warnings.Add("mapping that matches nothing", problem.Place{File: def.Sources[0]},
+			"it says nothing of the corpus's entities, such as %s; check its namespaces, and --to", entities[0])
 	}
 	return mapping.Bytes(), lens.Tally(mapping, def.To, slices.DeleteFunc(entities, kb.IsNIL)), nil
 }

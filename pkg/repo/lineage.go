@@ -17,10 +17,10 @@ type lineage struct {
 	ours map[string]bool
 }
 
-// UpdateLineage makes meta, the metadata of a commit that need not be stored
+// updateLineage makes meta, the metadata of a commit that need not be stored
 // yet, say what the history says. URLs that the user wrote for corpora outside
 // the history stay, and what described an ancestor's publication or derivation goes.
-func (r *Repo) UpdateLineage(meta *metadata.File, c *store.Commit) error {
+func (r *Repo) updateLineage(meta *metadata.File, c *store.Commit) error {
 	publications, err := r.Publications()
 	if err != nil {
 		return err
@@ -51,7 +51,9 @@ func (r *Repo) UpdateLineageAmong(published map[store.ID]Publication, meta *meta
 	}
 	spent, err := l.consideredByPublisher(parent)
 	written := meta.List(metadata.ConsidersCorpusURL)
-	urls := append(slices.DeleteFunc(slices.Clone(written), func(url string) bool { return l.ours[url] || slices.Contains(spent, url) }), considered...)
+	urls := append(slices.DeleteFunc(slices.Clone(written), func(url string) bool {
+		return l.ours[url] || slices.Contains(spent, url)
+	}), considered...)
 	switch {
 	case slices.Equal(urls, written):
 	case len(urls) > 0:
@@ -110,9 +112,12 @@ func (l lineage) passOn(meta *metadata.File, from store.ID) (store.ID, error) {
 		if err != nil {
 			return store.ID{}, err
 		}
-		inherited = slices.DeleteFunc(inherited, func(key string) bool { return !metadata.Equal(ancestor.Get(key), meta.Get(key)) })
+		inherited = slices.DeleteFunc(inherited, func(key string) bool {
+			return !metadata.Equal(ancestor.Get(key), meta.Get(key))
+		})
 		if url := l.published[id].URL; url != "" {
-			if written := meta.Text(metadata.ParentCorpusURL); written == "" || l.ours[written] || slices.Contains(inherited, metadata.ParentCorpusURL) {
+			if written := meta.Text(metadata.ParentCorpusURL); written == "" || l.ours[written] ||
+				slices.Contains(inherited, metadata.ParentCorpusURL) {
 				meta.Set(metadata.ParentCorpusURL, url)
 			}
 			for _, key := range inherited {
@@ -150,7 +155,7 @@ func (l lineage) considered(c *store.Commit, parent store.ID) ([]string, error) 
 			continue
 		}
 		taken := []store.ID{since.ID}
-		for _, digits := range Trailers(since.Message, PickedTrailer) {
+		for _, digits := range Trailers(since.Message, pickedTrailer) {
 			picked, _ := store.ParseID(digits)
 			taken = append(taken, picked)
 		}

@@ -57,12 +57,15 @@ func (r *Repo) Log(tips ...store.ID) ([]*LogEntry, error) {
 	entries := make([]*LogEntry, len(commits))
 	for i, c := range commits {
 		e := &LogEntry{
-			Commit: c.ID, Parents: append([]store.ID{}, c.Parents...), Tags: []string{}, Branches: []string{}, Head: c.ID == all[0],
-			Author: metadata.Person{Name: c.Author.Name, Email: c.Author.Email}.String(), Date: c.Author.When, Message: strings.TrimSpace(c.Message),
+			Commit: c.ID, Parents: append([]store.ID{}, c.Parents...), Tags: []string{}, Branches: []string{},
+			Head:   c.ID == all[0],
+			Author: metadata.Person{Name: c.Author.Name, Email: c.Author.Email}.String(), Date: c.Author.When,
+			Message: strings.TrimSpace(c.Message),
 		}
 		for _, ref := range names[c.ID] {
 			if tag, ok := strings.CutPrefix(ref, store.TagPrefix); !ok {
-				e.Branches = append(e.Branches, strings.TrimPrefix(strings.TrimPrefix(ref, store.BranchPrefix), store.RemotePrefix))
+				e.Branches = append(e.Branches,
+					strings.TrimPrefix(strings.TrimPrefix(ref, store.BranchPrefix), store.RemotePrefix))
 			} else if !strings.HasPrefix(tag, source.PublishedPrefix) {
 				e.Tags = append(e.Tags, tag)
 			}

@@ -112,7 +112,8 @@ func (f *logFilter) documentChanges(ctx context.Context, version *source.Source,
 	var tallies []*diff.Tally
 	for _, step := range steps {
 		t := new(diff.Tally)
-		if f.names[step.parent] = cmp.Or(f.names[step.parent], name); step.Old != nil {
+		f.names[step.parent] = cmp.Or(f.names[step.parent], name)
+		if step.Old != nil {
 			f.names[step.parent] = step.Old.Name
 		}
 		if !step.same() {
@@ -130,7 +131,8 @@ func (f *logFilter) count(t *diff.Tally, d *diff.Document) {
 	}
 	for _, r := range d.Records() {
 		beyondMentions := r.Kind == diff.DocumentAdded || r.Kind == diff.DocumentRemoved || r.Kind == diff.TriplesChanged
-		if f.entity == nil && beyondMentions || f.entity != nil && r.Kind != diff.TextChanged && (means(r.Old) || means(r.New)) {
+		if f.entity == nil && beyondMentions ||
+			f.entity != nil && r.Kind != diff.TextChanged && (means(r.Old) || means(r.New)) {
 			t.AddRecord(r)
 		}
 	}

@@ -126,7 +126,8 @@ func (r *Repo) planMerge(ctx context.Context, theirs *source.Source, opts MergeO
 			p.Merged = theirs.Commit
 		}
 		fork, err := r.isFork(p)
-		if fork = fork && !ownLine; err == nil {
+		fork = fork && !ownLine
+		if err == nil {
 			err = r.planKeys(p, fork, result)
 		}
 		apart := opts.NoFastForward || len(result.Kept) > 0 || fork && p.published // to follow a fork would make us that corpus
@@ -209,7 +210,8 @@ func (r *Repo) joinBases(ctx context.Context, tx *store.Tx, bases []store.ID) (*
 
 // isFork reports whether theirs is another corpus: it has another name, or only a remote other than ours has it.
 func (r *Repo) isFork(p *mergePlan) (bool, error) {
-	if name := p.theirs.Meta.Text(metadata.CorpusName); name != p.base.Meta.Text(metadata.CorpusName) && name != p.ours.Meta.Text(metadata.CorpusName) {
+	if name := p.theirs.Meta.Text(metadata.CorpusName); name != p.base.Meta.Text(metadata.CorpusName) &&
+		name != p.ours.Meta.Text(metadata.CorpusName) {
 		return true, nil
 	}
 	names, _, err := source.Names(r.store)
@@ -219,7 +221,8 @@ func (r *Repo) isFork(p *mergePlan) (bool, error) {
 	var own, foreign []store.ID
 	for commit, refs := range names {
 		for _, ref := range refs {
-			if strings.HasPrefix(ref, store.BranchPrefix) || strings.HasPrefix(ref, store.RemotePrefix+r.ownRemote()+"/") && !strings.Contains(ref, "/pr/") {
+			if strings.HasPrefix(ref, store.BranchPrefix) ||
+				strings.HasPrefix(ref, store.RemotePrefix+r.ownRemote()+"/") && !strings.Contains(ref, "/pr/") {
 				own = append(own, commit)
 			} else if strings.HasPrefix(ref, store.RemotePrefix) {
 				foreign = append(foreign, commit)
@@ -248,7 +251,9 @@ func (r *Repo) planKeys(p *mergePlan, fork bool, result *Merged) error {
 	ofTheirs, theirErr := r.store.Ancestors(p.theirs.Commit)
 	err = errors.Join(err, ourErr, theirErr)
 	p.published = !metadata.Equal(p.theirs.Meta.Get(metadata.CorpusURL), p.base.Meta.Get(metadata.CorpusURL)) && fork ||
-		slices.ContainsFunc(publications, func(in Publication) bool { return ofTheirs[in.Commit] != nil && ofOurs[in.Commit] == nil })
+		slices.ContainsFunc(publications, func(in Publication) bool {
+			return ofTheirs[in.Commit] != nil && ofOurs[in.Commit] == nil
+		})
 	if fork || p.published || p.theirs.Meta.Get(metadata.Derivation) != nil {
 		p.Keep = merge.LineageKeys()
 	}
@@ -257,7 +262,8 @@ func (r *Repo) planKeys(p *mergePlan, fork bool, result *Merged) error {
 	}
 	for _, key := range merge.IdentityKeys() {
 		their := p.theirs.Meta.Get(key)
-		if p.Keep = append(p.Keep, key); !metadata.Equal(their, p.ours.Meta.Get(key)) && !metadata.Equal(their, p.base.Meta.Get(key)) {
+		p.Keep = append(p.Keep, key)
+		if !metadata.Equal(their, p.ours.Meta.Get(key)) && !metadata.Equal(their, p.base.Meta.Get(key)) {
 			result.Kept = append(result.Kept, key)
 		}
 	}
@@ -266,7 +272,8 @@ func (r *Repo) planKeys(p *mergePlan, fork bool, result *Merged) error {
 
 // carryOutMerge commits a clean merge, and leaves one with conflicts in the working tree.
 func (r *Repo) carryOutMerge(ctx context.Context, tx *store.Tx, p *mergePlan, result *Merged) error {
-	root, m, err := r.mergeTrees(ctx, tx, p.base, p.ours, p.theirs, merge.Options{Keep: p.Keep, Otherwise: p.opts.Prefer, Warnings: r.Warnings})
+	root, m, err := r.mergeTrees(ctx, tx, p.base, p.ours, p.theirs,
+		merge.Options{Keep: p.Keep, Otherwise: p.opts.Prefer, Warnings: r.Warnings})
 	if err != nil {
 		return err
 	}
@@ -275,13 +282,18 @@ func (r *Repo) carryOutMerge(ctx context.Context, tx *store.Tx, p *mergePlan, re
 		return err
 	}
 	comparison, err := source.Compare(ctx, p.ours, merged, nil)
-	if joinsHistory := !p.Merged.IsZero() && p.Merged == p.theirs.Commit; err != nil || root == p.ours.Tree && len(m.conflicted) == 0 && !joinsHistory {
+	if err != nil {
 		return err
+	}
+	joinsHistory := !p.Merged.IsZero() && p.Merged == p.theirs.Commit
+	if root == p.ours.Tree && len(m.conflicted) == 0 && !joinsHistory {
+		return nil
 	}
 	if root, err = r.withConsidered(tx, merged, p.considers); err != nil {
 		return err
 	}
-	if result.Summary = comparison.Summary; len(m.conflicted) > 0 {
+	result.Summary = comparison.Summary
+	if len(m.conflicted) > 0 {
 		return r.leaveConflicts(tx, p, m, root, result)
 	}
 	committer, err := r.Author(p.opts.Author)
@@ -326,5 +338,5 @@ func (u *unfinished) message(given string) string {
 	if u.Picked.IsZero() {
 		return message
 	}
-	return message + "\n\n" + PickedTrailer + u.Picked.String()
+	return message + "\n\n" + pickedTrailer + u.Picked.String()
 }

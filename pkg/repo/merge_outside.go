@@ -19,7 +19,8 @@ func (r *Repo) planOutside(ctx context.Context, tx *store.Tx, p *mergePlan, resu
 	outside := p.theirs
 	switch {
 	case p.ours.Commit.IsZero():
-		return problem.New("nothing has been committed yet, so there is nothing to merge into").Hint("bring the corpus in with `gild import`")
+		return problem.New("nothing has been committed yet, so there is nothing to merge into").
+			Hint("bring the corpus in with `gild import`")
 	case p.opts.Base != nil:
 		p.base, err = r.asTree(ctx, tx, p.opts.Base, p.ours)
 	case !outside.Base().Commit.IsZero():
@@ -33,7 +34,8 @@ func (r *Repo) planOutside(ctx context.Context, tx *store.Tx, p *mergePlan, resu
 	if err != nil {
 		return err
 	}
-	if p.considers = outside.Meta.Text(metadata.CorpusURL); !p.base.Commit.IsZero() && p.theirs.Tree != p.base.Tree {
+	p.considers = outside.Meta.Text(metadata.CorpusURL)
+	if !p.base.Commit.IsZero() && p.theirs.Tree != p.base.Tree {
 		if p.Merged, err = r.recordOutside(tx, p, outside); err != nil {
 			return err
 		}
@@ -51,7 +53,8 @@ func (r *Repo) recordOutside(tx *store.Tx, p *mergePlan, outside *source.Source)
 	if p.considers != "" {
 		message += "\n\nIt is published at " + p.considers
 	}
-	c := store.Commit{Tree: p.theirs.Tree, Parents: []store.ID{p.base.Commit}, Author: author, Committer: author, Message: message}
+	c := store.Commit{Tree: p.theirs.Tree, Parents: []store.ID{p.base.Commit}, Author: author, Committer: author,
+		Message: message}
 	if p.opts.Store != nil {
 		return p.opts.Store(tx, c)
 	}
@@ -70,7 +73,8 @@ func (r *Repo) declaredBase(theirs *source.Source) (*source.Source, error) {
 	}
 	refusal := problem.New("%s shares no commit with this repository", theirs.Name)
 	if parent != "" && !strings.HasPrefix(parent, lens.FingerprintURN) {
-		return nil, refusal.Hint("name the version that it started from with --base VERSION; it gives its parent as %s", parent)
+		return nil, refusal.Hint("name the version that it started from with --base VERSION; it gives its parent as %s",
+			parent)
 	}
 	return nil, refusal.Hint("name the version that it started from with --base VERSION")
 }
@@ -93,8 +97,10 @@ func (r *Repo) asTree(ctx context.Context, tx *store.Tx, s, model *source.Source
 			return nil, err
 		}
 	}
-	if splits := existing.Splits(); slices.Equal(incoming.Splits(), []string{corpus.DefaultSplit}) && !slices.Contains(splits, corpus.DefaultSplit) && len(splits) > 0 {
-		return nil, problem.New("%s has no splits, and this corpus has %s", s.Name, strings.Join(splits, ", ")).Hint("say which one it is, as in --split %s", splits[0])
+	if splits := existing.Splits(); slices.Equal(incoming.Splits(), []string{corpus.DefaultSplit}) &&
+		!slices.Contains(splits, corpus.DefaultSplit) && len(splits) > 0 {
+		return nil, problem.New("%s has no splits, and this corpus has %s", s.Name, strings.Join(splits, ", ")).
+			Hint("say which one it is, as in --split %s", splits[0])
 	}
 	if lacksText(incoming) && !lacksText(existing) {
 		return nil, problem.New("%s has offsets and no text, and to merge it would take ours away", s.Name).

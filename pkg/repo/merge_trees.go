@@ -114,8 +114,10 @@ type treeMerge struct {
 }
 
 // mergeTrees returns the merged tree, which has ours in the place of each conflict.
-func (r *Repo) mergeTrees(ctx context.Context, tx *store.Tx, base, ours, theirs *source.Source, opts merge.Options) (store.ID, *treeMerge, error) {
-	m := &treeMerge{itemMerger: itemMerger{Repo: r, tx: tx, opts: opts}, base: base, ours: ours, theirs: theirs, draft: r.NewDraft(tx, ours)}
+func (r *Repo) mergeTrees(ctx context.Context, tx *store.Tx, base, ours, theirs *source.Source,
+	opts merge.Options) (store.ID, *treeMerge, error) {
+	m := &treeMerge{itemMerger: itemMerger{Repo: r, tx: tx, opts: opts}, base: base, ours: ours, theirs: theirs,
+		draft: r.NewDraft(tx, ours)}
 	for _, step := range []func(context.Context) error{m.mergeFiles, m.mergeDocuments} {
 		if err := step(ctx); err != nil {
 			return store.ID{}, nil, err
@@ -140,7 +142,8 @@ func (m *treeMerge) checkNoneLost(root store.ID) error {
 	}
 	for _, c := range changes {
 		if role, _ := tree.Classify(c.Old.Path); role == tree.UserFile && c.New.ID.IsZero() && !meant[c.Old.Path] {
-			return problem.New("%s is in the way: one side has a file where the other has a folder", c.Old.Path).Hint("rename it, commit, and merge again")
+			return problem.New("%s is in the way: one side has a file where the other has a folder", c.Old.Path).
+				Hint("rename it, commit, and merge again")
 		}
 	}
 	return err
@@ -161,7 +164,8 @@ func (m *treeMerge) mergeFiles(context.Context) error {
 		if err != nil {
 			return err
 		}
-		if m.files = append(m.files, merged); merged.Path == metadata.Name && merged.Mode.IsFile() {
+		m.files = append(m.files, merged)
+		if merged.Path == metadata.Name && merged.Mode.IsFile() {
 			data, err := m.content(mergeFile{Blob: merged.ID})
 			if err == nil {
 				meta, err = metadata.Parse(metadata.Name, data)
@@ -187,14 +191,20 @@ func (m *treeMerge) mergeEntry(c store.Change) (store.Entry, error) {
 		return store.Entry{}, err
 	case our == c.Old && our.Path != metadata.Name:
 		return c.New, nil
-	case slices.ContainsFunc([]store.Entry{c.Old, our, c.New}, func(e store.Entry) bool { return !e.ID.IsZero() && !e.Mode.IsFile() }):
-		return store.Entry{}, problem.New("both sides changed %s, which is a link or a submodule", our.Path).Hint("make it the same on both sides, commit, and merge again")
+	case slices.ContainsFunc([]store.Entry{c.Old, our, c.New}, func(e store.Entry) bool {
+		return !e.ID.IsZero() && !e.Mode.IsFile()
+	}):
+		return store.Entry{}, problem.New("both sides changed %s, which is a link or a submodule", our.Path).
+			Hint("make it the same on both sides, commit, and merge again")
 	}
-	item := &mergeItem{Path: our.Path, Base: mergeFile{Blob: c.Old.ID}, Ours: mergeFile{Blob: our.ID}, Theirs: mergeFile{Blob: c.New.ID}}
-	if err = m.run(item); len(item.Open) > 0 {
+	item := &mergeItem{Path: our.Path, Base: mergeFile{Blob: c.Old.ID}, Ours: mergeFile{Blob: our.ID},
+		Theirs: mergeFile{Blob: c.New.ID}}
+	err = m.run(item)
+	if len(item.Open) > 0 {
 		m.conflicted = append(m.conflicted, item)
 	}
-	if our.ID = item.Result.Blob; our.Mode == c.Old.Mode || our.Mode == 0 {
+	our.ID = item.Result.Blob
+	if our.Mode == c.Old.Mode || our.Mode == 0 {
 		our.Mode = cmp.Or(c.New.Mode, our.Mode)
 	}
 	return our, err
@@ -270,7 +280,8 @@ func withContests(items []*mergeItem, our []documentMove) []*mergeItem {
 			continue
 		}
 		contest := &mergeItem{Ours: holder, Theirs: item.Theirs}
-		if item.Theirs = (mergeFile{}); item.Ours.Blob.IsZero() {
+		item.Theirs = (mergeFile{})
+		if item.Ours.Blob.IsZero() {
 			*item = *contest
 		} else {
 			items = append(items, contest)
@@ -291,17 +302,19 @@ func (m *treeMerge) mergeDocuments(ctx context.Context) error {
 	}
 	done, placed := 0, map[corpus.Name]bool{}
 	err = corpus.Map(ctx, items, func(item *mergeItem) (*mergeItem, error) {
-		if item.Result = item.Theirs; item.Ours == item.Base {
+		item.Result = item.Theirs
+		if item.Ours == item.Base {
 			return item, nil
 		}
 		return item, m.run(item)
 	}, func(item *mergeItem) error {
 		if name := item.Result.name(); !item.Result.Blob.IsZero() {
 			if placed[name] {
-				return problem.New("the two sides give the name %s to two documents", name).Hint("rename one of them with `gild apply`, commit, and merge again")
+				return problem.New("the two sides give the name %s to two documents", name).
+					Hint("rename one of them with `gild apply`, commit, and merge again")
 			}
 			placed[name] = true
-			m.draft.PutStored(name, item.Result.Blob)
+			m.draft.putStored(name, item.Result.Blob)
 		}
 		if len(item.Open) > 0 {
 			m.conflicted = append(m.conflicted, item)
@@ -341,7 +354,7 @@ func (m *treeMerge) mergeOrders() error {
 			}
 			ids[i] = idsOf(c, split)
 		}
-		m.draft.SetOrder(split, merge.Order(ids[0], ids[1], ids[2]))
+		m.draft.setOrder(split, merge.Order(ids[0], ids[1], ids[2]))
 	}
 	return nil
 }

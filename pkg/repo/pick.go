@@ -35,7 +35,8 @@ func (r *Repo) Revert(ctx context.Context, version string, opts MergeOptions) (M
 			return nil, err
 		}
 		if len(c.Parents) == 0 && opts.Base == nil {
-			return nil, problem.New("%s is the first version, and nothing would be left without it", version).Hint("name a later one; `gild log` shows them")
+			return nil, problem.New("%s is the first version, and nothing would be left without it", version).
+				Hint("name a later one; `gild log` shows them")
 		}
 		p.base, p.theirs = p.theirs, p.base
 		p.Message = cmp.Or(opts.Message, fmt.Sprintf("Revert \"%s\"\n\nThis reverts commit %s.", c.Subject(), c.ID))
@@ -44,7 +45,8 @@ func (r *Repo) Revert(ctx context.Context, version string, opts MergeOptions) (M
 }
 
 // planStep plans the merge of the step from a version's first parent, or from opts.Base, to the version.
-func (r *Repo) planStep(ctx context.Context, tx *store.Tx, version string, ours *source.Source, opts MergeOptions) (*store.Commit, *mergePlan, error) {
+func (r *Repo) planStep(ctx context.Context, tx *store.Tx, version string, ours *source.Source,
+	opts MergeOptions) (*store.Commit, *mergePlan, error) {
 	id, err := r.Stored(ctx, version)
 	if err != nil {
 		return nil, nil, err

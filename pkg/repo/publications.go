@@ -24,8 +24,8 @@ type Publication struct {
 
 // The starts of those lines of a commit's message that lineage and credit are worked out from.
 const (
-	// PickedTrailer names the commit that this one was picked from.
-	PickedTrailer = "Picked-from: "
+	// pickedTrailer names the commit that this one was picked from.
+	pickedTrailer = "Picked-from: "
 	// ReleaseTrailer marks a commit that was made from a release, and gives its fingerprint.
 	ReleaseTrailer = "Release-fingerprint: "
 	// CreditTrailer names someone whom that release credits.
@@ -37,7 +37,7 @@ const SandboxHost = "zenodo-sandbox"
 
 // IsFromRelease reports whether a commit was made from a release. Its metadata is then its publisher's word.
 func IsFromRelease(c *store.Commit) bool {
-	return len(Trailers(c.Message, ReleaseTrailer)) > 0 && len(Trailers(c.Message, PickedTrailer)) == 0
+	return len(Trailers(c.Message, ReleaseTrailer)) > 0 && len(Trailers(c.Message, pickedTrailer)) == 0
 }
 
 // Publications returns all that are recorded, in the order of their tags.
@@ -58,7 +58,8 @@ func (r *Repo) Publications() ([]Publication, error) {
 			continue
 		}
 		field := func(key string) string { return cmp.Or(Trailers(annotation.Message, key+": ")...) }
-		if p := (Publication{ref.Name[len(prefix):slash], ref.Name[slash+1:], commit, field("url"), field("doi"), field("date")}); p.URL != "" {
+		if p := (Publication{ref.Name[len(prefix):slash], ref.Name[slash+1:], commit, field("url"), field("doi"),
+			field("date")}); p.URL != "" {
 			publications = append(publications, p)
 		}
 	}
@@ -107,7 +108,9 @@ func (r *Repo) RecordPublication(tx *store.Tx, p Publication, by store.Signature
 	if i := slices.IndexFunc(known, func(k Publication) bool { return k.Commit == p.Commit && k.URL == p.URL }); i >= 0 {
 		return known[i], nil
 	}
-	for host, n := p.Host, 2; slices.ContainsFunc(known, func(k Publication) bool { return k.Tag == p.Tag && k.Host == p.Host }); n++ {
+	for host, n := p.Host, 2; slices.ContainsFunc(known, func(k Publication) bool {
+		return k.Tag == p.Tag && k.Host == p.Host
+	}); n++ {
 		p.Host = fmt.Sprintf("%s-%d", host, n)
 	}
 	message := ""

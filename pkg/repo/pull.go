@@ -26,7 +26,8 @@ func (r *Repo) Pull(ctx context.Context, remoteName, branch string, opts MergeOp
 		return result, err
 	}
 	if head.Branch == "" && branch == "" {
-		return result, problem.New("the working tree is on no branch").Hint("check one out, as in `gild checkout main`, or name the remote and its branch")
+		return result, problem.New("the working tree is on no branch").
+			Hint("check one out, as in `gild checkout main`, or name the remote and its branch")
 	}
 	remote, err := r.remote(remoteName)
 	if err != nil {
@@ -42,7 +43,8 @@ func (r *Repo) Pull(ctx context.Context, remoteName, branch string, opts MergeOp
 		return tx.Then(description, func(tx *store.Tx) error {
 			tip := listing.Refs[store.BranchPrefix+branch]
 			if tip.IsZero() {
-				return problem.New("%s has no branch %s", remote.Name, branch).Hint("`gild branch` lists its branches; name one, as in `gild pull %s main`", remote.Name)
+				return problem.New("%s has no branch %s", remote.Name, branch).
+					Hint("`gild branch` lists its branches; name one, as in `gild pull %s main`", remote.Name)
 			}
 			theirs, err := source.OfCommit(r.store, remote.Name+"/"+branch, tip, r.Options())
 			if err == nil {

@@ -61,7 +61,8 @@ func (r *Repo) Push(ctx context.Context, opts PushOptions) (Pushed, error) {
 			return err
 		}
 		for _, u := range updates {
-			if result.note(u, declined[u.Name]); declined[u.Name] == "" {
+			result.note(u, declined[u.Name])
+			if declined[u.Name] == "" {
 				c.Refs[u.Name] = u.New
 			}
 		}
@@ -90,7 +91,8 @@ func (r *Repo) refsToPush(head store.Head, remote Remote, opts PushOptions) ([]s
 	var refs []store.Ref
 	if len(opts.Branches) == 0 && head.Branch != "" {
 		if head.Commit.IsZero() {
-			return nil, problem.New("nothing has been committed yet").Hint("record a first version with `gild commit -m MESSAGE`")
+			return nil, problem.New("nothing has been committed yet").
+				Hint("record a first version with `gild commit -m MESSAGE`")
 		}
 		refs = append(refs, store.Ref{Name: head.Branch, ID: head.Commit})
 	}
@@ -108,7 +110,9 @@ func (r *Repo) refsToPush(head store.Head, remote Remote, opts PushOptions) ([]s
 			return nil, problem.New("there is no branch %q", name).Hint("`gild branch` lists the branches")
 		}
 	}
-	refs = append(refs, slices.DeleteFunc(tags, func(tag store.Ref) bool { return strings.HasPrefix(tagRoot(shortName(tag.Name)), remote.Name+"/") })...)
+	refs = append(refs, slices.DeleteFunc(tags, func(tag store.Ref) bool {
+		return strings.HasPrefix(tagRoot(shortName(tag.Name)), remote.Name+"/")
+	})...)
 	if opts.AllowText {
 		return refs, nil
 	}
@@ -118,7 +122,8 @@ func (r *Repo) refsToPush(head store.Head, remote Remote, opts PushOptions) ([]s
 // refuseText stops a push if the working tree or a version to be sent says that the text may not be passed on.
 func (r *Repo) refuseText(refs []store.Ref) error {
 	refuse := func(what string) error {
-		return problem.New("%s has %s: false, and a push sends the text of every version", what, metadata.TextRedistributable).
+		return problem.New("%s has %s: false, and a push sends the text of every version", what,
+			metadata.TextRedistributable).
 			Hint("if all who can read that repository may have the text, give --allow-text; `gild release` leaves it out")
 	}
 	gate := new(source.Gate)
@@ -166,7 +171,8 @@ func (r *Repo) planPush(refs []store.Ref, there map[string]store.ID, result *Pus
 			if ahead, err := r.store.IsAncestor(old, ref.ID); err != nil {
 				return nil, err
 			} else if !ahead {
-				return nil, problem.New("%s on %s %w", name, result.Remote.Name, ErrBehind).Hint("nothing was pushed; merge them with `gild pull`, and push again")
+				return nil, problem.New("%s on %s %w", name, result.Remote.Name, ErrBehind).
+					Hint("nothing was pushed; merge them with `gild pull`, and push again")
 			}
 			fallthrough
 		default:
@@ -177,7 +183,8 @@ func (r *Repo) planPush(refs []store.Ref, there map[string]store.ID, result *Pus
 }
 
 // recordPush notes what the remote has now.
-func (r *Repo) recordPush(ctx context.Context, tx *store.Tx, remote Remote, refs []store.Ref, there map[string]store.ID) error {
+func (r *Repo) recordPush(ctx context.Context, tx *store.Tx, remote Remote, refs []store.Ref,
+	there map[string]store.ID) error {
 	usual, _ := r.remote("") // with none, the branch follows none
 	var err error
 	for _, ref := range refs {
@@ -186,7 +193,7 @@ func (r *Repo) recordPush(ctx context.Context, tx *store.Tx, remote Remote, refs
 			return err
 		case there[ref.Name] != ref.ID:
 		case strings.HasPrefix(ref.Name, store.TagPrefix):
-			err = tx.SetRef(SharedPrefix+name, ref.ID)
+			err = tx.SetRef(sharedPrefix+name, ref.ID)
 		default:
 			if err = tx.SetRef(store.RemotePrefix+remote.Name+"/"+name, ref.ID); err == nil && remote.Name == usual.Name {
 				err = r.follow(ctx, tx, name, remote.Name)

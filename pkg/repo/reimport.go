@@ -45,7 +45,8 @@ func (m *importer) isExact(in *source.Source) bool {
 
 // baseOf returns, as a tree, the version that an input is an edit of.
 func (m *importer) baseOf(ctx context.Context, in *source.Source) (base *source.Source, err error) {
-	if base = m.opts.Base; base == nil && !m.isExact(in) {
+	base = m.opts.Base
+	if base == nil && !m.isExact(in) {
 		base, err = in.Exported(ctx, m.work)
 	}
 	if errors.Is(err, source.ErrNoVersion) && m.isNew(ctx, in) {
@@ -143,7 +144,7 @@ func followOrder(draft *Draft, incoming *corpus.Corpus) error {
 			known[id] = true
 		}
 		if slices.ContainsFunc(arriving, func(id string) bool { return known[id] }) {
-			draft.SetOrder(split, merge.Order(before, before, arriving))
+			draft.setOrder(split, merge.Order(before, before, arriving))
 		}
 	}
 	return nil

@@ -31,7 +31,8 @@ func (r *Repo) Remotes() ([]Remote, error) {
 	for _, s := range settings {
 		name, isURL := strings.CutSuffix(strings.TrimPrefix(s.Key, "remote."), ".url")
 		if isURL && !slices.ContainsFunc(remotes, func(known Remote) bool { return known.Name == name }) {
-			remotes = append(remotes, Remote{name, store.Redact(s.Value), s.Value, cmp.Or(r.store.Config("remote."+name+".pushurl"), s.Value)})
+			remotes = append(remotes, Remote{name, store.Redact(s.Value), s.Value,
+				cmp.Or(r.store.Config("remote."+name+".pushurl"), s.Value)})
 		}
 	}
 	return remotes, err
@@ -61,7 +62,9 @@ func (r *Repo) remote(name string) (Remote, error) {
 	}
 	names := make([]string, len(remotes))
 	for i, remote := range remotes {
-		if names[i] = remote.Name; remote.Name == cmp.Or(name, r.ownRemote()) || name != "" && remote.address == absolute(name) || name == "" && len(remotes) == 1 {
+		names[i] = remote.Name
+		if remote.Name == cmp.Or(name, r.ownRemote()) || name != "" && remote.address == absolute(name) ||
+			name == "" && len(remotes) == 1 {
 			return remote, nil
 		}
 	}
@@ -81,13 +84,16 @@ func (r *Repo) remote(name string) (Remote, error) {
 	case len(remotes) == 0:
 		return Remote{}, problem.New("this repository has no remote").Hint("add one with `gild remote add origin URL`")
 	case name == "":
-		return Remote{}, problem.New("there are %d remotes, and none is origin", len(remotes)).Hint("name one: %s", strings.Join(names, ", "))
+		return Remote{}, problem.New("there are %d remotes, and none is origin", len(remotes)).
+			Hint("name one: %s", strings.Join(names, ", "))
 	}
-	return Remote{}, problem.New("there is no remote %q", name).Hint("there is %s; `gild remote add NAME URL` adds another", strings.Join(names, ", "))
+	return Remote{}, problem.New("there is no remote %q", name).
+		Hint("there is %s; `gild remote add NAME URL` adds another", strings.Join(names, ", "))
 }
 
 func checkRemoteName(name string) error {
-	if !store.IsValidRef(store.RemotePrefix+name) || strings.ContainsAny(name, `/+<>|"`) || strings.HasPrefix(name, "-") || name+"/" == source.PublishedPrefix {
+	if !store.IsValidRef(store.RemotePrefix+name) || strings.ContainsAny(name, `/+<>|"`) ||
+		strings.HasPrefix(name, "-") || name+"/" == source.PublishedPrefix {
 		return problem.New("%q cannot be the name of a remote", name).Hint("use letters, digits and dashes, as in origin")
 	}
 	return nil
@@ -119,7 +125,9 @@ func (r *Repo) changeRemote(ctx context.Context, tx *store.Tx, change remoteChan
 
 func (r *Repo) remoteSettings(name string) ([]store.Setting, error) {
 	settings, err := r.store.Settings("remote")
-	return slices.DeleteFunc(settings, func(s store.Setting) bool { return s.Key[:strings.LastIndexByte(s.Key, '.')] != "remote."+name }), err
+	return slices.DeleteFunc(settings, func(s store.Setting) bool {
+		return s.Key[:strings.LastIndexByte(s.Key, '.')] != "remote."+name
+	}), err
 }
 
 func newRemoteSettings(name, address string) []store.Setting {
@@ -137,7 +145,8 @@ func (r *Repo) AddRemote(ctx context.Context, name, address string) error {
 			return err
 		}
 		if i := slices.IndexFunc(remotes, func(known Remote) bool { return strings.EqualFold(known.Name, name) }); i >= 0 {
-			return problem.New("there is a remote %s already, at %s", remotes[i].Name, remotes[i].URL).Hint("choose another name, or run `gild remote set-url %s URL`", remotes[i].Name)
+			return problem.New("there is a remote %s already, at %s", remotes[i].Name, remotes[i].URL).
+				Hint("choose another name, or run `gild remote set-url %s URL`", remotes[i].Name)
 		}
 		return r.changeRemote(ctx, tx, remoteChange{Name: name, After: newRemoteSettings(name, address)})
 	})
@@ -159,7 +168,8 @@ func (r *Repo) SetRemote(ctx context.Context, name, address string) error {
 		change := remoteChange{Name: name, Before: before}
 		if address != "" {
 			url := newRemoteSettings(name, address)[0]
-			change.After = append([]store.Setting{url}, slices.DeleteFunc(slices.Clone(before), func(s store.Setting) bool { return s.Key == url.Key })...)
+			change.After = append([]store.Setting{url},
+				slices.DeleteFunc(slices.Clone(before), func(s store.Setting) bool { return s.Key == url.Key })...)
 		} else if err := r.pruneRemote(tx, name, func(string) bool { return true }); err != nil {
 			return err
 		}
@@ -186,7 +196,8 @@ func (r *Repo) follow(ctx context.Context, tx *store.Tx, branch, remote string) 
 	if err != nil || slices.ContainsFunc(settings, func(s store.Setting) bool { return strings.HasPrefix(s.Key, key) }) {
 		return err
 	}
-	return tx.Configure(ctx, "branch", branch, store.Setting{Key: key + "remote", Value: remote}, store.Setting{Key: key + "merge", Value: store.BranchPrefix + branch})
+	return tx.Configure(ctx, "branch", branch, store.Setting{Key: key + "remote", Value: remote},
+		store.Setting{Key: key + "merge", Value: store.BranchPrefix + branch})
 }
 
 // Upstream is the remote's branch that ours follows, as it was last fetched.

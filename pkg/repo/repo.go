@@ -58,7 +58,8 @@ const Attributes = "# A changed line end would shift offsets.\n* -text\n"
 func Init(ctx context.Context, dir, name string) (*Repo, error) {
 	_, noGit := os.Lstat(filepath.Join(dir, ".git"))
 	if _, noMeta := os.Lstat(filepath.Join(dir, metadata.Name)); noGit == nil && noMeta == nil {
-		return nil, problem.New("%s is a gild repository already", dir).Hint("`gild status` shows its state, and `gild meta corpus_name NAME` renames the corpus")
+		return nil, problem.New("%s is a gild repository already", dir).
+			Hint("`gild status` shows its state, and `gild meta corpus_name NAME` renames the corpus")
 	}
 	st, err := store.Init(dir)
 	if err != nil {

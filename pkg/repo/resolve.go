@@ -69,7 +69,8 @@ func choose(u *unfinished, side merge.Side, numbers []int) ([]*mergeItem, error)
 				continue
 			}
 			if side == merge.Both && !c.Kind.AllowsBoth() {
-				return nil, problem.New("conflict %d, in %s, cannot keep both sides", c.Number, c.Place()).Hint("choose --ours or --theirs for it, and edit the result")
+				return nil, problem.New("conflict %d, in %s, cannot keep both sides", c.Number, c.Place()).
+					Hint("choose --ours or --theirs for it, and edit the result")
 			}
 			if item.Choices == nil {
 				item.Choices = map[string]merge.Side{}
@@ -123,7 +124,7 @@ func (s *settling) settle(item *mergeItem) error {
 		s.draft.Remove(now.name())
 	}
 	if !update.Result.Blob.IsZero() {
-		s.draft.PutStored(update.Result.name(), update.Result.Blob)
+		s.draft.putStored(update.Result.name(), update.Result.Blob)
 	}
 	return err
 }

@@ -75,7 +75,8 @@ func (w Rewrite) run(work *source.Source, draft *Draft) error {
 }
 
 // finishRenaming removes the names that were left, and hands a split's origin on to a new one that takes its documents.
-func finishRenaming(documents *corpus.Corpus, draft *Draft, left map[corpus.Name]bool, arrived map[corpus.Name]string) error {
+func finishRenaming(documents *corpus.Corpus, draft *Draft, left map[corpus.Name]bool,
+	arrived map[corpus.Name]string) error {
 	for _, e := range documents.Entries {
 		_, taken := arrived[e.Name]
 		if taken && !left[e.Name] {

@@ -22,7 +22,8 @@ var splitNames = [...]string{"train", "dev", "test"}
 // the seed and their id, so the result depends on neither the machine nor the corpus's order.
 func Deal(c *corpus.Corpus, weights [3]float64, seed int) (*corpus.Corpus, error) {
 	if splits := c.Splits(); len(splits) > 1 {
-		return nil, problem.New("the corpus has splits already: %s", strings.Join(splits, ", ")).Hint("keep them, so that results stay comparable")
+		return nil, problem.New("the corpus has splits already: %s", strings.Join(splits, ", ")).
+			Hint("keep them, so that results stay comparable")
 	}
 	sizes, err := sizesOf(len(c.Entries), weights)
 	if err != nil {
@@ -56,15 +57,18 @@ func Deal(c *corpus.Corpus, weights [3]float64, seed int) (*corpus.Corpus, error
 func sizesOf(documents int, weights [3]float64) (sizes [3]int, err error) {
 	total := weights[0] + weights[1] + weights[2]
 	if !(weights[0] > 0 && weights[1] >= 0 && weights[2] > 0 && total < 1e9) {
-		return sizes, problem.New("%v are no shares of train, dev and test", weights).Hint("give three numbers such as 80,10,10; only the second may be 0")
+		return sizes, problem.New("%v are no shares of train, dev and test", weights).
+			Hint("give three numbers such as 80,10,10; only the second may be 0")
 	}
 	for i := 1; i < len(sizes); i++ {
 		if weights[i] > 0 {
 			sizes[i] = max(1, int(float64(documents)*weights[i]/total+0.5))
 		}
 	}
-	if sizes[0] = documents - sizes[1] - sizes[2]; sizes[0] < 1 {
-		return sizes, problem.New("there are too few documents to split: %d", documents).Hint("each split needs one at least, and a document is never cut")
+	sizes[0] = documents - sizes[1] - sizes[2]
+	if sizes[0] < 1 {
+		return sizes, problem.New("there are too few documents to split: %d", documents).
+			Hint("each split needs one at least, and a document is never cut")
 	}
 	return sizes, nil
 }
@@ -96,7 +100,7 @@ func (r *Repo) Split(ctx context.Context, weights [3]float64, seed int) error {
 			draft.Remove(e.Name)
 		}
 		from := whole.Entries[0].Split
-		draft.SetOther(from, nil)
+		draft.setOther(from, nil)
 		if _, err := r.Fill(ctx, draft, parts, true); err != nil {
 			return err
 		}
@@ -128,7 +132,8 @@ func SplitFiles(s *source.Source, weights [3]float64, seed int) (*corpus.Corpus,
 		return nil, nil, err
 	}
 	kept := s.Meta.Clone()
-	for _, key := range []string{metadata.Derivation, metadata.CorpusURL, metadata.DOI, metadata.Version, metadata.Date, metadata.Final} {
+	for _, key := range []string{metadata.Derivation, metadata.CorpusURL, metadata.DOI, metadata.Version, metadata.Date,
+		metadata.Final} {
 		if kept.Get(key) != nil {
 			kept.Set(key, nil)
 		}

@@ -24,7 +24,8 @@ func editAtRandom(random *rand.Rand, root string) (err error) {
 		if filepath.Base(name) == "_other.ttl" {
 			content = fmt.Appendf(nil, "<a:b>  <a:c> %d .", random.IntN(3))
 		}
-		if err = errors.Join(err, os.MkdirAll(folder, 0o777), os.WriteFile(name, content, 0o666)); random.IntN(2) == 0 {
+		err = errors.Join(err, os.MkdirAll(folder, 0o777), os.WriteFile(name, content, 0o666))
+		if random.IntN(2) == 0 {
 			err = errors.Join(err, os.RemoveAll([]string{name, name, folder}[random.IntN(3)]))
 		}
 	}

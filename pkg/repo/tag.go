@@ -10,16 +10,19 @@ import (
 	"github.com/gild-corpus/gild/pkg/store"
 )
 
-// SharedPrefix holds a ref for each tag that another repository has too, because it was pushed or fetched.
-const SharedPrefix = "refs/gild/shared/"
+// sharedPrefix holds a ref for each tag that another repository has too, because it was pushed or fetched.
+const sharedPrefix = "refs/gild/shared/"
 
 // CheckNewName refuses a name for a new tag or branch that is not allowed, or is taken in any letter case.
 func (r *Repo) CheckNewName(name string) error {
 	switch {
 	case strings.Contains(name, "+"):
-		return problem.New("a name may not hold +, which stands before a lens: %q", name).Hint("use - instead, or record a lens with `gild derive`")
-	case !store.IsValidRef(store.TagPrefix+name) || strings.EqualFold(name, "HEAD") || strings.ContainsAny(name, `<>|"`) || strings.HasPrefix(name, "-"):
-		return problem.New("%q cannot be the name of a version", name).Hint("use letters, digits, dots and dashes, as in v1.0")
+		return problem.New("a name may not hold +, which stands before a lens: %q", name).
+			Hint("use - instead, or record a lens with `gild derive`")
+	case !store.IsValidRef(store.TagPrefix+name) || strings.EqualFold(name, "HEAD") ||
+		strings.ContainsAny(name, `<>|"`) || strings.HasPrefix(name, "-"):
+		return problem.New("%q cannot be the name of a version", name).
+			Hint("use letters, digits, dots and dashes, as in v1.0")
 	case strings.HasPrefix(name+"/", source.PublishedPrefix):
 		return problem.New("names under %s record publications", source.PublishedPrefix).Hint("choose another name")
 	}
@@ -28,8 +31,11 @@ func (r *Repo) CheckNewName(name string) error {
 		if err != nil {
 			return err
 		}
-		if i := slices.IndexFunc(refs, func(ref string) bool { return strings.EqualFold(ref[len(prefix):], name) }); i >= 0 {
-			return problem.New("there is a %s %s already", what, refs[i][len(prefix):]).Hint("choose another name: tags never move, and names may not differ by case alone")
+		if i := slices.IndexFunc(refs, func(ref string) bool {
+			return strings.EqualFold(ref[len(prefix):], name)
+		}); i >= 0 {
+			return problem.New("there is a %s %s already", what, refs[i][len(prefix):]).
+				Hint("choose another name: tags never move, and names may not differ by case alone")
 		}
 	}
 	return nil
@@ -71,16 +77,18 @@ func (r *Repo) DeleteTags(ctx context.Context, names ...string) error {
 		}
 		remaining := slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return slices.Contains(names, tag) })
 		for _, name := range names {
-			shared, err := r.store.Ref(SharedPrefix + name)
+			shared, err := r.store.Ref(sharedPrefix + name)
 			child := slices.IndexFunc(remaining, func(tag string) bool { return strings.HasPrefix(tag, name+"+") })
 			switch {
 			case err != nil:
 			case !slices.Contains(tags, name):
 				err = problem.New("there is no tag %q", name).Hint("`gild tag` lists the tags")
 			case child >= 0:
-				err = problem.New("%s is derived from %s", remaining[child], name).Hint("delete the derived tags first: gild tag --delete '%s+*'", name)
+				err = problem.New("%s is derived from %s", remaining[child], name).
+					Hint("delete the derived tags first: gild tag --delete '%s+*'", name)
 			case !shared.IsZero() || slices.ContainsFunc(publications, func(p Publication) bool { return p.Tag == name }):
-				err = problem.New("%s has been shared or published, and others may rely on it", name).Hint("leave it, and give the corrected version a new tag")
+				err = problem.New("%s has been shared or published, and others may rely on it", name).
+					Hint("leave it, and give the corrected version a new tag")
 			default:
 				err = tx.SetRef(store.TagPrefix+name, store.ID{})
 			}

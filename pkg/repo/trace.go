@@ -23,8 +23,11 @@ type stepBack struct {
 func (s stepBack) same() bool { return s.Old == nil && s.New == nil }
 
 // stepsBack finds what a document was in each parent, under whatever name.
-func (r *Repo) stepsBack(ctx context.Context, version *source.Source, parents []store.ID, name corpus.Name) ([]stepBack, error) {
-	return eachParent(ctx, r, parents, func(parent store.ID) (stepBack, error) { return r.stepBack(ctx, version, parent, name) })
+func (r *Repo) stepsBack(ctx context.Context, version *source.Source, parents []store.ID,
+	name corpus.Name) ([]stepBack, error) {
+	return eachParent(ctx, r, parents, func(parent store.ID) (stepBack, error) {
+		return r.stepBack(ctx, version, parent, name)
+	})
 }
 
 // eachParent compares a version with each of its parents, or with the empty corpus if it has
@@ -54,7 +57,8 @@ func eachParent[T any](ctx context.Context, r *Repo, parents []store.ID, compare
 		if commitErr != nil {
 			return nil, commitErr
 		}
-		if queue = append(queue, commit.Parents...); len(commit.Parents) == 0 {
+		queue = append(queue, commit.Parents...)
+		if len(commit.Parents) == 0 {
 			queue = append(queue, store.ID{})
 		}
 		unreadable = append(unreadable, func() { r.passOver(parent, err) })

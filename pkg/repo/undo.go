@@ -21,7 +21,8 @@ func (r *Repo) Undo(ctx context.Context, number int) (undone *store.Operation, e
 			return err
 		}
 		if err := tx.TakeBack(undone); errors.Is(err, store.ErrUncommitted) {
-			return problem.New("`%s` cannot be taken back: %w", undone.Description, err).Hint("those files have changed since; put them back as they were, or move them away")
+			return problem.New("`%s` cannot be taken back: %w", undone.Description, err).
+				Hint("those files have changed since; put them back as they were, or move them away")
 		} else if err != nil {
 			return err
 		}
@@ -50,7 +51,8 @@ func (r *Repo) undoable(number int) (*store.Operation, error) {
 		if ops[i] != op {
 			what += ", nor can what came before it"
 		}
-		return nil, problem.New("%s", what).Hint("undo never unmakes a repository, a push or a publication; `gild revert VERSION` records a version that takes a change back")
+		return nil, problem.New("%s", what).
+			Hint("undo never unmakes a repository, a push or a publication; `gild revert VERSION` records a version that takes a change back")
 	}
 	cancelled := map[int]bool{}
 	for _, later := range ops[:len(ops)-1] {
@@ -60,7 +62,8 @@ func (r *Repo) undoable(number int) (*store.Operation, error) {
 		if later.Undoes > op.Number {
 			cancelled[later.Undoes] = true
 		} else if r.standsOn(later, op) {
-			return nil, problem.New("`%s` came after `%s`, and builds on it", later.Description, op.Description).Hint("take that back first: gild undo %d", later.Number)
+			return nil, problem.New("`%s` came after `%s`, and builds on it", later.Description, op.Description).
+				Hint("take that back first: gild undo %d", later.Number)
 		}
 	}
 	return op, nil
@@ -71,15 +74,17 @@ func (r *Repo) undoable(number int) (*store.Operation, error) {
 func (r *Repo) standsOn(later, op *store.Operation) bool {
 	movesHead := func(o *store.Operation) bool {
 		return !o.Index.IsZero() || slices.ContainsFunc(o.Refs, func(c store.RefChange) bool {
-			return c.Name == "HEAD" || c.Name == r.store.PrivateRef(unfinishedRef) || o.Undoes > 0 && strings.HasPrefix(c.Name, store.BranchPrefix)
+			return c.Name == "HEAD" || c.Name == r.store.PrivateRef(unfinishedRef) ||
+				o.Undoes > 0 && strings.HasPrefix(c.Name, store.BranchPrefix)
 		})
 	}
-	return movesHead(later) && (op.Before != op.After || movesHead(op)) || slices.ContainsFunc(later.Refs, func(a store.RefChange) bool {
-		return slices.ContainsFunc(op.Refs, func(b store.RefChange) bool {
-			derived := strings.HasPrefix(a.Name, b.Name+"+") || strings.HasPrefix(b.Name, a.Name+"+")
-			return a.Name == b.Name || a.New == "ref: "+b.Name || derived
+	return movesHead(later) && (op.Before != op.After || movesHead(op)) ||
+		slices.ContainsFunc(later.Refs, func(a store.RefChange) bool {
+			return slices.ContainsFunc(op.Refs, func(b store.RefChange) bool {
+				derived := strings.HasPrefix(a.Name, b.Name+"+") || strings.HasPrefix(b.Name, a.Name+"+")
+				return a.Name == b.Name || a.New == "ref: "+b.Name || derived
+			})
 		})
-	})
 }
 
 // undoRemoteChange gives the configuration back what an operation changed in it.

@@ -30,7 +30,8 @@ type changedFile struct {
 
 // deriveFrom stores one child of a commit for each step. Each document is read
 // once, and its variants are stored as deltas against it.
-func (r *Repo) deriveFrom(ctx context.Context, tx *store.Tx, name string, commit store.ID, steps []string, countOnly bool, shelves ...lens.Shelf) ([]Derived, error) {
+func (r *Repo) deriveFrom(ctx context.Context, tx *store.Tx, name string, commit store.ID, steps []string,
+	countOnly bool, shelves ...lens.Shelf) ([]Derived, error) {
 	if len(steps) == 0 {
 		return nil, nil
 	}
@@ -43,7 +44,9 @@ func (r *Repo) deriveFrom(ctx context.Context, tx *store.Tx, name string, commit
 		return nil, err
 	}
 	var variants []*variant
-	err = corpus.Map(ctx, steps, func(step string) (*lens.Lens, error) { return lens.Prepare(ctx, step, prepared, shelves...) }, func(l *lens.Lens) error {
+	err = corpus.Map(ctx, steps, func(step string) (*lens.Lens, error) {
+		return lens.Prepare(ctx, step, prepared, shelves...)
+	}, func(l *lens.Lens) error {
 		variants = append(variants, &variant{lens: l, report: l.NewReport()})
 		return nil
 	})
@@ -59,7 +62,9 @@ func (r *Repo) deriveFrom(ctx context.Context, tx *store.Tx, name string, commit
 	}
 	var results []Derived
 	fingerprint := source.Summarize(files).Fingerprint
-	err = corpus.Map(ctx, variants, func(v *variant) (Derived, error) { return r.storeVariant(tx, parent, fingerprint, files, v) }, func(d Derived) error {
+	err = corpus.Map(ctx, variants, func(v *variant) (Derived, error) {
+		return r.storeVariant(tx, parent, fingerprint, files, v)
+	}, func(d Derived) error {
 		results = append(results, d)
 		return nil
 	})
@@ -69,13 +74,16 @@ func (r *Repo) deriveFrom(ctx context.Context, tx *store.Tx, name string, commit
 // putVariant stores a changed document, or only works out its id.
 type putVariant func(base *store.Base, data []byte) (store.ID, error)
 
-func (r *Repo) runLenses(ctx context.Context, put putVariant, parent *source.Source, files []source.FileDigest, variants []*variant, countOnly bool) error {
+func (r *Repo) runLenses(ctx context.Context, put putVariant, parent *source.Source, files []source.FileDigest,
+	variants []*variant, countOnly bool) error {
 	var positions []int
 	names := make([]corpus.Name, len(files))
 	for i, f := range files {
 		var role tree.Role
 		role, names[i] = tree.Classify(f.Path)
-		if role == tree.DocumentFile && slices.ContainsFunc(variants, func(v *variant) bool { return v.lens.Skips == nil || !v.lens.Skips(f.Split) }) {
+		if role == tree.DocumentFile && slices.ContainsFunc(variants, func(v *variant) bool {
+			return v.lens.Skips == nil || !v.lens.Skips(f.Split)
+		}) {
 			positions = append(positions, i)
 		}
 	}
@@ -95,7 +103,8 @@ func (r *Repo) runLenses(ctx context.Context, put putVariant, parent *source.Sou
 }
 
 // varyDocument returns one document's part of each variant.
-func (r *Repo) varyDocument(put putVariant, parent *source.Source, file store.Entry, position int, variants []*variant, countOnly bool) ([]variant, error) {
+func (r *Repo) varyDocument(put putVariant, parent *source.Source, file store.Entry, position int, variants []*variant,
+	countOnly bool) ([]variant, error) {
 	stored, err := r.store.Blob(file.ID)
 	if err != nil {
 		return nil, err
@@ -134,10 +143,12 @@ func (v *variant) files(parent *source.Source, fingerprint string) map[string][]
 
 // commit returns a variant's commit. All but the tree comes from the parent, so every clone gets one id.
 func (v *variant) commit(parent *store.Commit, root store.ID) store.Commit {
-	return store.Commit{Tree: root, Parents: []store.ID{parent.ID}, Author: parent.Author, Committer: parent.Author, Message: v.lens.Name}
+	return store.Commit{Tree: root, Parents: []store.ID{parent.ID}, Author: parent.Author, Committer: parent.Author,
+		Message: v.lens.Name}
 }
 
-func (r *Repo) storeVariant(tx *store.Tx, parent *source.Source, fingerprint string, files []source.FileDigest, v *variant) (Derived, error) {
+func (r *Repo) storeVariant(tx *store.Tx, parent *source.Source, fingerprint string, files []source.FileDigest,
+	v *variant) (Derived, error) {
 	result := Derived{Name: parent.Name + "+" + v.lens.Name, Origin: v.lens.Origin, Report: v.report}
 	files = slices.Clone(files)
 	edits := make([]store.Entry, 0, len(v.changed)+1)

@@ -63,7 +63,8 @@ func (r *Repo) Verify(ctx context.Context, versions ...string) ([]Verdict, error
 }
 
 func (c *claim) fail(err error) {
-	if c.OK = false; c.Problem == "" {
+	c.OK = false
+	if c.Problem == "" {
 		c.Problem = "it cannot be replayed: " + err.Error()
 	}
 }
@@ -204,7 +205,8 @@ func (r *Repo) judge(c *claim, parent *source.Source, fingerprint string, files 
 		return err
 	}
 	replayed := c.variant.commit(origin, stored.Tree)
-	if c.OK = len(differing) == 0; c.OK && replayed.Hash() != c.Commit {
+	c.OK = len(differing) == 0
+	if c.OK && replayed.Hash() != c.Commit {
 		c.OK, c.Problem = false, "its files are right, and its commit has another parent, author, date or message than `gild derive` gives"
 	}
 	return nil
@@ -219,7 +221,8 @@ func (r *Repo) differing(parent, child store.ID, expected map[string]store.ID) (
 	var paths []string
 	for _, change := range changes {
 		path := max(change.Old.Path, change.New.Path) // one of them may be empty
-		if blob, ok := expected[path]; !ok || blob != change.New.ID || change.New.Mode != store.Regular && change.New.Mode != change.Old.Mode {
+		if blob, ok := expected[path]; !ok || blob != change.New.ID ||
+			change.New.Mode != store.Regular && change.New.Mode != change.Old.Mode {
 			paths = append(paths, path)
 		} else if _, err := r.store.Blob(blob); err != nil {
 			return nil, err

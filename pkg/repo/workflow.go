@@ -36,7 +36,8 @@ func (r *Repo) AddWorkflow(ctx context.Context, host string) error {
 	return r.Edit(ctx, "init --ci "+host, func(work *source.Source, draft *Draft) error {
 		existing, err := work.File(path)
 		if existing != nil && !bytes.Equal(existing, content) {
-			return problem.At(problem.Place{File: path}, "there is a workflow already").Hint("move it away, run this again, and join the two")
+			return problem.At(problem.Place{File: path}, "there is a workflow already").
+				Hint("move it away, run this again, and join the two")
 		}
 		draft.SetFile(path, content)
 		return err

@@ -31,7 +31,8 @@ type sideClues struct {
 func (s *sideClues) look(labels []label) {
 	s.mentions, s.bases = len(labels), map[string]int{}
 	for i := range labels {
-		if s.typed += min(len(labels[i].types), 1); labels[i].kind == corpus.Linked {
+		s.typed += min(len(labels[i].types), 1)
+		if labels[i].kind == corpus.Linked {
 			s.bases[baseOf(labels[i].links[0], labels[i].entities[0])]++
 		}
 	}
@@ -52,7 +53,8 @@ func baseOf(link string, entity corpus.Entity) string {
 }
 
 func (s *sideClues) add(o sideClues) {
-	if s.mentions, s.typed = s.mentions+o.mentions, s.typed+o.typed; s.bases == nil {
+	s.mentions, s.typed = s.mentions+o.mentions, s.typed+o.typed
+	if s.bases == nil {
 		s.bases = map[string]int{}
 	}
 	for base, n := range o.bases {
@@ -61,7 +63,9 @@ func (s *sideClues) add(o sideClues) {
 }
 
 func (s *sideClues) mainBase() string {
-	return slices.MaxFunc(slices.Sorted(maps.Keys(s.bases)), func(a, b string) int { return cmp.Compare(s.bases[a], s.bases[b]) })
+	return slices.MaxFunc(slices.Sorted(maps.Keys(s.bases)), func(a, b string) int {
+		return cmp.Compare(s.bases[a], s.bases[b])
+	})
 }
 
 func cluesOf(p *page, like likeness) (c clues) {
@@ -88,7 +92,8 @@ func cluesOf(p *page, like likeness) (c clues) {
 		if len(here) == 0 && !p.goldDoc.NoText && s.End > p.goldDoc.Text.Len() {
 			c.outside++
 		}
-		if n := max(len(here), 1); i >= n && p.system[i-n].Span == s && !slices.Equal(p.system[i-1].entities, p.system[i].entities) {
+		if n := max(len(here), 1); i >= n && p.system[i-n].Span == s &&
+			!slices.Equal(p.system[i-1].entities, p.system[i].entities) {
 			c.hedged++
 		}
 	}
@@ -147,7 +152,8 @@ func (w warner) aboutDocuments(p *pairing) {
 func (w warner) aboutSpans() {
 	const kind = "offsets do not fit"
 	if w.outside > 0 {
-		w.warn(kind, "%d of the system's spans run past the end of the text; offsets count code points, not bytes", w.outside)
+		w.warn(kind, "%d of the system's spans run past the end of the text; offsets count code points, not bytes",
+			w.outside)
 	}
 	for i, what := range [...]string{0: "one character short", 2: "one character too long"} {
 		if w.ends[i] > w.ends[1] && 2*w.ends[i] > w.clues.system.mentions {
@@ -155,7 +161,8 @@ func (w warner) aboutSpans() {
 		}
 	}
 	if w.hedged > 0 {
-		w.warn("several answers for one span", "the system has %d more than the gold; outside neleval's measures, any of them can earn the credit", w.hedged)
+		w.warn("several answers for one span",
+			"the system has %d more than the gold; outside neleval's measures, any of them can earn the credit", w.hedged)
 	}
 }
 
@@ -164,7 +171,8 @@ func (w warner) aboutResults(results []Result, measures []Measure) {
 	gold, system := &w.clues.gold, &w.clues.system
 	apart := len(gold.bases) > 0 && len(system.bases) > 0 && gold.mainBase() != system.mainBase()
 	if apart && slices.ContainsFunc(measures, func(m Measure) bool { return m.links }) {
-		w.warn("different knowledge bases", "the gold links to %s and the system to %s; put a mapping between them with `gild lens add`, and score on GOLD+LENS",
+		w.warn("different knowledge bases",
+			"the gold links to %s and the system to %s; put a mapping between them with `gild lens add`, and score on GOLD+LENS",
 			gold.mainBase(), system.mainBase())
 	}
 	var causes []string
@@ -189,7 +197,8 @@ func (w warner) aboutResults(results []Result, measures []Measure) {
 		default:
 			cause = "some spans agree, but what is said about them never does; --errors shows both sides"
 		}
-		if zeros[cause] = append(zeros[cause], r.Measure); len(zeros[cause]) == 1 {
+		zeros[cause] = append(zeros[cause], r.Measure)
+		if len(zeros[cause]) == 1 {
 			causes = append(causes, cause)
 		}
 	}

@@ -83,7 +83,8 @@ func Explain(ctx context.Context, systems []System, steps []Step, opts Options) 
 			return nil, err
 		}
 		for i, m := range opts.Measures {
-			explanations = append(explanations, Explanation{System: system.Name, Measure: m.Name, Before: before.results[i], After: after.results[i], Causes: []Cause{}})
+			explanations = append(explanations, Explanation{System: system.Name, Measure: m.Name,
+				Before: before.results[i], After: after.results[i], Causes: []Cause{}})
 		}
 		own := explanations[len(explanations)-len(opts.Measures):]
 		for i, step := range steps {

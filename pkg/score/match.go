@@ -56,7 +56,9 @@ func (m Measure) match(p *page) *matching {
 	for i := range gold {
 		g := &gold[i]
 		order[i], x.options[i] = g, slices.DeleteFunc(near.of(g.Span), func(s *label) bool { return !m.accepts(g, s) })
-		slices.SortStableFunc(x.options[i], func(a, b *label) int { return distance(g.Span, a.Span) - distance(g.Span, b.Span) })
+		slices.SortStableFunc(x.options[i], func(a, b *label) int {
+			return distance(g.Span, a.Span) - distance(g.Span, b.Span)
+		})
 	}
 	rank := func(g *label) int {
 		if m.requires(g) {
@@ -85,7 +87,8 @@ func (x *matching) augment(g *label) bool {
 			if x.visited[s.index] == x.round || mustBeFree && rival != nil {
 				continue
 			}
-			if x.visited[s.index] = x.round; rival == nil || x.augment(rival) {
+			x.visited[s.index] = x.round
+			if rival == nil || x.augment(rival) {
 				x.systemOf[g.index], x.goldOf[s.index] = s, g
 				return true
 			}
@@ -141,7 +144,8 @@ func (x *matching) resolve(g *label) (hit *label, missed bool) {
 // touched reports whether the system has anything for the alternative g, or for one
 // below it. A wrong answer on a span that g shares with its parent is the parent's.
 func (x *matching) touched(g *label) bool {
-	return x.systemOf[g.index] != nil || g.Span != g.parent.Span && len(at(x.system, g.Span)) > 0 || slices.ContainsFunc(g.children, x.touched)
+	return x.systemOf[g.index] != nil || g.Span != g.parent.Span && len(at(x.system, g.Span)) > 0 ||
+		slices.ContainsFunc(g.children, x.touched)
 }
 
 func (x *matching) holdsRequired(g *label) bool {
@@ -182,7 +186,8 @@ func (m Measure) judgeBoundaries(p *page, verdicts []verdict) []verdict {
 		case falseNegative:
 			if found := nearSpare.of(v.gold.Span); len(found) > 0 {
 				v.outcome, v.system = truePositive, slices.MinFunc(found, func(a, b *label) int {
-					return cmp.Or(cmp.Compare(boundaryOf(v.gold, a), boundaryOf(v.gold, b)), distance(v.gold.Span, a.Span)-distance(v.gold.Span, b.Span))
+					return cmp.Or(cmp.Compare(boundaryOf(v.gold, a), boundaryOf(v.gold, b)),
+						distance(v.gold.Span, a.Span)-distance(v.gold.Span, b.Span))
 				})
 			}
 		}

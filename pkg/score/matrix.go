@@ -37,7 +37,8 @@ func (r *Report) Matrix() Matrix {
 	}
 	for results := range slices.Chunk(r.Results, max(len(m.Systems), 1)) {
 		first := results[0]
-		row := Row{Gold: first.Gold, Fingerprint: first.Fingerprint, Measure: first.Measure, NILCounted: first.NILCounted, Results: results}
+		row := Row{Gold: first.Gold, Fingerprint: first.Fingerprint, Measure: first.Measure,
+			NILCounted: first.NILCounted, Results: results}
 		if n := len(m.Rows); n < len(r.Rankings) {
 			ranking := r.Rankings[n]
 			row.Changed, row.Ranks = ranking.Changed, make([]int, len(results))
@@ -72,9 +73,11 @@ func (m Matrix) Cells(plain, best func(string) string) [][]string {
 		cells[0] = append(cells[0], "ranks")
 	}
 	for _, row := range m.Rows {
-		line := []string{plain(row.Gold), plain(row.Fingerprint[:min(len(row.Fingerprint), fingerprintDigits)]), plain(row.Measure), NILWord(row.NILCounted)}
+		line := []string{plain(row.Gold), plain(row.Fingerprint[:min(len(row.Fingerprint), fingerprintDigits)]),
+			plain(row.Measure), NILWord(row.NILCounted)}
 		for i, result := range row.Results {
-			if line = append(line, result.F1.String()); row.Best(i) {
+			line = append(line, result.F1.String())
+			if row.Best(i) {
 				line[len(line)-1] = best(result.F1.String())
 			}
 		}

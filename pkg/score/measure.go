@@ -52,20 +52,30 @@ func Measures() []Measure {
 	}
 	return []Measure{
 		{Name: Perfect, Summary: "the same entity and the same span", group: "rules", fits: same, links: true},
-		{Name: "contained", Summary: "the same entity, and the system's span lies within the gold one", group: "rules", fits: corpus.Span.Contains, links: true},
-		{Name: "overlapping", Summary: "the same entity, and the spans overlap", group: "rules", fits: corpus.Span.Overlaps, links: true},
-		{Name: "covering", Summary: "the same entity, and the system's span holds the gold one", group: "rules", fits: covers, links: true},
+		{Name: "contained", Summary: "the same entity, and the system's span lies within the gold one", group: "rules",
+			fits: corpus.Span.Contains, links: true},
+		{Name: "overlapping", Summary: "the same entity, and the spans overlap", group: "rules",
+			fits: corpus.Span.Overlaps, links: true},
+		{Name: "covering", Summary: "the same entity, and the system's span holds the gold one", group: "rules",
+			fits: covers, links: true},
 		{Name: NERStrict, Summary: "the same span", NIL: true, group: "andrade", fits: same},
 		{Name: NERRelaxed, Summary: "spans that overlap", NIL: true, group: "andrade", fits: corpus.Span.Overlaps},
-		{Name: EDStrict, Summary: "the right entity for a mention that was detected, even in part", group: "andrade", fits: corpus.Span.Overlaps, links: true},
-		{Name: MatchTypes, Summary: "exact, exceeding, partial, invalid and missing matches, with linking accuracy", NIL: true, group: "andrade", fits: same},
+		{Name: EDStrict, Summary: "the right entity for a mention that was detected, even in part", group: "andrade",
+			fits: corpus.Span.Overlaps, links: true},
+		{Name: MatchTypes, Summary: "exact, exceeding, partial, invalid and missing matches, with linking accuracy",
+			NIL: true, group: "andrade", fits: same},
 		{Name: "strong_mention_match", Summary: "span", NIL: true, group: "neleval", keeps: anyKind, equal: always},
-		{Name: "strong_linked_mention_match", Summary: "span, of linked mentions", group: "neleval", keeps: linked, equal: always},
-		{Name: "strong_link_match", Summary: "span and entity, of linked mentions", group: "neleval", keeps: linked, equal: entities, links: true},
-		{Name: "strong_nil_match", Summary: "span, of NIL mentions", NIL: true, group: "neleval", keeps: isNIL, equal: always},
-		{Name: "strong_all_match", Summary: "span and entity, with all NILs equal", NIL: true, group: "neleval", keeps: anyKind, equal: entities, links: true},
+		{Name: "strong_linked_mention_match", Summary: "span, of linked mentions", group: "neleval", keeps: linked,
+			equal: always},
+		{Name: "strong_link_match", Summary: "span and entity, of linked mentions", group: "neleval", keeps: linked,
+			equal: entities, links: true},
+		{Name: "strong_nil_match", Summary: "span, of NIL mentions", NIL: true, group: "neleval", keeps: isNIL,
+			equal: always},
+		{Name: "strong_all_match", Summary: "span and entity, with all NILs equal", NIL: true, group: "neleval",
+			keeps: anyKind, equal: entities, links: true},
 		{Name: typedMatch, Summary: "span and type", NIL: true, group: "neleval", keeps: anyKind, equal: types},
-		{Name: entityMatch, Summary: "the set of entities in each document", group: "neleval", keeps: linked, equal: entities, links: true},
+		{Name: entityMatch, Summary: "the set of entities in each document", group: "neleval", keeps: linked,
+			equal: entities, links: true},
 	}
 }
 
@@ -80,7 +90,8 @@ func ParseMeasures(list string) ([]Measure, error) {
 		for _, m := range Measures() {
 			names = append(names, m.Name)
 			if slices.Contains([]string{plain(m.Name), m.group, "all"}, plain(name)) {
-				if known = true; !slices.ContainsFunc(chosen, func(c Measure) bool { return c.Name == m.Name }) {
+				known = true
+				if !slices.ContainsFunc(chosen, func(c Measure) bool { return c.Name == m.Name }) {
 					chosen = append(chosen, m)
 				}
 			}

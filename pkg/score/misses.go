@@ -28,7 +28,9 @@ func (m Measure) misses(p *page, verdicts []verdict) []Miss {
 		}
 		var instead *label
 		if found := slices.DeleteFunc(near.of(v.gold.Span), func(s *label) bool { return told[s.index] }); len(found) > 0 {
-			instead = slices.MinFunc(found, func(a, b *label) int { return distance(v.gold.Span, a.Span) - distance(v.gold.Span, b.Span) })
+			instead = slices.MinFunc(found, func(a, b *label) int {
+				return distance(v.gold.Span, a.Span) - distance(v.gold.Span, b.Span)
+			})
 			told[instead.index] = true
 		} else if here := at(p.system, v.gold.Span); len(here) > 0 {
 			instead = &here[0]
@@ -42,7 +44,9 @@ func (m Measure) misses(p *page, verdicts []verdict) []Miss {
 			misses = append(misses, m.miss(p, nil, &wrong[i]))
 		}
 	}
-	slices.SortStableFunc(misses, func(a, b Miss) int { return cmp.Or(a.Gold, a.System).Compare(cmp.Or(b.Gold, b.System).Span) })
+	slices.SortStableFunc(misses, func(a, b Miss) int {
+		return cmp.Or(a.Gold, a.System).Compare(cmp.Or(b.Gold, b.System).Span)
+	})
 	return misses
 }
 
@@ -52,7 +56,8 @@ func (m Measure) miss(p *page, gold, system *label) Miss {
 	if d.NoText && p.systemDoc != nil {
 		d = p.systemDoc
 	}
-	miss.Gold, miss.System, miss.Sentence = gold.view(d), system.view(d), d.Text.Excerpt(cmp.Or(gold, system).Span, sentenceWidth)
+	miss.Gold, miss.System, miss.Sentence = gold.view(d), system.view(d),
+		d.Text.Excerpt(cmp.Or(gold, system).Span, sentenceWidth)
 	switch {
 	case gold == nil:
 		miss.Kind = "spurious"
@@ -72,5 +77,6 @@ func (l *label) view(d *corpus.Document) *corpus.View {
 	if l == nil {
 		return nil
 	}
-	return &corpus.View{Span: l.Span, Text: d.Words(l.Span), Links: append([]string{}, l.links...), Types: append([]string{}, l.types...), NIL: l.kind == corpus.NIL}
+	return &corpus.View{Span: l.Span, Text: d.Words(l.Span), Links: append([]string{}, l.links...),
+		Types: append([]string{}, l.types...), NIL: l.kind == corpus.NIL}
 }

@@ -56,7 +56,8 @@ func (m *Measure) judgeAnnotations(p *page, verdicts []verdict) []verdict {
 
 func (m *Measure) distinct(set []*label, labels []label) []*label {
 	for i := range labels {
-		if l := &labels[i]; m.keeps(l.kind) && !slices.ContainsFunc(set, func(seen *label) bool { return m.equal(seen, l) }) {
+		if l := &labels[i]; m.keeps(l.kind) &&
+			!slices.ContainsFunc(set, func(seen *label) bool { return m.equal(seen, l) }) {
 			set = append(set, l)
 		}
 	}
@@ -117,7 +118,8 @@ func (s *entitySet) find(l *label) *label {
 }
 
 func (s *entitySet) fill(m *Measure, p *page, labels []label) *entitySet {
-	if s.first = s.first[:0]; s.byEntity == nil {
+	s.first = s.first[:0]
+	if s.byEntity == nil {
 		s.byEntity = map[corpus.Entity]*label{}
 	}
 	clear(s.byEntity)

@@ -15,7 +15,8 @@ func (r *Report) Files() ([]format.File, error) {
 		path  string
 		write func(io.Writer, *Report) error
 	}
-	parts := []part{{"README.md", writeReadme}, {"results.csv", WriteCSV}, {"results.json", WriteJSON}, {"results.tex", WriteLaTeX}}
+	parts := []part{{"README.md", writeReadme}, {"results.csv", WriteCSV}, {"results.json", WriteJSON},
+		{"results.tex", WriteLaTeX}}
 	if slices.ContainsFunc(r.Results, func(result Result) bool { return len(result.Errors) > 0 }) {
 		parts = append(parts, part{"errors.csv", WriteErrorsCSV})
 	}

@@ -75,7 +75,8 @@ func (r *room) labelsOf(d *corpus.Document) []label {
 		i++
 		a, known := &stated.Annotation, len(links)
 		links = d.AppendLinks(links, *a)
-		l := label{Span: stated.Span, links: slices.Clip(links[known:]), types: d.Types(*a), id: i, parentID: stated.Parent, alternative: stated.Parent >= 0 || len(stated.Children) > 0}
+		l := label{Span: stated.Span, links: slices.Clip(links[known:]), types: d.Types(*a), id: i,
+			parentID: stated.Parent, alternative: stated.Parent >= 0 || len(stated.Children) > 0}
 		if len(l.links) == 0 {
 			l.kind = d.Kind(*a)
 		}
@@ -115,14 +116,16 @@ func (p *page) mentions() (gold, system []label) {
 func joined(labels []label, apart func(*label) bool) []label {
 	mentions, open := make([]label, 0, len(labels)), -1
 	for _, l := range labels {
-		if l.index = len(mentions); apart(&l) {
+		l.index = len(mentions)
+		if apart(&l) {
 			mentions = append(mentions, l)
 		} else if open < 0 || mentions[open].Span != l.Span {
 			open, mentions = l.index, append(mentions, l)
 		} else {
 			m := &mentions[open]
 			m.kind, m.optional = min(m.kind, l.kind), m.optional && l.optional
-			m.entities, m.links, m.types = slices.Concat(m.entities, l.entities), union(m.links, l.links), union(m.types, l.types)
+			m.entities, m.links, m.types = slices.Concat(m.entities, l.entities), union(m.links, l.links),
+				union(m.types, l.types)
 		}
 	}
 	return mentions

@@ -29,10 +29,11 @@ func replay(ctx context.Context, step Step, system System, measures []Measure) (
 		return nil, err
 	}
 	var all []replayed
-	err = corpus.Map(ctx, transitions, func(t transition) ([]replayed, error) { return t.replay(measures) }, func(edits []replayed) error {
-		all = append(all, edits...)
-		return nil
-	})
+	err = corpus.Map(ctx, transitions, func(t transition) ([]replayed, error) { return t.replay(measures) },
+		func(edits []replayed) error {
+			all = append(all, edits...)
+			return nil
+		})
 	return all, err
 }
 
@@ -122,7 +123,8 @@ func (t transition) replay(measures []Measure) ([]replayed, error) {
 		}
 	}
 	before, after, output := documents[0], documents[1], documents[3]
-	r := &replayer{name: cmp.Or(t.New, t.Old, t.systemAfter, t.systemBefore).Name, measures: measures, counts: make([]Counts, len(measures))}
+	r := &replayer{name: cmp.Or(t.New, t.Old, t.systemAfter, t.systemBefore).Name, measures: measures,
+		counts: make([]Counts, len(measures))}
 	r.count(before, documents[2])
 	switch {
 	case before == nil && after == nil:
@@ -147,7 +149,8 @@ func (r *replayer) replayMentions(d *diff.Document, output *corpus.Document) {
 	old := make([]*corpus.Mention, len(d.Mentions))
 	for i, change := range d.Mentions {
 		if change.Old != nil {
-			old[i] = &corpus.Mention{Span: d.Shift().Range(change.Old.Span), Annotations: plainAnnotations(d.Old, *change.Old)}
+			old[i] = &corpus.Mention{Span: d.Shift().Range(change.Old.Span),
+				Annotations: plainAnnotations(d.Old, *change.Old)}
 		}
 		swap(&work, change.New, old[i])
 	}
@@ -166,7 +169,8 @@ func (r *replayer) replayMentions(d *diff.Document, output *corpus.Document) {
 func plainAnnotations(d *corpus.Document, m corpus.Mention) []corpus.Annotation {
 	annotations := slices.Clone(m.Annotations)
 	for i, a := range m.Annotations {
-		if annotations[i].Refs, annotations[i].Classes = d.Links(a), d.Types(a); d.Kind(a) == corpus.NIL {
+		annotations[i].Refs, annotations[i].Classes = d.Links(a), d.Types(a)
+		if d.Kind(a) == corpus.NIL {
 			annotations[i].Refs = []string{corpus.NILRef("")}
 		}
 	}
@@ -176,7 +180,9 @@ func plainAnnotations(d *corpus.Document, m corpus.Mention) []corpus.Annotation 
 // swap takes one mention out of d and puts another in. Either may be nil. On the way, two may share a span.
 func swap(d *corpus.Document, out, in *corpus.Mention) {
 	if out != nil {
-		d.Mentions = slices.DeleteFunc(d.Mentions, func(m corpus.Mention) bool { return &m.Annotations[0] == &out.Annotations[0] })
+		d.Mentions = slices.DeleteFunc(d.Mentions, func(m corpus.Mention) bool {
+			return &m.Annotations[0] == &out.Annotations[0]
+		})
 	}
 	if in != nil {
 		i, _ := d.Find(in.Span)

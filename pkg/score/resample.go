@@ -72,7 +72,8 @@ func (r Resampling) permute(better, worse []Counts) (twoSided, oneSided Ratio) {
 	var a, b Counts
 	var differences []Counts
 	for i := range better {
-		if a, b = a.plus(better[i]), b.plus(worse[i]); better[i] != worse[i] {
+		a, b = a.plus(better[i]), b.plus(worse[i])
+		if better[i] != worse[i] {
 			differences = append(differences, better[i].minus(worse[i]))
 		}
 	}

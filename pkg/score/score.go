@@ -115,16 +115,17 @@ func fill(ctx context.Context, gold Gold, system System, opts Options) (*sheet, 
 	}
 	w := warner{new(clues), opts.Warnings, gold, system.Name}
 	digests, hashing := map[string][]corpus.Digest{}, gold.Fingerprint == ""
-	err = corpus.Map(ctx, pairs, func(pair [2]*corpus.Entry) (marked, error) { return mark(pair, hashing, opts) }, func(m marked) error {
-		if split := m.tallies[0].split; m.digest != nil {
-			digests[split] = append(digests[split], *m.digest)
-		}
-		for i, t := range m.tallies {
-			s.totals[i].add(t, opts)
-		}
-		w.add(m.clues)
-		return nil
-	})
+	err = corpus.Map(ctx, pairs, func(pair [2]*corpus.Entry) (marked, error) { return mark(pair, hashing, opts) },
+		func(m marked) error {
+			if split := m.tallies[0].split; m.digest != nil {
+				digests[split] = append(digests[split], *m.digest)
+			}
+			for i, t := range m.tallies {
+				s.totals[i].add(t, opts)
+			}
+			w.add(m.clues)
+			return nil
+		})
 	if hashing && err == nil {
 		gold.Fingerprint, err = fingerprint(gold.Corpus, digests)
 	}
@@ -214,12 +215,15 @@ func compare(sheets []*sheet, measure int, opts Options) []Comparison {
 		return counts
 	}
 	ranked := slices.DeleteFunc(slices.Clone(sheets), func(s *sheet) bool { return s.results[measure].Undefined })
-	slices.SortStableFunc(ranked, func(a, b *sheet) int { return cmp.Compare(b.results[measure].F1, a.results[measure].F1) })
+	slices.SortStableFunc(ranked, func(a, b *sheet) int {
+		return cmp.Compare(b.results[measure].F1, a.results[measure].F1)
+	})
 	var comparisons []Comparison
 	for i, better := range ranked {
 		for _, worse := range ranked[i+1:] {
 			a, b := better.results[measure], worse.results[measure]
-			c := Comparison{Gold: a.Gold, Measure: a.Measure, Better: a.System, Worse: b.System, Difference: a.F1 - b.F1, Resampling: opts.Resampling}
+			c := Comparison{Gold: a.Gold, Measure: a.Measure, Better: a.System, Worse: b.System,
+				Difference: a.F1 - b.F1, Resampling: opts.Resampling}
 			c.P, c.POneSided = opts.permute(documents(better), documents(worse))
 			comparisons = append(comparisons, c)
 		}
@@ -238,12 +242,14 @@ func (r *Report) rank(systems int) {
 		sorted := slices.SortedStableFunc(slices.Values(row), func(a, b Result) int { return cmp.Compare(b.f1(), a.f1()) })
 		for i, result := range sorted {
 			place := 1 + slices.IndexFunc(sorted, func(o Result) bool { return o.f1() == result.f1() })
-			ranking.Systems, ranking.Ranks, tied = append(ranking.Systems, result.System), append(ranking.Ranks, place), tied && place == 1
+			ranking.Systems, ranking.Ranks, tied = append(ranking.Systems, result.System), append(ranking.Ranks, place),
+				tied && place == 1
 			for j := range first {
 				ranking.Changed = ranking.Changed || first[i].f1() > first[j].f1() && row[i].f1() < row[j].f1()
 			}
 		}
-		if r.Rankings = append(r.Rankings, ranking); first == nil && !tied {
+		r.Rankings = append(r.Rankings, ranking)
+		if first == nil && !tied {
 			first = row
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 )
 
-// NoType is the type under which mentions without one are counted.
-const NoType = "(none)"
+// noType is the type under which mentions without one are counted.
+const noType = "(none)"
 
 // tally is what one measure finds in one document.
 type tally struct {
@@ -22,7 +22,8 @@ type tally struct {
 
 func (m Measure) tally(p *page, verdicts []verdict, opts Options) tally {
 	t := tally{Counts: countOf(verdicts), split: cmp.Or(p.goldDoc, p.systemDoc).Split}
-	if t.averaged = t.Counts != (Counts{}); m.fits == nil {
+	t.averaged = t.Counts != (Counts{})
+	if m.fits == nil {
 		t.averaged = len(p.gold) > 0
 	}
 	if opts.ByType {
@@ -35,8 +36,10 @@ func (m Measure) tally(p *page, verdicts []verdict, opts Options) tally {
 		t.boundaries = new([len(boundaryNames)]MatchType)
 		for _, v := range verdicts {
 			b := &t.boundaries[boundaryOf(v.gold, v.system)]
-			if b.Count++; v.outcome == truePositive && v.gold.kind == corpus.Linked {
-				if b.Linked++; v.gold.means(v.system.entities) {
+			b.Count++
+			if v.outcome == truePositive && v.gold.kind == corpus.Linked {
+				b.Linked++
+				if v.gold.means(v.system.entities) {
 					b.Correct++
 				}
 			}
@@ -56,7 +59,7 @@ func byType(p *page, verdicts []verdict) map[string]Counts {
 			types = here[0].types
 		}
 		if len(types) == 0 {
-			types = []string{NoType}
+			types = []string{noType}
 		}
 		for _, name := range types {
 			counts[name] = counts[name].plus(countOf(verdicts[i : i+1]))
@@ -77,11 +80,13 @@ type total struct {
 }
 
 func (s *total) add(t tally, opts Options) {
-	if s.Counts = s.plus(t.Counts); s.bySplit == nil {
+	s.Counts = s.plus(t.Counts)
+	if s.bySplit == nil {
 		s.byType, s.bySplit = map[string]Counts{}, map[string]Counts{}
 	}
 	if m := &s.macro; t.averaged {
-		*m = Macro{m.Documents + 1, m.TP + float64(t.TP), m.FP + float64(t.FP), m.FN + float64(t.FN), m.Precision + t.precision(), m.Recall + t.recall(), m.F1 + t.f1()}
+		*m = Macro{m.Documents + 1, m.TP + float64(t.TP), m.FP + float64(t.FP), m.FN + float64(t.FN),
+			m.Precision + t.precision(), m.Recall + t.recall(), m.F1 + t.f1()}
 	}
 	s.bySplit[t.split] = s.bySplit[t.split].plus(t.Counts)
 	for name, counts := range t.byType {
@@ -93,7 +98,8 @@ func (s *total) add(t tally, opts Options) {
 			sum.Count, sum.Linked, sum.Correct = sum.Count+b.Count, sum.Linked+b.Linked, sum.Correct+b.Correct
 		}
 	}
-	if s.misses = append(s.misses, t.misses...); opts.Intervals || opts.Significance {
+	s.misses = append(s.misses, t.misses...)
+	if opts.Intervals || opts.Significance {
 		s.documents = append(s.documents, t.Counts)
 	}
 }
@@ -105,14 +111,16 @@ func (s *total) result(m Measure, opts Options) Result {
 	}
 	r.Macro = Macro{Documents: s.macro.Documents, Precision: undefined(), Recall: undefined(), F1: undefined()}
 	if sum, n := s.macro, float64(s.macro.Documents); n > 0 && !r.Undefined {
-		r.Macro = Macro{sum.Documents, sum.TP / n, sum.FP / n, sum.FN / n, sum.Precision / Ratio(n), sum.Recall / Ratio(n), sum.F1 / Ratio(n)}
+		r.Macro = Macro{sum.Documents, sum.TP / n, sum.FP / n, sum.FN / n, sum.Precision / Ratio(n),
+			sum.Recall / Ratio(n), sum.F1 / Ratio(n)}
 	}
 	if opts.Intervals && !r.Undefined {
 		r.Interval = opts.bootstrap(s.documents)
 	}
 	if m.Name == MatchTypes {
 		for i, b := range s.boundaries {
-			b.Name, b.Share, b.Accuracy = boundaryNames[i], Ratio(b.Count)/Ratio(s.TP+s.FP+s.FN), Ratio(b.Correct)/Ratio(b.Linked) // 0/0 is undefined
+			b.Name, b.Share, b.Accuracy = boundaryNames[i], Ratio(b.Count)/Ratio(s.TP+s.FP+s.FN),
+				Ratio(b.Correct)/Ratio(b.Linked) // 0/0 is undefined
 			r.MatchTypes = append(r.MatchTypes, b)
 		}
 	}

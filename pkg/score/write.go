@@ -20,7 +20,8 @@ func WriteJSON(w io.Writer, r *Report) error {
 // WriteCSV writes a row for each result, and one for each of its splits and types.
 func WriteCSV(w io.Writer, r *Report) error {
 	out := table.NewWriter(w)
-	header := []string{"system", "gold", "fingerprint", "measure", "nil_counted", "split", "type", "tp", "fp", "fn", "precision", "recall", "f1",
+	header := []string{"system", "gold", "fingerprint", "measure", "nil_counted", "split", "type", "tp", "fp", "fn",
+		"precision", "recall", "f1",
 		"macro_precision", "macro_recall", "macro_f1", "f1_low", "f1_high", "rank", "ranking_changed"}
 	if slices.ContainsFunc(r.Results, func(result Result) bool { return result.MatchTypes != nil }) {
 		header = append(append(header, boundaryNames[:]...), "exact_accuracy", "exceeding_accuracy", "partial_accuracy")
@@ -29,8 +30,10 @@ func WriteCSV(w io.Writer, r *Report) error {
 	for _, row := range r.Matrix().Rows {
 		for i, result := range row.Results {
 			write := func(split, typeName string, s Scores, more ...string) {
-				cells := append([]string{result.System, result.Gold, result.Fingerprint, result.Measure, strconv.FormatBool(result.NILCounted), split, typeName,
-					strconv.Itoa(s.TP), strconv.Itoa(s.FP), strconv.Itoa(s.FN), s.Precision.Cell(), s.Recall.Cell(), s.F1.Cell()}, more...)
+				cells := append([]string{result.System, result.Gold, result.Fingerprint, result.Measure,
+					strconv.FormatBool(result.NILCounted), split, typeName,
+					strconv.Itoa(s.TP), strconv.Itoa(s.FP), strconv.Itoa(s.FN), s.Precision.Cell(), s.Recall.Cell(),
+					s.F1.Cell()}, more...)
 				out.Row(append(cells, make([]string, len(header)-len(cells))...)...)
 			}
 			write("", "", result.Scores, wholeCells(row, i)...)
@@ -54,7 +57,8 @@ func wholeCells(row Row, i int) []string {
 	if row.Ranks != nil {
 		rank = []string{strconv.Itoa(row.Ranks[i]), strconv.FormatBool(row.Changed)}
 	}
-	cells := slices.Concat([]string{result.Macro.Precision.Cell(), result.Macro.Recall.Cell(), result.Macro.F1.Cell()}, interval, rank)
+	cells := slices.Concat([]string{result.Macro.Precision.Cell(), result.Macro.Recall.Cell(), result.Macro.F1.Cell()},
+		interval, rank)
 	for _, t := range result.MatchTypes {
 		cells = append(cells, strconv.Itoa(t.Count))
 	}
@@ -80,7 +84,8 @@ func WriteErrorsCSV(w io.Writer, r *Report) error {
 	}
 	for _, result := range r.Results {
 		for _, m := range result.Errors {
-			out.Row(slices.Concat([]string{result.System, result.Gold, result.Measure, m.Split, m.Document, m.Kind}, side(m.Gold), side(m.System),
+			out.Row(slices.Concat([]string{result.System, result.Gold, result.Measure, m.Split, m.Document, m.Kind},
+				side(m.Gold), side(m.System),
 				[]string{m.Sentence.Before + m.Sentence.Words + m.Sentence.After})...)
 		}
 	}
@@ -104,17 +109,20 @@ func WriteMarkdown(w io.Writer, r *Report) error {
 
 // WriteLaTeX writes the matrix of micro F1 as a tabular that needs no package.
 func WriteLaTeX(w io.Writer, r *Report) error {
-	escaper := strings.NewReplacer(`\`, `\textbackslash{}`, "&", `\&`, "%", `\%`, "$", `\$`, "#", `\#`, "_", `\_`, "{", `\{`, "}", `\}`, "[", "{[}", "*", "{*}",
+	escaper := strings.NewReplacer(`\`, `\textbackslash{}`, "&", `\&`, "%", `\%`, "$", `\$`, "#", `\#`, "_", `\_`, "{",
+		`\{`, "}", `\}`, "[", "{[}", "*", "{*}",
 		"~", `\textasciitilde{}`, "^", `\textasciicircum{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`)
 	escape := func(s string) string { return escaper.Replace(text.OneLine(s)) }
 	m := r.Matrix()
 	rows := m.Cells(escape, func(s string) string { return `\textbf{` + s + "}" })
 	columns := len(rows[0])
 	var b strings.Builder
-	b.WriteString("% Scores are micro F1.\n\\begin{tabular}{" + strings.Repeat("l", labelColumns) + strings.Repeat("r", len(m.Systems)) +
+	b.WriteString("% Scores are micro F1.\n\\begin{tabular}{" + strings.Repeat("l", labelColumns) +
+		strings.Repeat("r", len(m.Systems)) +
 		strings.Repeat("l", columns-labelColumns-len(m.Systems)) + "}\n\\hline\n")
 	for i, cells := range rows {
-		if b.WriteString(strings.Join(cells, " & ") + " \\\\\n"); i == 0 || i == len(rows)-1 {
+		b.WriteString(strings.Join(cells, " & ") + " \\\\\n")
+		if i == 0 || i == len(rows)-1 {
 			b.WriteString("\\hline\n")
 		}
 	}

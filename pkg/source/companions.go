@@ -29,7 +29,8 @@ func withSibling(name string, files []format.File) []format.File {
 	if brat.IsAnnotations(name) {
 		other = ".txt"
 	}
-	for _, sibling := range []string{strings.TrimSuffix(name, ext) + other, strings.TrimSuffix(name, ext) + strings.ToUpper(other)} {
+	for _, sibling := range []string{strings.TrimSuffix(name, ext) + other,
+		strings.TrimSuffix(name, ext) + strings.ToUpper(other)} {
 		if info, err := os.Stat(sibling); err == nil && info.Mode().IsRegular() {
 			return append(files, format.OnDisk(sibling, filepath.Base(sibling)))
 		}

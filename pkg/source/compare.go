@@ -20,7 +20,8 @@ func Compare(ctx context.Context, a, b *Source, use func(*diff.Document) error) 
 	if err != nil {
 		return c, err
 	}
-	if c.Result, err = diff.Corpora(ctx, before, after, use); a.Base().Meta != nil && b.Base().Meta != nil {
+	c.Result, err = diff.Corpora(ctx, before, after, use)
+	if a.Base().Meta != nil && b.Base().Meta != nil {
 		c.Metadata = diff.Metadata(a.Meta, b.Meta)
 		c.Summary.MetadataChanged = len(c.Metadata)
 	}

@@ -36,7 +36,8 @@ const searchesWithoutMap = 6
 
 // find returns the last record of a blob, or nil. The caller holds c.mu.
 func (c *Digests) find(id store.ID) []byte {
-	if c.searches++; c.searches <= searchesWithoutMap {
+	c.searches++
+	if c.searches <= searchesWithoutMap {
 		if record := lastRecord(c.records, id); record != nil {
 			return record
 		}
@@ -92,7 +93,8 @@ func (c *Digests) Get(id store.ID) (digest corpus.Digest, canonical, known bool)
 	}
 	count := func(i int) int { return int(binary.BigEndian.Uint32(record[52+4*i:])) }
 	digest.Hash = [32]byte(record[20:])
-	digest.Counts = corpus.Counts{Documents: count(0), Mentions: count(1) + count(2) + count(3), Linked: count(1), NIL: count(2), Unlinked: count(3), NonEntity: count(4)}
+	digest.Counts = corpus.Counts{Documents: count(0), Mentions: count(1) + count(2) + count(3), Linked: count(1),
+		NIL: count(2), Unlinked: count(3), NonEntity: count(4)}
 	return digest, record[len(record)-1] == 1, true
 }
 
@@ -105,7 +107,8 @@ func (c *Digests) Put(id store.ID, digest corpus.Digest, canonical bool) {
 	for _, n := range [...]int{digest.Documents, digest.Linked, digest.NIL, digest.Unlinked, digest.NonEntity} {
 		record = binary.BigEndian.AppendUint32(record, uint32(n))
 	}
-	if record = append(record, 0); canonical {
+	record = append(record, 0)
+	if canonical {
 		record[len(record)-1] = 1
 	}
 	c.mu.Lock()

@@ -18,7 +18,8 @@ func Join(parts ...*corpus.Corpus) (*corpus.Corpus, error) {
 	for _, part := range parts {
 		for _, e := range part.Entries {
 			if seen[e.Name] {
-				return nil, problem.New("two of the inputs hold a document %s", e.Name).Hint("read them one at a time, each into a split of its own with --split")
+				return nil, problem.New("two of the inputs hold a document %s", e.Name).
+					Hint("read them one at a time, each into a split of its own with --split")
 			}
 			joined.Entries, seen[e.Name] = append(joined.Entries, e), true
 		}

@@ -73,7 +73,8 @@ func labelBeside(name string) (*Label, error) {
 			err = json.Unmarshal(data, label)
 		}
 		if err != nil {
-			return nil, problem.At(problem.Place{File: path + LabelSuffix}, "cannot read which version was exported: %w", err).
+			return nil, problem.At(problem.Place{File: path + LabelSuffix},
+				"cannot read which version was exported: %w", err).
 				Hint("name that version with --base VERSION")
 		}
 		return label, nil
@@ -98,7 +99,8 @@ func (s *Source) Exported(ctx context.Context, work *Source) (*Source, error) {
 	case label.Corpus != work.Meta.Text(metadata.CorpusName):
 		return nil, nil
 	}
-	return nil, problem.At(problem.Place{File: s.Name}, "%w here with the fingerprint %.12s, which it was exported from", ErrNoVersion, label.Fingerprint).
+	return nil, problem.At(problem.Place{File: s.Name},
+		"%w here with the fingerprint %.12s, which it was exported from", ErrNoVersion, label.Fingerprint).
 		Hint("fetch that version, or name the nearest with --base VERSION; with --base HEAD the file's state replaces ours")
 }
 

@@ -63,7 +63,8 @@ func (s *Source) bringUp(ctx context.Context, l *ledger) error {
 	var olds []store.Entry
 	news := make([]store.Entry, len(changes))
 	for i, c := range changes {
-		if news[i] = c.New; !c.Old.ID.IsZero() {
+		news[i] = c.New
+		if !c.Old.ID.IsZero() {
 			olds = append(olds, c.Old)
 		}
 	}
@@ -89,7 +90,8 @@ func (l *ledger) remove(files []FileDigest) bool {
 		if len(part.Hashes) == 0 {
 			return false
 		}
-		part.Add(corpus.Counts{Documents: -c.Documents, Mentions: -c.Mentions, Linked: -c.Linked, NIL: -c.NIL, Unlinked: -c.Unlinked, NonEntity: -c.NonEntity})
+		part.Add(corpus.Counts{Documents: -c.Documents, Mentions: -c.Mentions, Linked: -c.Linked, NIL: -c.NIL,
+			Unlinked: -c.Unlinked, NonEntity: -c.NonEntity})
 		l.Splits[f.Split] = part
 	}
 	for split, hashes := range gone {
@@ -102,7 +104,8 @@ func (l *ledger) remove(files []FileDigest) bool {
 			}
 			return found
 		})
-		if l.Splits[split] = part; len(hashes) > 0 {
+		l.Splits[split] = part
+		if len(hashes) > 0 {
 			return false
 		} else if len(part.Hashes) == 0 {
 			delete(l.Splits, split)

@@ -21,7 +21,8 @@ import (
 // s's own files, and else from the working tree.
 func (s *Source) LensParent() (*lens.Parent, error) {
 	c, err := s.Corpus()
-	return &lens.Parent{Corpus: c, Meta: s.Meta, Shelves: []lens.Shelf{s.Shelf(), s.workingShelf()}, Warnings: s.opts.Warnings}, err
+	return &lens.Parent{Corpus: c, Meta: s.Meta, Shelves: []lens.Shelf{s.Shelf(), s.workingShelf()},
+		Warnings: s.opts.Warnings}, err
 }
 
 // Shelf returns s's own files as a place for named lenses.
@@ -39,7 +40,9 @@ func (s *Source) workingShelf() lens.Shelf {
 		if dir == "" {
 			return nil, nil
 		}
-		file := format.File{Name: path, Open: func() (io.ReadCloser, error) { return os.OpenInRoot(dir, filepath.FromSlash(path)) }}
+		file := format.File{Name: path, Open: func() (io.ReadCloser, error) {
+			return os.OpenInRoot(dir, filepath.FromSlash(path))
+		}}
 		data, err := file.Bytes()
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 			return nil, nil
@@ -121,7 +124,9 @@ func (s *Source) Report(ctx context.Context, countOnly bool) (lens.Report, error
 	if s.opts.Split != "" { // the totals are those of all splits
 		c, total = c.Only(s.opts.Split), lens.Report{}
 	}
-	entries := slices.DeleteFunc(slices.Clone(c.Entries), func(e corpus.Entry) bool { return s.Lens.Skips != nil && s.Lens.Skips(e.Split) })
+	entries := slices.DeleteFunc(slices.Clone(c.Entries), func(e corpus.Entry) bool {
+		return s.Lens.Skips != nil && s.Lens.Skips(e.Split)
+	})
 	err = corpus.Map(ctx, entries, func(e corpus.Entry) (lens.Report, error) {
 		report := lens.Report{CountOnly: countOnly}
 		d, err := e.Load()

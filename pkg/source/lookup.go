@@ -19,7 +19,8 @@ func (s *Source) Lookup(name corpus.Name) (*corpus.Entry, error) {
 		if err != nil {
 			return nil, err
 		}
-		if file.Path = path; file.ID.IsZero() || !file.Mode.IsFile() {
+		file.Path = path
+		if file.ID.IsZero() || !file.Mode.IsFile() {
 			continue
 		}
 		c, err := s.readStored([]store.Entry{file})

@@ -110,9 +110,12 @@ func OfFiles(ctx context.Context, name string, files []format.File, opts Options
 }
 
 func (s *Source) readFiles(ctx context.Context, files []format.File) (*corpus.Corpus, error) {
-	inCorpus := slices.DeleteFunc(slices.Clone(files), func(f format.File) bool { return !strings.HasPrefix(f.Path, tree.Folder+"/") })
+	inCorpus := slices.DeleteFunc(slices.Clone(files), func(f format.File) bool {
+		return !strings.HasPrefix(f.Path, tree.Folder+"/")
+	})
 	if len(inCorpus) > 0 {
-		if files = inCorpus; s.opts.Format == "" && isLayout(files) {
+		files = inCorpus
+		if s.opts.Format == "" && isLayout(files) {
 			return s.readTree(len(files), func(i int) format.File { return files[i] })
 		}
 	}
@@ -130,7 +133,9 @@ func (s *Source) readFiles(ctx context.Context, files []format.File) (*corpus.Co
 		var origin *tree.Origin
 		part, err := g.format.Read(ctx, g.files, format.ReadOptions{
 			Split: g.split, Strict: s.opts.Strict, Offsets: unit, TagColumn: s.opts.TagColumn, Warnings: s.opts.Warnings,
-			MentionsOnly: s.opts.MentionsOnly, Saved: func(style format.Style) { origin = &tree.Origin{Format: g.format.Name, Style: style} },
+			MentionsOnly: s.opts.MentionsOnly, Saved: func(style format.Style) {
+				origin = &tree.Origin{Format: g.format.Name, Style: style}
+			},
 		})
 		if err != nil {
 			return nil, err
@@ -187,7 +192,8 @@ func (s *Source) group(files []format.File) ([]*fileGroup, error) {
 			s.opts.Warnings.Add("file passed over", problem.Place{File: f.Name}, "it is in no format that gild reads")
 			continue
 		case sureness == 0:
-			return nil, problem.At(problem.Place{File: f.Name}, "it is empty, or in no format that gild recognises").Hint("name its format with --format: %s", formatNames())
+			return nil, problem.At(problem.Place{File: f.Name}, "it is empty, or in no format that gild recognises").
+				Hint("name its format with --format: %s", formatNames())
 		}
 		split := cmp.Or(folderSplit(f.Path), s.opts.Split, corpus.DefaultSplit)
 		key := split + "/" + known.Name
@@ -203,7 +209,8 @@ func (s *Source) group(files []format.File) ([]*fileGroup, error) {
 
 func isPaperwork(slashPath string) bool {
 	name, _, _ := strings.Cut(strings.ToUpper(path.Base(slashPath)), ".")
-	return slices.Contains([]string{"", "README", "LICENSE", "LICENCE", "COPYING", "METADATA", "CITATION", "CHANGES", "B3SUMS"}, name)
+	return slices.Contains([]string{"", "README", "LICENSE", "LICENCE", "COPYING", "METADATA", "CITATION", "CHANGES",
+		"B3SUMS"}, name)
 }
 
 // folderSplit returns the split that a file's folder names: any under corpus/, and elsewhere a usual one.

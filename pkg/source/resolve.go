@@ -38,7 +38,8 @@ func openBase(ctx context.Context, spec string, opts Options) (*Source, []string
 	st, err := opts.openStore()
 	if err != nil && onDisk == 0 {
 		if spec != "" && errors.Is(err, store.ErrNoRepository) {
-			err = problem.New("there is no file %q, and %w", spec, store.ErrNoRepository).Hint("check the path; for a version, go into its repository or name it with -C DIR")
+			err = problem.New("there is no file %q, and %w", spec, store.ErrNoRepository).
+				Hint("check the path; for a version, go into its repository or name it with -C DIR")
 		}
 		return nil, nil, err
 	}
@@ -73,7 +74,8 @@ func isRef(st *store.Store, name string) bool {
 
 // Recorded resolves as much of an expression as is stored: a recorded name wins
 // over a computed one. It returns that part's name and commit, and the steps after it.
-func Recorded(ctx context.Context, st *store.Store, expression string) (name string, commit store.ID, steps []string, err error) {
+func Recorded(ctx context.Context, st *store.Store,
+	expression string) (name string, commit store.ID, steps []string, err error) {
 	parts := strings.Split(expression, "+")
 	for i, step := range parts[1:] {
 		if canonical, err := lens.Canonical(step); err == nil { // a tag may record a lens that this gild lacks
@@ -133,7 +135,8 @@ func Resolve(ctx context.Context, st *store.Store, name string) (store.ID, error
 	case len(commits) > 1:
 		return store.ID{}, problem.New("%s fits %d versions", name, len(commits)).Hint("give more of its digits")
 	case name == "HEAD":
-		return store.ID{}, problem.New("nothing has been committed yet").Hint("record a first version with `gild commit -m MESSAGE`")
+		return store.ID{}, problem.New("nothing has been committed yet").
+			Hint("record a first version with `gild commit -m MESSAGE`")
 	}
 	missing := problem.New("%w %q", ErrNoVersion, name)
 	if tags, err := Tags(st); err == nil && problem.Nearest(name, tags) != "" {
@@ -155,7 +158,8 @@ func resolveAncestor(ctx context.Context, st *store.Store, name string, i, n int
 			return id, err
 		}
 		if parent >= len(c.Parents) {
-			return id, problem.New("%s lies before the start of the history", name).Hint("`gild log` shows how far it goes back")
+			return id, problem.New("%s lies before the start of the history", name).
+				Hint("`gild log` shows how far it goes back")
 		}
 		id = c.Parents[parent]
 	}
@@ -186,7 +190,8 @@ func withFingerprint(ctx context.Context, st *store.Store, prefix string) ([]sto
 		if errors.Is(err, store.ErrDamaged) || ctx.Err() != nil {
 			return nil, err
 		}
-		if later, seen := chosen[summary.Fingerprint]; strings.HasPrefix(summary.Fingerprint, prefix) && (!seen || tagged(c.ID) || !tagged(later)) {
+		if later, seen := chosen[summary.Fingerprint]; strings.HasPrefix(summary.Fingerprint, prefix) &&
+			(!seen || tagged(c.ID) || !tagged(later)) {
 			chosen[summary.Fingerprint] = c.ID
 		}
 	}

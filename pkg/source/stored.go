@@ -67,7 +67,9 @@ func parseMetadata(name string, data []byte) (*metadata.File, error) {
 		return nil, err
 	}
 	if version, ok := meta.Get(metadata.FormatVersionKey).(int); ok && version > metadata.FormatVersion {
-		return nil, problem.At(problem.Place{File: name}, "this corpus has format version %d, and this gild knows only %d", version, metadata.FormatVersion).Hint("install a newer gild")
+		return nil, problem.At(problem.Place{File: name},
+			"this corpus has format version %d, and this gild knows only %d", version, metadata.FormatVersion).
+			Hint("install a newer gild")
 	}
 	return meta, nil
 }

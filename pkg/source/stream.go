@@ -18,7 +18,8 @@ func spooled(name string, r io.Reader) (format.File, error) {
 			return format.File{}, err
 		}
 		ref, err := held.Put(chunk[:n])
-		if refs = append(refs, ref); err != nil {
+		refs = append(refs, ref)
+		if err != nil {
 			return format.File{}, err
 		}
 		if n < len(chunk) {

@@ -68,7 +68,8 @@ func Summarize(files []FileDigest) corpus.Summary {
 	splits := map[string][]corpus.Digest{}
 	digests, start := make([]corpus.Digest, len(files)), 0
 	for i := range files {
-		if digests[i] = files[i].Digest; i+1 == len(files) || files[i+1].Split != files[i].Split {
+		digests[i] = files[i].Digest
+		if i+1 == len(files) || files[i+1].Split != files[i].Split {
 			run := digests[start : i+1 : i+1]
 			if earlier := splits[files[i].Split]; earlier != nil {
 				run = append(earlier, run...)
@@ -96,7 +97,8 @@ func (s *Source) digestsOf(ctx context.Context, entries []store.Entry, cache *Di
 	for _, e := range entries {
 		if role, name := tree.Classify(e.Path); e.Mode.IsFile() && (role == tree.DocumentFile || role == tree.OtherFile) {
 			digest, _, known := cache.Get(e.ID)
-			if files = append(files, FileDigest{e, name.Split, digest}); !known {
+			files = append(files, FileDigest{e, name.Split, digest})
+			if !known {
 				unknown = append(unknown, &files[len(files)-1])
 			}
 		}
@@ -115,7 +117,8 @@ func (s *Source) Canonical(e store.Entry, cache *Digests, warnings *problem.Warn
 		return nil, digest, err
 	}
 	id := store.BlobID(canonical)
-	if cache.Put(id, digest, true); id == e.ID {
+	cache.Put(id, digest, true)
+	if id == e.ID {
 		return nil, digest, nil
 	}
 	cache.Put(e.ID, digest, false)

@@ -95,7 +95,8 @@ func (u usage) names(splits []string) (all []Names) {
 				names.MostConfusable = append(names.MostConfusable, Name{words, m.entities})
 			}
 		}
-		names.Confusability, names.Dominance = names.Confusability/float64(max(1, len(byName))), names.Dominance/float64(max(1, len(byName)))
+		names.Confusability, names.Dominance = names.Confusability/float64(max(1, len(byName))),
+			names.Dominance/float64(max(1, len(byName)))
 		names.Ambiguous = len(names.MostConfusable)
 		slices.SortStableFunc(names.MostConfusable, func(a, b Name) int { return cmp.Compare(b.Entities, a.Entities) })
 		names.MostConfusable = names.MostConfusable[:min(names.Ambiguous, shownNames)]
@@ -110,12 +111,14 @@ func (u usage) overlap(splits []string) []Overlap {
 		for _, earlier := range splits[:i] {
 			o, links, seen := Overlap{Split: split, With: earlier}, 0, 0
 			for entity, n := range u[split].entities {
-				if links += n; u[earlier].entities[entity] > 0 {
+				links += n
+				if u[earlier].entities[entity] > 0 {
 					o.Shared, seen = o.Shared+1, seen+n
 				}
 			}
 			if links > 0 {
-				o.EntityShare, o.MentionShare = float64(o.Shared)/float64(len(u[split].entities)), float64(seen)/float64(links)
+				o.EntityShare, o.MentionShare = float64(o.Shared)/float64(len(u[split].entities)),
+					float64(seen)/float64(links)
 			}
 			all = append(all, o)
 		}

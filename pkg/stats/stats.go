@@ -159,7 +159,8 @@ func (r rows) countAfterLens(ctx context.Context, c *corpus.Corpus) error {
 func (r rows) sorted() []Row {
 	all := make([]Row, 0, len(r))
 	for _, row := range slices.SortedFunc(maps.Values(r), func(a, b *Row) int {
-		return cmp.Or(min(len(a.Split), 1)-min(len(b.Split), 1), corpus.CompareSplits(a.Split, b.Split), b.Mentions-a.Mentions, strings.Compare(a.Type, b.Type))
+		return cmp.Or(min(len(a.Split), 1)-min(len(b.Split), 1), corpus.CompareSplits(a.Split, b.Split),
+			b.Mentions-a.Mentions, strings.Compare(a.Type, b.Type))
 	}) {
 		all = append(all, *row)
 	}

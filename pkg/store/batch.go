@@ -149,7 +149,8 @@ func (b *batch) startPack() error {
 	if err != nil {
 		return err
 	}
-	b.pack, b.out, b.size, b.packed = &pack{name: name, file: file}, bufio.NewWriterSize(file, 1<<20), packHeaderSize, map[ID]packedAt{}
+	b.pack, b.out, b.size, b.packed = &pack{name: name, file: file}, bufio.NewWriterSize(file, 1<<20), packHeaderSize,
+		map[ID]packedAt{}
 	_, err = b.out.Write(make([]byte, packHeaderSize))
 	for id, o := range b.loose {
 		err = errors.Join(err, b.appendEntry(id, encodeEntry(o)))

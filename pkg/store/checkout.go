@@ -44,7 +44,8 @@ func inTheWay(paths ...string) error {
 	if len(paths) > 5 {
 		listed += ", …"
 	}
-	return problem.New("%w: %s", ErrUncommitted, listed).Hint("`gild diff` shows it; commit it or move it away, then run the command again")
+	return problem.New("%w: %s", ErrUncommitted, listed).
+		Hint("`gild diff` shows it; commit it or move it away, then run the command again")
 }
 
 // checkChanges makes sure that changes can be made to the working tree and
@@ -62,7 +63,8 @@ func (s *Store) checkChanges(index []indexEntry, changes []Change) ([]Change, er
 		}
 		for dir := path.Dir(c.New.Path); !folders[dir]; dir = path.Dir(dir) {
 			now, err := stampOf(s.workPath(dir))
-			if folders[dir] = true; !c.New.ID.IsZero() && written[dir] || err == nil && Mode(now[stampMode]) != Folder && !removed[dir] {
+			folders[dir] = true
+			if !c.New.ID.IsZero() && written[dir] || err == nil && Mode(now[stampMode]) != Folder && !removed[dir] {
 				blocked = append(blocked, dir)
 			}
 		}

@@ -20,7 +20,8 @@ type Signature struct {
 // encode spells a signature out, since derived commit ids must not depend on a library's layout.
 func (s Signature) encode() string {
 	clean := strings.NewReplacer("<", "", ">", "", "\n", " ", "\x00", "").Replace
-	return fmt.Sprintf("%s <%s> %d %s", strings.TrimSpace(clean(s.Name)), clean(s.Email), max(s.When.Unix(), 0), s.When.Format("-0700"))
+	return fmt.Sprintf("%s <%s> %d %s", strings.TrimSpace(clean(s.Name)), clean(s.Email), max(s.When.Unix(), 0),
+		s.When.Format("-0700"))
 }
 
 // Commit is a version. One that was read is shared, and is not changed.
@@ -42,7 +43,8 @@ func (c *Commit) encode() object {
 	for _, parent := range c.Parents {
 		data = fmt.Appendf(data, "parent %s\n", parent)
 	}
-	return object{commitKind, fmt.Appendf(data, "author %s\ncommitter %s\n\n%s", c.Author.encode(), c.Committer.encode(), messageBody(c.Message))}
+	return object{commitKind, fmt.Appendf(data, "author %s\ncommitter %s\n\n%s", c.Author.encode(),
+		c.Committer.encode(), messageBody(c.Message))}
 }
 
 // Hash returns the id that c has when it is stored.
@@ -75,7 +77,8 @@ func (s *Store) Commit(id ID) (*Commit, error) {
 	if err := decoded.Decode(object{commitKind, data}.forGoGit()); err != nil {
 		return nil, problem.New("%w: commit %s: %w", ErrDamaged, id, err).Hint("get it from another clone")
 	}
-	c := &Commit{id, ID(decoded.TreeHash), nil, signatureOf(decoded.Author), signatureOf(decoded.Committer), decoded.Message}
+	c := &Commit{id, ID(decoded.TreeHash), nil, signatureOf(decoded.Author), signatureOf(decoded.Committer),
+		decoded.Message}
 	if !s.isShallow(id) {
 		for _, parent := range decoded.ParentHashes {
 			c.Parents = append(c.Parents, ID(parent))
@@ -106,7 +109,8 @@ type Annotation struct {
 }
 
 func (a Annotation) encode() object {
-	return object{tagKind, fmt.Appendf(nil, "object %s\ntype commit\ntag %s\ntagger %s\n\n%s", a.Target, a.Name, a.Tagger.encode(), messageBody(a.Message))}
+	return object{tagKind, fmt.Appendf(nil, "object %s\ntype commit\ntag %s\ntagger %s\n\n%s", a.Target, a.Name,
+		a.Tagger.encode(), messageBody(a.Message))}
 }
 
 // Peel follows annotated tags to the commit that a ref's value stands for, and
@@ -128,7 +132,8 @@ func (s *Store) Peel(id ID) (ID, *Annotation, error) {
 		if err := tag.Decode(found.forGoGit()); err != nil {
 			return ID{}, nil, problem.New("%w: tag %s: %w", ErrDamaged, id, err).Hint("get it from another clone")
 		}
-		if id = ID(tag.Target); outermost == nil {
+		id = ID(tag.Target)
+		if outermost == nil {
 			outermost = &Annotation{tag.Name, id, signatureOf(tag.Tagger), tag.Message}
 		}
 	}

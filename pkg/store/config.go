@@ -19,7 +19,8 @@ func readConfig(name string) (*gitconfig.Config, error) {
 		err = gitconfig.NewDecoder(bytes.NewReader(data)).Decode(config)
 	}
 	if err != nil {
-		return nil, problem.At(problem.Place{File: name}, "cannot read git's configuration: %w", err).Hint("correct that file")
+		return nil, problem.At(problem.Place{File: name}, "cannot read git's configuration: %w", err).
+			Hint("correct that file")
 	}
 	return config, nil
 }

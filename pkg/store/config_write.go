@@ -53,7 +53,8 @@ func (tx *Tx) Configure(ctx context.Context, section, subsection string, setting
 		for line := range bytes.Lines(old) {
 			if header := bytes.TrimSpace(line); bytes.HasPrefix(header, []byte("[")) {
 				parsed := gitconfig.New()
-				dropping = gitconfig.NewDecoder(bytes.NewReader(header)).Decode(parsed) == nil && parsed.Section(section).HasSubsection(subsection)
+				dropping = gitconfig.NewDecoder(bytes.NewReader(header)).Decode(parsed) == nil &&
+					parsed.Section(section).HasSubsection(subsection)
 			}
 			if !dropping {
 				kept.Write(line)

@@ -35,14 +35,16 @@ const (
 
 // delta encodes target in git's delta format.
 func (b *Base) delta(target []byte) []byte {
-	e := deltaEncoder{out: binary.AppendUvarint(binary.AppendUvarint(make([]byte, 0, 1024), uint64(len(b.data))), uint64(len(target)))}
+	e := deltaEncoder{out: binary.AppendUvarint(binary.AppendUvarint(make([]byte, 0, 1024), uint64(len(b.data))),
+		uint64(len(target)))}
 	next := 0
 	for line := range bytes.Lines(target) {
 		best, bestScore := -1, 0
 		for i := next; i < min(next+lookAhead, len(b.lines)-1) && bestScore < len(line); i++ {
 			candidate := b.data[b.lines[i]:b.lines[i+1]]
 			// A later line must be clearly better, since skipping cannot be taken back.
-			if score := commonPrefix(candidate, line) + commonSuffix(candidate, line) - 2*(i-next); best < 0 || score > bestScore {
+			if score := commonPrefix(candidate, line) + commonSuffix(candidate, line) - 2*(i-next); best < 0 ||
+				score > bestScore {
 				best, bestScore = i, score
 			}
 		}
@@ -125,7 +127,8 @@ func (e *deltaEncoder) flush() {
 	for e.size > 0 {
 		size, command := min(e.size, 0xFFFF), len(e.out)
 		e.out = append(e.out, 0x80)
-		for bit, c := range [...]byte{byte(e.from), byte(e.from >> 8), byte(e.from >> 16), byte(e.from >> 24), byte(size), byte(size >> 8)} {
+		for bit, c := range [...]byte{byte(e.from), byte(e.from >> 8), byte(e.from >> 16), byte(e.from >> 24),
+			byte(size), byte(size >> 8)} {
 			if c != 0 {
 				e.out[command] |= 1 << bit
 				e.out = append(e.out, c)

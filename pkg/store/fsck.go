@@ -60,7 +60,8 @@ func (s *Store) Check(ctx context.Context, progress func(done, total int)) (Dama
 			return c.Damage, err
 		}
 	}
-	if data, _ := os.ReadFile(s.indexPath()); len(data) > 0 && !bytes.HasSuffix(data, make([]byte, sha1.Size)) && !endsInItsHash(bytes.NewReader(data), int64(len(data))) {
+	if data, _ := os.ReadFile(s.indexPath()); len(data) > 0 && !bytes.HasSuffix(data, make([]byte, sha1.Size)) &&
+		!endsInItsHash(bytes.NewReader(data), int64(len(data))) {
 		c.file(s.indexPath(), "its checksum is wrong; it is only a cache, so delete it and run `git reset`, or just commit")
 	}
 	return c.Damage, errors.Join(c.refs(), ctx.Err())
@@ -135,7 +136,8 @@ func (c *checker) refs() error {
 		commit, _, peelErr := c.Peel(id)
 		switch {
 		case refErr != nil || readErr != nil || peelErr != nil:
-			if c.file(c.refPath(name), "it names no object that can be read"); !id.IsZero() {
+			c.file(c.refPath(name), "it names no object that can be read")
+			if !id.IsZero() {
 				c.Commits[id] = []string{""}
 			}
 		case found.kind == treeKind && len(c.tree(id, 0)) > 0:

@@ -61,7 +61,8 @@ func (s *Store) GC(ctx context.Context) (result Packed, err error) {
 			return cannotWrite(err)
 		}
 		result.BytesAfter = sizeOf(name+".pack", name+".idx")
-		return s.removeReplaced(slices.DeleteFunc(replaced, func(file string) bool { return strings.HasPrefix(file, name) }))
+		return s.removeReplaced(slices.DeleteFunc(replaced,
+			func(file string) bool { return strings.HasPrefix(file, name) }))
 	})
 	return result, err
 }
@@ -125,7 +126,8 @@ func (p *pack) holdsSound(at storedAt) bool {
 }
 
 func damaged(id ID) error {
-	return problem.New("%w: object %s is not what its id says", ErrDamaged, id).Hint("nothing has changed; `gild fsck` names the versions that it touches")
+	return problem.New("%w: object %s is not what its id says", ErrDamaged, id).
+		Hint("nothing has changed; `gild fsck` names the versions that it touches")
 }
 
 // copyPack takes over a pack's entries as they are compressed, deltas too.
@@ -154,11 +156,13 @@ func (b *batch) copyPack(ctx context.Context, p *pack) error {
 			_, headerSize := binary.Uvarint(entry)
 			rest := bytes.NewReader(entry[headerSize:])
 			distance, _ := readOffset(rest) // it has just been read
-			base, found := slices.BinarySearchFunc(list[:i], at.offset-distance, func(s storedAt, offset int64) int { return cmp.Compare(s.offset, offset) })
+			base, found := slices.BinarySearchFunc(list[:i], at.offset-distance,
+				func(s storedAt, offset int64) int { return cmp.Compare(s.offset, offset) })
 			if !found {
 				return damaged(at.id)
 			}
-			entry = append(appendOffset(entry[:headerSize:headerSize], b.size-b.packed[list[base].id].offset), entry[len(entry)-rest.Len():]...)
+			entry = append(appendOffset(entry[:headerSize:headerSize], b.size-b.packed[list[base].id].offset),
+				entry[len(entry)-rest.Len():]...)
 		}
 		if err := cmp.Or(ctx.Err(), b.appendEntry(at.id, entry)); err != nil {
 			return cannotWrite(err)
@@ -188,7 +192,8 @@ func (s *Store) removeReplaced(files []string) error {
 		}
 	}
 	if err != nil {
-		return problem.New("the new pack is in place, but an old file cannot be deleted: %w", err).Hint("nothing is lost; run `gild gc` again")
+		return problem.New("the new pack is in place, but an old file cannot be deleted: %w", err).
+			Hint("nothing is lost; run `gild gc` again")
 	}
 	return nil
 }

@@ -54,7 +54,9 @@ func (s *Store) Log(tips ...ID) ([]*Commit, error) {
 	}
 	var ready, log []*Commit // the next to be shown is the last in ready
 	push := func(c *Commit) {
-		i, _ := slices.BinarySearchFunc(ready, c, func(a, b *Commit) int { return cmp.Or(a.Committer.When.Compare(b.Committer.When), -1) })
+		i, _ := slices.BinarySearchFunc(ready, c, func(a, b *Commit) int {
+			return cmp.Or(a.Committer.When.Compare(b.Committer.When), -1)
+		})
 		ready, children[c.ID] = slices.Insert(ready, i, c), -1
 	}
 	for _, tip := range slices.Backward(tips) {
@@ -66,7 +68,8 @@ func (s *Store) Log(tips ...ID) ([]*Commit, error) {
 		c := ready[len(ready)-1]
 		ready, log = ready[:len(ready)-1], append(log, c)
 		for _, parent := range c.Parents {
-			if children[parent]--; children[parent] == 0 {
+			children[parent]--
+			if children[parent] == 0 {
 				push(commits[parent])
 			}
 		}
@@ -117,7 +120,8 @@ func (s *Store) MergeBases(a, b ID) ([]ID, error) {
 // CommitsWithPrefix returns the commits whose ids start with at least four hexadecimal digits.
 func (s *Store) CommitsWithPrefix(prefix string) ([]ID, error) {
 	lowest, ok := ParseID(prefix + strings.Repeat("0", max(0, 40-len(prefix))))
-	if prefix = strings.ToLower(prefix); !ok || len(prefix) < 4 {
+	prefix = strings.ToLower(prefix)
+	if !ok || len(prefix) < 4 {
 		return nil, nil
 	}
 	packs, err := s.objects.listPacks(false)

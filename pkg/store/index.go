@@ -80,7 +80,9 @@ func (s *Store) readIndex() ([]indexEntry, error) {
 }
 
 func (s *Store) appendTree(entries []indexEntry, prefix string, tree ID, sparse bool) ([]indexEntry, error) {
-	err := s.walkChanges(prefix, ID{}, tree, func(c Change) { entries = append(entries, indexEntry{Entry: c.New, sparse: sparse}) })
+	err := s.walkChanges(prefix, ID{}, tree, func(c Change) {
+		entries = append(entries, indexEntry{Entry: c.New, sparse: sparse})
+	})
 	return entries, err
 }
 
@@ -142,7 +144,8 @@ func (d *indexDecoder) next() (e indexEntry, err error) {
 	flags := binary.BigEndian.Uint16(d.body[start+60:])
 	if flags&flagExtended != 0 {
 		extended := binary.BigEndian.Uint16(d.body[d.at:])
-		if e.sparse, d.at = extended&flagSparse != 0, d.at+2; extended&flagIntent != 0 {
+		e.sparse, d.at = extended&flagSparse != 0, d.at+2
+		if extended&flagIntent != 0 {
 			e.ID = ID{}
 		}
 	}
@@ -159,14 +162,16 @@ func (d *indexDecoder) next() (e indexEntry, err error) {
 		return e, errOddIndex
 	}
 	e.Path += d.text[d.at : d.at+length]
-	if d.previous, d.at = e.Path, d.at+length+1; !d.compressed {
+	d.previous, d.at = e.Path, d.at+length+1
+	if !d.compressed {
 		d.at = start + (d.at-start+7)&^7
 	}
 	return e, nil
 }
 
 func encodeIndex(entries []indexEntry) []byte {
-	out := binary.BigEndian.AppendUint32(append(make([]byte, 0, 96*len(entries)+32), "DIRC\x00\x00\x00\x02"...), uint32(len(entries)))
+	out := binary.BigEndian.AppendUint32(append(make([]byte, 0, 96*len(entries)+32), "DIRC\x00\x00\x00\x02"...),
+		uint32(len(entries)))
 	for i := range entries {
 		e, start := &entries[i], len(out)
 		fields := e.stamp
@@ -190,5 +195,6 @@ func encodeIndex(entries []indexEntry) []byte {
 }
 
 func findEntry(entries []indexEntry, path string) (int, bool) {
-	return slices.BinarySearchFunc(entries, path, func(e indexEntry, path string) int { return strings.Compare(e.Path, path) })
+	return slices.BinarySearchFunc(entries, path,
+		func(e indexEntry, path string) int { return strings.Compare(e.Path, path) })
 }

@@ -18,7 +18,9 @@ func (s *Store) updateIndex(index, written []indexEntry, tree ID) ([]indexEntry,
 			return nil, err
 		}
 		changes = nil
-		if err := s.walkChanges("", current, tree, func(c Change) { changes = append(changes, indexEntry{Entry: c.New}) }); err != nil {
+		if err := s.walkChanges("", current, tree, func(c Change) {
+			changes = append(changes, indexEntry{Entry: c.New})
+		}); err != nil {
 			return nil, err
 		}
 	}
@@ -51,7 +53,8 @@ func overlay(index, entries []indexEntry) []indexEntry {
 	merged := make([]indexEntry, 0, len(index)+len(entries))
 	for _, e := range entries {
 		i, found := findEntry(index, e.Path)
-		if merged, index = append(merged, index[:i]...), index[i:]; found {
+		merged, index = append(merged, index[:i]...), index[i:]
+		if found {
 			index = index[1:]
 		}
 		if !e.ID.IsZero() {

@@ -75,7 +75,8 @@ func (s *Store) PrivateRef(name string) string {
 // finish journals the operation, and carries it out.
 func (tx *Tx) finish(ctx context.Context) error {
 	w, op := tx.w, &tx.op
-	if op.dropUnchanged(); len(op.Refs) == 0 && len(tx.changes) == 0 {
+	op.dropUnchanged()
+	if len(op.Refs) == 0 && len(tx.changes) == 0 {
 		return nil
 	}
 	record, err := tx.record(op, tx.changes)
@@ -116,7 +117,8 @@ func (tx *Tx) record(op *Operation, changes []Change) (ID, error) {
 		before[i], after[i] = c.Old, c.New
 	}
 	numbers, err := w.operationNumbers()
-	if op.Number = slices.Max(append(numbers, 0)) + 1; err == nil && op.first != nil {
+	op.Number = slices.Max(append(numbers, 0)) + 1
+	if err == nil && op.first != nil {
 		op.First, err = tx.record(op.first, nil)
 		op.Number++
 	}
@@ -137,7 +139,8 @@ func (tx *Tx) record(op *Operation, changes []Change) (ID, error) {
 	if err != nil {
 		return ID{}, err
 	}
-	record, err := w.Edit(ID{}, []Entry{{"after", Folder, op.After}, {"before", Folder, op.Before}, {"first", Folder, op.First}, {"operation.json", Regular, blob}})
+	record, err := w.Edit(ID{}, []Entry{{"after", Folder, op.After}, {"before", Folder, op.Before},
+		{"first", Folder, op.First}, {"operation.json", Regular, blob}})
 	return record, errors.Join(err, tx.keep(record))
 }
 
@@ -155,7 +158,8 @@ func (w *writer) checkUnmoved(op *Operation) error {
 		if now, err := w.rawRef(r.Name); err != nil {
 			return err
 		} else if now != r.Old {
-			return problem.New("another program changed %s while gild was working", r.Name).Hint("nothing has changed; run the command again")
+			return problem.New("another program changed %s while gild was working", r.Name).
+				Hint("nothing has changed; run the command again")
 		}
 	}
 	return nil
@@ -204,7 +208,8 @@ func (w *writer) carryOut(op *Operation, record ID, updateWork func() (string, e
 func (s *Store) operationRef(number int) string { return s.PrivateRef(fmt.Sprintf("op/%06d", number)) }
 
 func unfinished(op *Operation, err error) error {
-	return problem.New("%s could not be finished: %w", op.Description, err).Hint("nothing is lost; remove the cause, and the next gild command finishes it")
+	return problem.New("%s could not be finished: %w", op.Description, err).
+		Hint("nothing is lost; remove the cause, and the next gild command finishes it")
 }
 
 func (w *writer) moveRef(r RefChange) error {
@@ -236,7 +241,8 @@ func (w *writer) stillReached(old ID, r RefChange, now string) bool {
 }
 
 // updateWork changes the working files. It returns a temporary file with the index that goes with them, or "" if that stays.
-func (w *writer) updateWork(op *Operation, index []indexEntry, changes []Change, resume bool) (temporary string, err error) {
+func (w *writer) updateWork(op *Operation, index []indexEntry, changes []Change,
+	resume bool) (temporary string, err error) {
 	if len(changes) == 0 && op.Index.IsZero() {
 		return "", nil
 	}
@@ -302,10 +308,12 @@ func (s *Store) readOperation(record ID) (*Operation, error) {
 	}
 	op := new(Operation)
 	if err := json.Unmarshal(data, op); err != nil {
-		return nil, problem.New("%w: the journal cannot be read: %w", ErrDamaged, err).Hint("delete the refs under refs/gild/ with `git update-ref -d`")
+		return nil, problem.New("%w: the journal cannot be read: %w", ErrDamaged, err).
+			Hint("delete the refs under refs/gild/ with `git update-ref -d`")
 	}
 	if slices.ContainsFunc(op.Refs, func(r RefChange) bool { return r.Name != "HEAD" && !IsValidRef(r.Name) }) {
-		return nil, problem.New("%w: the journal names something that is no ref", ErrDamaged).Hint("delete the refs under refs/gild/ with `git update-ref -d`")
+		return nil, problem.New("%w: the journal names something that is no ref", ErrDamaged).
+			Hint("delete the refs under refs/gild/ with `git update-ref -d`")
 	}
 	return op, nil
 }
@@ -351,7 +359,8 @@ func (tx *Tx) TakeBack(op *Operation) error {
 		if now, err := tx.w.rawRef(r.Name); err != nil {
 			return err
 		} else if now != r.New {
-			return problem.New("%s has changed since `%s`, outside gild", r.Name, op.Description).Hint("take that change back with git first")
+			return problem.New("%s has changed since `%s`, outside gild", r.Name, op.Description).
+				Hint("take that change back with git first")
 		}
 		if err := tx.setRaw(r.Name, r.Old); err != nil {
 			return err

@@ -63,7 +63,8 @@ func (s *Store) newWriter(ctx context.Context, wait bool) (*writer, error) {
 		limited, cancel := context.WithTimeout(ctx, waitForGild)
 		defer cancel()
 		if locked, err = w.flock.TryLockContext(limited, retryEvery); errors.Is(err, context.DeadlineExceeded) {
-			return nil, problem.New("another gild command has been writing to this repository for %s", waitForGild).Hint("wait for it, or stop it")
+			return nil, problem.New("another gild command has been writing to this repository for %s", waitForGild).
+				Hint("wait for it, or stop it")
 		}
 	}
 	if !locked {
@@ -133,7 +134,8 @@ func (w *writer) lock(ctx context.Context, name string) error {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case time.Now().After(deadline):
-			return problem.At(problem.Place{File: lockName}, "git holds this lock").Hint("let that git command finish; if none is running, delete the file")
+			return problem.At(problem.Place{File: lockName}, "git holds this lock").
+				Hint("let that git command finish; if none is running, delete the file")
 		}
 	}
 }
@@ -181,5 +183,6 @@ func cannotWrite(err error) error {
 	if problem.HintOf(err) != "" || errors.Is(err, context.Canceled) {
 		return err
 	}
-	return problem.New("cannot write to the repository: %w", err).Hint("nothing has changed; check your permissions and the free space, then run the command again")
+	return problem.New("cannot write to the repository: %w", err).
+		Hint("nothing has changed; check your permissions and the free space, then run the command again")
 }

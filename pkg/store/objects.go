@@ -20,8 +20,8 @@ import (
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
-// MaxObjectSize is the size in bytes of the largest file that a version can hold.
-const MaxObjectSize = 1 << 30
+// maxObjectSize is the size in bytes of the largest file that a version can hold.
+const maxObjectSize = 1 << 30
 
 // ErrDamaged is in the chain of every error about an object that is missing or is not what its id says.
 var ErrDamaged = errors.New("the repository is damaged")
@@ -135,7 +135,8 @@ func (o *objects) read(id ID) (object, error) {
 		err = errors.New("its content does not match its id")
 	}
 	if err != nil {
-		return object{}, problem.New("%w: object %s: %w", ErrDamaged, id, err).Hint("`gild fsck` names the versions that it touches; get those from another clone")
+		return object{}, problem.New("%w: object %s: %w", ErrDamaged, id, err).
+			Hint("`gild fsck` names the versions that it touches; get those from another clone")
 	}
 	return found, nil
 }
@@ -192,8 +193,8 @@ func decodeLoose(stored []byte) (object, error) {
 
 // readSized reads exactly size bytes, and then the stream's end with its checksum.
 func readSized(r io.Reader, size int64) ([]byte, error) {
-	if size < 0 || size > MaxObjectSize {
-		return nil, fmt.Errorf("it is larger than %d MiB", MaxObjectSize>>20)
+	if size < 0 || size > maxObjectSize {
+		return nil, fmt.Errorf("it is larger than %d MiB", maxObjectSize>>20)
 	}
 	data := make([]byte, size, size+1)
 	if _, err := io.ReadFull(r, data); err != nil {
@@ -242,7 +243,8 @@ func deflate(out []byte, parts ...[]byte) []byte {
 func (s *Store) readKind(id ID, want kind) ([]byte, error) {
 	found, err := s.objects.read(id)
 	if err == nil && found.kind != want {
-		return nil, problem.New("%s is a %s, not a %s", id.Short(), kindNames[found.kind], kindNames[want]).Hint("name a version: a tag, a branch or a commit")
+		return nil, problem.New("%s is a %s, not a %s", id.Short(), kindNames[found.kind], kindNames[want]).
+			Hint("name a version: a tag, a branch or a commit")
 	}
 	return found.data, err
 }

@@ -87,7 +87,8 @@ func openPack(name string) (*pack, error) {
 		return nil, fmt.Errorf("%s.idx is no pack index of version 2", name)
 	}
 	p := &pack{name: name, index: index}
-	if p.count = p.below(256); len(index) < indexHeader+28*p.count+40 {
+	p.count = p.below(256)
+	if len(index) < indexHeader+28*p.count+40 {
 		return nil, fmt.Errorf("%s.idx is cut off", name)
 	}
 	p.file, err = os.Open(name + ".pack")
@@ -176,7 +177,8 @@ func (p *pack) entry(offset int64) (stored object, base int64, err error) {
 func readOffset(r io.ByteReader) (int64, error) {
 	for n := int64(-1); n < 1<<48; {
 		c, err := r.ReadByte()
-		if n = (n+1)<<7 | int64(c&0x7F); err != nil || c < 0x80 {
+		n = (n+1)<<7 | int64(c&0x7F)
+		if err != nil || c < 0x80 {
 			return n, err
 		}
 	}
@@ -201,8 +203,8 @@ func (p *pack) read(offset int64, depth int) (object, error) {
 		p.cache(baseOffset, base)
 	}
 	if _, n := binary.Uvarint(stored.data); n > 0 {
-		if size, _ := binary.Uvarint(stored.data[n:]); size > MaxObjectSize {
-			return object{}, fmt.Errorf("it is larger than %d MiB", MaxObjectSize>>20)
+		if size, _ := binary.Uvarint(stored.data[n:]); size > maxObjectSize {
+			return object{}, fmt.Errorf("it is larger than %d MiB", maxObjectSize>>20)
 		}
 	}
 	data, err := packfile.PatchDelta(base.data, stored.data)
@@ -212,7 +214,8 @@ func (p *pack) read(offset int64, depth int) (object, error) {
 func (p *pack) cache(offset int64, base object) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.cached += len(base.data); p.bases == nil || p.cached > baseCacheSize {
+	p.cached += len(base.data)
+	if p.bases == nil || p.cached > baseCacheSize {
 		p.bases, p.cached = map[int64]object{}, len(base.data)
 	}
 	p.bases[offset] = base

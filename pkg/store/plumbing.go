@@ -62,7 +62,8 @@ func (s *objectSource) DeltaObject(t plumbing.ObjectType, hash plumbing.Hash) (p
 		return delta, err
 	}
 	delta, err := load()
-	return &deltaObject{lazyObject{id: stored.id, kind: offsetDelta, size: len(delta.data), load: load}, stored.base, whole.Size()}, err
+	return &deltaObject{lazyObject{id: stored.id, kind: offsetDelta, size: len(delta.data), load: load}, stored.base,
+		whole.Size()}, err
 }
 
 // lazyObject holds no file's content, since the encoder lists all objects before it writes one.
@@ -104,7 +105,8 @@ func hashesOf(ids []ID) []plumbing.Hash {
 // objectsBetween lists, in the order of their ids, the objects that wants reach and known commits do not.
 func (s *Store) objectsBetween(ctx context.Context, wants []ID, known map[ID]bool) ([]ID, error) {
 	wanted, held := &objectSource{ctx: ctx, store: s}, &objectSource{ctx: ctx, store: s, lenient: true}
-	hashes, err := revlist.ObjectsWithStorageForIgnores(wanted, held, hashesOf(wants), hashesOf(slices.Collect(maps.Keys(known))))
+	hashes, err := revlist.ObjectsWithStorageForIgnores(wanted, held, hashesOf(wants),
+		hashesOf(slices.Collect(maps.Keys(known))))
 	plumbing.HashesSort(hashes)
 	ids := make([]ID, len(hashes))
 	for i, hash := range hashes {

@@ -87,7 +87,8 @@ func (s *Store) Ref(name string) (ID, error) {
 		}
 		break
 	}
-	return ID{}, problem.At(problem.Place{File: s.refPath(name)}, "%w: this ref holds no id", ErrDamaged).Hint("take its value from another clone")
+	return ID{}, problem.At(problem.Place{File: s.refPath(name)}, "%w: this ref holds no id", ErrDamaged).
+		Hint("take its value from another clone")
 }
 
 // Head returns what is checked out.
@@ -125,7 +126,8 @@ func (s *Store) refNames(prefix string) ([]string, map[string]ID, error) {
 		}
 	}
 	for _, r := range s.stagedRefs() {
-		if delete(values, r.Name); r.New != "" && strings.HasPrefix(r.Name, prefix) {
+		delete(values, r.Name)
+		if r.New != "" && strings.HasPrefix(r.Name, prefix) {
 			values[r.Name], _ = ParseID(r.New)
 		}
 	}

@@ -90,7 +90,9 @@ func (s *Store) Connect(ctx context.Context, address string, push bool) (*Connec
 		_ = c.peer.close() // the first error says more
 		return nil, c.explain(err)
 	}
-	maps.DeleteFunc(c.Refs, func(name string, _ ID) bool { return !IsValidRef(name) || strings.HasPrefix(name, "refs/gild/") })
+	maps.DeleteFunc(c.Refs, func(name string, _ ID) bool {
+		return !IsValidRef(name) || strings.HasPrefix(name, "refs/gild/")
+	})
 	return c, nil
 }
 
@@ -98,7 +100,8 @@ func (c *Connection) explain(err error) error {
 	if err == nil || problem.HintOf(err) != "" || errors.Is(err, context.Canceled) {
 		return err
 	}
-	return problem.At(problem.Place{File: c.address}, "%w", err).Hint("nothing has changed here; check the address and your connection, then run the command again")
+	return problem.At(problem.Place{File: c.address}, "%w", err).
+		Hint("nothing has changed here; check the address and your connection, then run the command again")
 }
 
 // Close ends the connection. What it was for is done or has failed by then, so there is nothing to report.
@@ -150,7 +153,8 @@ func (tx *Tx) Fetch(ctx context.Context, c *Connection, wants []ID) error {
 		}
 	}
 	if errors.Is(err, ErrDamaged) {
-		return problem.At(problem.Place{File: c.address}, "it did not send all that its versions hold").Hint("nothing has changed here; it may be damaged or shallow, so ask whoever keeps it")
+		return problem.At(problem.Place{File: c.address}, "it did not send all that its versions hold").
+			Hint("nothing has changed here; it may be damaged or shallow, so ask whoever keeps it")
 	}
 	return err
 }
@@ -187,11 +191,12 @@ func OpenOther(dir string) (*Store, error) {
 	}
 	for _, candidate := range []string{gitDir, dir, dir + ".git"} {
 		if info, err := os.Stat(filepath.Join(candidate, "HEAD")); err == nil && !info.IsDir() {
-			return OpenGitDir(candidate)
+			return openGitDir(candidate)
 		}
 	}
-	return nil, problem.New("%w at %s", ErrNotThere, dir).Hint("check the path: it is the folder that holds .git, a bare repository or a git bundle")
+	return nil, problem.New("%w at %s", errNotThere, dir).
+		Hint("check the path: it is the folder that holds .git, a bare repository or a git bundle")
 }
 
-// ErrNotThere is in the chain of the error for a path at which there is no repository.
-var ErrNotThere = errors.New("there is no repository")
+// errNotThere is in the chain of the error for a path at which there is no repository.
+var errNotThere = errors.New("there is no repository")

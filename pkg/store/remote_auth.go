@@ -54,7 +54,8 @@ func (p *hostPeer) signIn(ctx context.Context, try func(transport.AuthMethod) er
 		return problem.New("%s does not let you in", address).
 			Hint("set up git's credential helper, or put an access token with the right to do this in GILD_TOKEN, and the host that it is for in GILD_TOKEN_HOST")
 	case errors.Is(err, transport.ErrRepositoryNotFound):
-		return problem.New("%w at %s", ErrNotThere, address).Hint("check the address; a repository is made on the host before the first push")
+		return problem.New("%w at %s", errNotThere, address).
+			Hint("check the address; a repository is made on the host before the first push")
 	}
 	return err
 }
@@ -92,7 +93,8 @@ func (p *hostPeer) credential(ctx context.Context, action string, auth *githttp.
 		host += ":" + strconv.Itoa(p.endpoint.Port)
 	}
 	var request strings.Builder
-	for _, field := range [][2]string{{"protocol", p.endpoint.Protocol}, {"host", host}, {"path", strings.TrimPrefix(p.endpoint.Path, "/")}, {"username", auth.Username}, {"password", auth.Password}} {
+	for _, field := range [][2]string{{"protocol", p.endpoint.Protocol}, {"host", host},
+		{"path", strings.TrimPrefix(p.endpoint.Path, "/")}, {"username", auth.Username}, {"password", auth.Password}} {
 		if strings.ContainsAny(field[1], "\r\n\x00") {
 			return ""
 		}
@@ -126,18 +128,21 @@ type sshAuth struct {
 }
 
 func newSSHAuth(endpoint *transport.Endpoint) (*sshAuth, error) {
-	auth := &sshAuth{user: cmp.Or(endpoint.User, gitssh.DefaultSSHConfig.Get(endpoint.Host, "User"), os.Getenv("USER"), os.Getenv("USERNAME"), "git")}
+	auth := &sshAuth{user: cmp.Or(endpoint.User, gitssh.DefaultSSHConfig.Get(endpoint.Host, "User"), os.Getenv("USER"),
+		os.Getenv("USERNAME"), "git")}
 	if agent, err := gitssh.NewSSHAgentAuth(auth.user); err == nil {
 		auth.signers, _ = agent.Callback() // an agent that fails has no keys
 	}
-	for _, name := range []string{gitssh.DefaultSSHConfig.Get(endpoint.Host, "IdentityFile"), "~/.ssh/id_ed25519", "~/.ssh/id_ecdsa", "~/.ssh/id_rsa"} {
+	for _, name := range []string{gitssh.DefaultSSHConfig.Get(endpoint.Host, "IdentityFile"), "~/.ssh/id_ed25519",
+		"~/.ssh/id_ecdsa", "~/.ssh/id_rsa"} {
 		key, _ := os.ReadFile(expandHome(name)) // most of them are not there
 		if signer, err := ssh.ParsePrivateKey(key); err == nil {
 			auth.signers = append(auth.signers, signer)
 		}
 	}
 	if len(auth.signers) == 0 {
-		return nil, problem.New("there is no ssh key to sign in to %s with", endpoint.Host).Hint("start ssh-agent, and give it your key with ssh-add")
+		return nil, problem.New("there is no ssh key to sign in to %s with", endpoint.Host).
+			Hint("start ssh-agent, and give it your key with ssh-add")
 	}
 	return auth, nil
 }
@@ -154,13 +159,18 @@ func explainSSH(endpoint *transport.Endpoint, err error) error {
 	case err == nil:
 		return nil
 	case isKeyErr && len(keyErr.Want) > 0:
-		return problem.New("the key of %s is not the one in %s", endpoint.Host, keyErr.Want[0].Filename).Hint("someone may stand between you and it; ask whoever runs it whether its key has changed")
+		return problem.New("the key of %s is not the one in %s", endpoint.Host, keyErr.Want[0].Filename).
+			Hint("someone may stand between you and it; ask whoever runs it whether its key has changed")
 	case isKeyErr || strings.Contains(err.Error(), "known_hosts"):
-		return problem.New("%s is not in your known_hosts", endpoint.Host).Hint("connect to it once with ssh, and check the fingerprint that it shows")
-	case errors.Is(err, transport.ErrRepositoryNotFound) || errors.Is(err, pktline.ErrInvalidPktLen) || errors.Is(err, io.ErrUnexpectedEOF):
-		return problem.New("%s does not give you the repository %s", endpoint.Host, endpoint.Path).Hint("check the path, and that your account there has the right to do this")
+		return problem.New("%s is not in your known_hosts", endpoint.Host).
+			Hint("connect to it once with ssh, and check the fingerprint that it shows")
+	case errors.Is(err, transport.ErrRepositoryNotFound) || errors.Is(err, pktline.ErrInvalidPktLen) ||
+		errors.Is(err, io.ErrUnexpectedEOF):
+		return problem.New("%s does not give you the repository %s", endpoint.Host, endpoint.Path).
+			Hint("check the path, and that your account there has the right to do this")
 	case strings.Contains(err.Error(), "unable to authenticate"):
-		return problem.New("%s accepts none of your ssh keys", endpoint.Host).Hint("add your public key to your account there, and the key to the agent with ssh-add")
+		return problem.New("%s accepts none of your ssh keys", endpoint.Host).
+			Hint("add your public key to your account there, and the key to the agent with ssh-add")
 	}
 	return err
 }

@@ -25,8 +25,9 @@ type folderPeer struct {
 
 func newFolderPeer(dir string, push bool) (*folderPeer, error) {
 	other, err := OpenOther(dir)
-	if errors.Is(err, ErrNotThere) && push {
-		if entries, readErr := os.ReadDir(dir); readErr == nil && len(entries) == 0 || errors.Is(readErr, os.ErrNotExist) && strings.HasSuffix(dir, ".git") {
+	if errors.Is(err, errNotThere) && push {
+		if entries, readErr := os.ReadDir(dir); readErr == nil && len(entries) == 0 ||
+			errors.Is(readErr, os.ErrNotExist) && strings.HasSuffix(dir, ".git") {
 			return &folderPeer{dir: dir}, nil
 		}
 	}
@@ -109,7 +110,8 @@ func (p *folderPeer) push(ctx context.Context, tx *Tx, objects []ID, updates []R
 				return err
 			}
 		}
-		if there.Irreversible(); p.other.root == "" {
+		there.Irreversible()
+		if p.other.root == "" {
 			return there.finishUnjournalled(ctx)
 		}
 		return nil
@@ -119,7 +121,8 @@ func (p *folderPeer) push(ctx context.Context, tx *Tx, objects []ID, updates []R
 // receive moves one ref of the other repository. Its working tree follows its current branch, if nothing is uncommitted there.
 func (p *folderPeer) receive(there *Tx, u RefUpdate) error {
 	if now, err := p.other.Ref(u.Name); err != nil || now != u.Old {
-		return errors.Join(err, problem.New("%s has just changed in %s", u.Name, p.dir).Hint("nothing was pushed; run `gild pull`, and push again"))
+		return errors.Join(err, problem.New("%s has just changed in %s", u.Name, p.dir).
+			Hint("nothing was pushed; run `gild pull`, and push again"))
 	}
 	if p.other.root == "" || u.Name != there.head.Branch {
 		return there.SetRef(u.Name, u.New)
@@ -130,7 +133,8 @@ func (p *folderPeer) receive(there *Tx, u RefUpdate) error {
 	}
 	work, err := p.other.Snapshot()
 	if merging, _ := p.other.Ref(p.other.PrivateRef("merge")); err == nil && (work != from || !merging.IsZero()) {
-		err = problem.New("%s is checked out in %s, with work that is not committed", plumbing.ReferenceName(u.Name).Short(), p.dir).
+		err = problem.New("%s is checked out in %s, with work that is not committed",
+			plumbing.ReferenceName(u.Name).Short(), p.dir).
 			Hint("nothing was pushed; pull from there, or push to a bare repository: a path that ends in .git is made one")
 	}
 	if err != nil {
@@ -169,7 +173,8 @@ func (p *folderPeer) makeBare(first string) (err error) {
 		err = errors.Join(err, os.MkdirAll(filepath.Join(p.dir, sub), 0o777))
 	}
 	if err == nil {
-		err = writeSynced(filepath.Join(p.dir, "config"), []byte("[core]\n\trepositoryformatversion = 0\n\tbare = true\n"), 0o666)
+		err = writeSynced(filepath.Join(p.dir, "config"),
+			[]byte("[core]\n\trepositoryformatversion = 0\n\tbare = true\n"), 0o666)
 	}
 	if err == nil {
 		err = writeSynced(filepath.Join(p.dir, "HEAD"), []byte("ref: "+first+"\n"), 0o666)
@@ -177,7 +182,7 @@ func (p *folderPeer) makeBare(first string) (err error) {
 	if err != nil {
 		return problem.New("cannot make a repository at %s: %w", p.dir, err).Hint("choose a place where you may write")
 	}
-	p.other, err = OpenGitDir(p.dir)
+	p.other, err = openGitDir(p.dir)
 	return err
 }
 
@@ -229,7 +234,8 @@ func readBundleHeader(r io.Reader) (Listing, int64, error) {
 		case err == nil && isID:
 			listing.Refs[name] = id
 		case strings.HasPrefix(line, "-") || strings.HasPrefix(line, "@") && line != "@object-format=sha1":
-			return listing, 0, problem.New("this bundle holds only part of a history, or has SHA-256 ids").Hint("make a whole one with `git bundle create FILE --all`")
+			return listing, 0, problem.New("this bundle holds only part of a history, or has SHA-256 ids").
+				Hint("make a whole one with `git bundle create FILE --all`")
 		case err != nil || line[0] != '#' && line[0] != '@':
 			return listing, 0, problem.New("this bundle's list of refs cannot be read").Hint("get the file again")
 		}
@@ -240,7 +246,8 @@ func readBundleHeader(r io.Reader) (Listing, int64, error) {
 func (l *Listing) guessHead() {
 	head, ok := l.Refs["HEAD"]
 	for name, id := range l.Refs {
-		if ok && id == head && strings.HasPrefix(name, BranchPrefix) && l.Head != BranchPrefix+DefaultBranch && (l.Head == "" || name < l.Head || name == BranchPrefix+DefaultBranch) {
+		if ok && id == head && strings.HasPrefix(name, BranchPrefix) && l.Head != BranchPrefix+DefaultBranch &&
+			(l.Head == "" || name < l.Head || name == BranchPrefix+DefaultBranch) {
 			l.Head = name
 		}
 	}
@@ -261,5 +268,6 @@ func (p *bundlePeer) fetch(ctx context.Context, tx *Tx, _, _ []ID) error {
 }
 
 func (p *bundlePeer) push(context.Context, *Tx, []ID, []RefUpdate) (map[string]string, error) {
-	return nil, problem.New("%s is a bundle, which takes no push", p.path).Hint("add a repository with `gild remote add NAME URL`")
+	return nil, problem.New("%s is a bundle, which takes no push", p.path).
+		Hint("add a repository with `gild remote add NAME URL`")
 }

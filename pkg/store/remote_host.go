@@ -32,8 +32,10 @@ type hostPeer struct {
 func newHostPeer(s *Store, address string, push bool) (*hostPeer, error) {
 	endpoint, err := transport.NewEndpoint(address)
 	_, afterColon, _ := strings.Cut(address, ":")
-	if err != nil || strings.HasPrefix(afterColon, ":") || endpoint.Protocol != "ssh" && endpoint.Protocol != "http" && endpoint.Protocol != "https" {
-		return nil, problem.New("gild cannot reach %q", Redact(address)).Hint("give a path, https://HOST/PATH, ssh://USER@HOST/PATH or USER@HOST:PATH")
+	if err != nil || strings.HasPrefix(afterColon, ":") ||
+		endpoint.Protocol != "ssh" && endpoint.Protocol != "http" && endpoint.Protocol != "https" {
+		return nil, problem.New("gild cannot reach %q", Redact(address)).
+			Hint("give a path, https://HOST/PATH, ssh://USER@HOST/PATH or USER@HOST:PATH")
 	}
 	return &hostPeer{store: s, endpoint: endpoint, pushing: push}, nil
 }
@@ -55,7 +57,8 @@ func (p *hostPeer) list(ctx context.Context) (listing Listing, err error) {
 	}
 	if bundle := p.store.caBundle(); bundle != "" {
 		if p.endpoint.CaBundle, err = os.ReadFile(bundle); err != nil {
-			return listing, problem.New("cannot read the certificates: %w", err).Hint("correct GIT_SSL_CAINFO or http.sslCAInfo")
+			return listing, problem.New("cannot read the certificates: %w", err).
+				Hint("correct GIT_SSL_CAINFO or http.sslCAInfo")
 		}
 	}
 	err = p.signIn(ctx, func(auth transport.AuthMethod) (err error) {
@@ -163,7 +166,8 @@ func (p *hostPeer) push(ctx context.Context, tx *Tx, objects []ID, updates []Ref
 	request := packp.NewReferenceUpdateRequestFromCapabilities(p.offered)
 	request.Packfile = pack
 	for _, u := range updates {
-		request.Commands = append(request.Commands, &packp.Command{Name: plumbing.ReferenceName(u.Name), Old: plumbing.Hash(u.Old), New: plumbing.Hash(u.New)})
+		request.Commands = append(request.Commands,
+			&packp.Command{Name: plumbing.ReferenceName(u.Name), Old: plumbing.Hash(u.Old), New: plumbing.Hash(u.New)})
 	}
 	for _, wanted := range []capability.Capability{capability.Sideband64k, capability.Atomic} {
 		if p.offered.Supports(wanted) {
@@ -184,7 +188,8 @@ func (p *hostPeer) push(ctx context.Context, tx *Tx, objects []ID, updates []Ref
 	declined := map[string]string{}
 	for _, status := range report.CommandStatuses {
 		if status.Error() != nil {
-			declined[status.ReferenceName.String()] = strings.TrimSuffix(status.Status+": "+strings.Join(strings.Fields(said.String()), " "), ": ")
+			declined[status.ReferenceName.String()] = strings.TrimSuffix(status.Status+": "+
+				strings.Join(strings.Fields(said.String()), " "), ": ")
 		}
 	}
 	return declined, nil

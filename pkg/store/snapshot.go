@@ -71,8 +71,10 @@ func readIgnores(file, prefix string) []gitignore.Pattern {
 	data, _ := os.ReadFile(file) // like git, go on without a file that cannot be read
 	var patterns []gitignore.Pattern
 	for line := range strings.Lines(string(data)) {
-		if line = strings.TrimRight(line, "\r\n"); line != "" && line[0] != '#' {
-			patterns = append(patterns, gitignore.ParsePattern(line, strings.FieldsFunc(prefix, func(r rune) bool { return r == '/' })))
+		line = strings.TrimRight(line, "\r\n")
+		if line != "" && line[0] != '#' {
+			patterns = append(patterns,
+				gitignore.ParsePattern(line, strings.FieldsFunc(prefix, func(r rune) bool { return r == '/' })))
 		}
 	}
 	return patterns
@@ -98,7 +100,8 @@ func list(dir string) (found []listing, err error) {
 	slices.Sort(names)
 	found, stampIn := make([]listing, len(names)), stamper(f)
 	for i := 0; i < len(names) && err == nil; i++ {
-		if found[i].name = names[i]; isSafeName(names[i]) && !strings.HasPrefix(names[i], stagePrefix) {
+		found[i].name = names[i]
+		if isSafeName(names[i]) && !strings.HasPrefix(names[i], stagePrefix) {
 			if found[i].stamp, err = stampIn(names[i]); errors.Is(err, fs.ErrNotExist) {
 				err = nil
 			}
@@ -211,8 +214,9 @@ func (s *Store) readWorkFile(path string, now stamp) ([]byte, error) {
 		target, err := os.Readlink(name)
 		return []byte(filepath.ToSlash(target)), err
 	}
-	if info, err := os.Stat(name); err == nil && info.Size() > MaxObjectSize {
-		return nil, problem.At(problem.Place{File: path}, "a file in a version can be at most %d MiB", MaxObjectSize>>20).Hint("move it out of the repository, or name it in .gitignore")
+	if info, err := os.Stat(name); err == nil && info.Size() > maxObjectSize {
+		return nil, problem.At(problem.Place{File: path}, "a file in a version can be at most %d MiB",
+			maxObjectSize>>20).Hint("move it out of the repository, or name it in .gitignore")
 	}
 	return os.ReadFile(name)
 }
@@ -227,7 +231,8 @@ func (s *Store) hashWorkFile(path string, now stamp) (ID, error) {
 	s.objects.remember(id, func() (object, error) {
 		data, err := s.readWorkFile(path, now)
 		if err != nil || BlobID(data) != id {
-			return object{}, problem.At(problem.Place{File: path}, "the file changed while gild was reading it").Hint("run the command again")
+			return object{}, problem.At(problem.Place{File: path}, "the file changed while gild was reading it").
+				Hint("run the command again")
 		}
 		return object{blobKind, data}, nil
 	})

@@ -19,7 +19,8 @@ func stampOf(name string) (stamp, error) {
 	if err != nil {
 		return s, err
 	}
-	s[stampMtime], s[stampMtime+1], s[stampSize] = uint32(info.ModTime().Unix()), uint32(info.ModTime().Nanosecond()), uint32(info.Size())
+	s[stampMtime], s[stampMtime+1], s[stampSize] = uint32(info.ModTime().Unix()), uint32(info.ModTime().Nanosecond()),
+		uint32(info.Size())
 	switch mode := info.Mode(); {
 	case mode.IsDir():
 		s[stampMode] = uint32(Folder)

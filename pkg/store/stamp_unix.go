@@ -38,7 +38,8 @@ func stampAt(dir int, name string) (stamp, error) {
 	case unix.S_IFLNK:
 		mode = Symlink
 	case unix.S_IFREG:
-		if mode = Regular; st.Mode&0o100 != 0 {
+		mode = Regular
+		if st.Mode&0o100 != 0 {
 			mode = Executable
 		}
 	}

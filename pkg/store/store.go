@@ -65,7 +65,8 @@ func Init(dir string) (*Store, error) {
 		err = renameSynced(stage, gitDir)
 	}
 	if err != nil {
-		return nil, problem.New("cannot make the repository: %w", errors.Join(err, os.RemoveAll(stage))).Hint("check your permissions and the free space")
+		return nil, problem.New("cannot make the repository: %w", errors.Join(err, os.RemoveAll(stage))).
+			Hint("check your permissions and the free space")
 	}
 	return Open(dir)
 }
@@ -81,7 +82,8 @@ func Open(dir string) (*Store, error) {
 			break
 		}
 		if root == filepath.Dir(root) {
-			return nil, problem.New("%w", ErrNoRepository).Hint("go into one, name one with -C DIR, or make one with `gild init`")
+			return nil, problem.New("%w", ErrNoRepository).
+				Hint("go into one, name one with -C DIR, or make one with `gild init`")
 		}
 		root = filepath.Dir(root)
 	}
@@ -95,8 +97,8 @@ func Open(dir string) (*Store, error) {
 	return s, s.recoverIfCutOff()
 }
 
-// OpenGitDir opens a bare repository, or a .git folder, with no working tree.
-func OpenGitDir(gitDir string) (*Store, error) {
+// openGitDir opens a bare repository, or a .git folder, with no working tree.
+func openGitDir(gitDir string) (*Store, error) {
 	s := &Store{gitDir: gitDir}
 	return s, s.locate()
 }
@@ -107,7 +109,8 @@ func (s *Store) locate() error {
 		s.commonDir = within(s.gitDir, string(link))
 	}
 	if _, err := os.Stat(filepath.Join(s.gitDir, "HEAD")); err != nil {
-		return problem.At(problem.Place{File: s.gitDir}, "this is no git repository: %w", err).Hint("restore it from a backup, or clone the corpus again")
+		return problem.At(problem.Place{File: s.gitDir}, "this is no git repository: %w", err).
+			Hint("restore it from a backup, or clone the corpus again")
 	}
 	s.objects.dirs = []string{filepath.Join(s.commonDir, "objects")}
 	alternates, err := readOptional(filepath.Join(s.objects.dirs[0], "info", "alternates"))
@@ -119,7 +122,8 @@ func (s *Store) locate() error {
 
 // within resolves a path that a file in dir holds.
 func within(dir, path string) string {
-	if path = filepath.FromSlash(strings.TrimSpace(path)); filepath.IsAbs(path) {
+	path = filepath.FromSlash(strings.TrimSpace(path))
+	if filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(dir, path)

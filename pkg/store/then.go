@@ -22,7 +22,8 @@ func (tx *Tx) Then(description string, change func(*Tx) error) error {
 	if _, ofTheSystem := errors.AsType[syscall.Errno](err); ofTheSystem { // such as a full disk
 		return err
 	}
-	switch tx.op.dropUnchanged(); {
+	tx.op.dropUnchanged()
+	switch {
 	case err != nil || len(tx.op.Refs)+len(tx.changes) == 0:
 		tx.op, tx.head, tx.changes, tx.index, tx.meanwhile, tx.refusal = first, head, nil, nil, nil, err
 	case slices.ContainsFunc(tx.op.Refs, func(r RefChange) bool { _, both := tx.w.stagedRef(r.Name); return both }):

@@ -95,7 +95,8 @@ func (s *Store) inPackOrder(ids []ID) ([]outgoing, error) {
 		slices.SortFunc(held, func(a, b storedAt) int { return cmp.Compare(a.offset, b.offset) })
 		for j, at := range held {
 			o, baseOffset := outgoing{storedAt: at}, packs[i].baseOf(at.offset)
-			if k, ok := slices.BinarySearchFunc(held[:j], baseOffset, func(s storedAt, offset int64) int { return cmp.Compare(s.offset, offset) }); ok {
+			if k, ok := slices.BinarySearchFunc(held[:j], baseOffset,
+				func(s storedAt, offset int64) int { return cmp.Compare(s.offset, offset) }); ok {
 				o.pack, o.base = packs[i], held[k].id
 			}
 			queue = append(queue, o)
@@ -141,8 +142,9 @@ func (packIndexer) OnHeader(uint32) error        { return nil }
 func (packIndexer) OnFooter(plumbing.Hash) error { return nil }
 
 func (x packIndexer) OnInflatedObjectHeader(_ plumbing.ObjectType, size, _ int64) error {
-	if size > MaxObjectSize {
-		return problem.New("a file in it is larger than %d MiB", MaxObjectSize>>20).Hint("gild does not use such a version; ask whoever made it")
+	if size > maxObjectSize {
+		return problem.New("a file in it is larger than %d MiB", maxObjectSize>>20).
+			Hint("gild does not use such a version; ask whoever made it")
 	}
 	return x.ctx.Err()
 }

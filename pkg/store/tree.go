@@ -53,7 +53,8 @@ func (s *Store) readTree(id ID) ([]Entry, error) {
 		space, end := strings.IndexByte(rest, ' '), strings.IndexByte(rest, 0)
 		mode, err := strconv.ParseUint(rest[:max(space, 0)], 8, 32)
 		if err != nil || end < space || len(rest) < end+21 || !isSafeName(rest[space+1:end]) {
-			return nil, problem.New("tree %s has an entry that is malformed or would lead outside the working tree: %q", id.Short(), rest[:max(end, 0)]).
+			return nil, problem.New("tree %s has an entry that is malformed or would lead outside the working tree: %q",
+				id.Short(), rest[:max(end, 0)]).
 				Hint("gild does not use such a version; ask whoever made it")
 		}
 		e := Entry{Path: rest[space+1 : end], Mode: Mode(mode)}
@@ -170,7 +171,8 @@ func (s *Store) walkChanges(prefix string, from, to ID, use func(Change)) error 
 		return nil
 	}
 	if strings.Count(prefix, "/") > maxTreeDepth {
-		return problem.New("folders are nested deeper than %d", maxTreeDepth).Hint("gild does not use such a version; ask whoever made it")
+		return problem.New("folders are nested deeper than %d", maxTreeDepth).
+			Hint("gild does not use such a version; ask whoever made it")
 	}
 	before, err := s.readTree(from)
 	if err != nil {
@@ -193,7 +195,8 @@ func (s *Store) walkChanges(prefix string, from, to ID, use func(Change)) error 
 			continue
 		}
 		path := prefix + cmp.Or(c.Old.Path, c.New.Path)
-		if c.Old.Path, c.New.Path = path, path; c.Old.Mode == Folder || c.New.Mode == Folder {
+		c.Old.Path, c.New.Path = path, path
+		if c.Old.Mode == Folder || c.New.Mode == Folder {
 			err = s.walkChanges(path+"/", c.Old.ID, c.New.ID, use)
 		} else {
 			use(c)
@@ -251,7 +254,8 @@ func (s *Store) editFolder(tree ID, edits []Entry, skip int) (ID, error) {
 		if folder, err = s.editFolder(folder, edits[:n], len(prefix)); err != nil {
 			return ID{}, err
 		}
-		if edits = edits[n:]; entries[i].Mode == Folder || !folder.IsZero() {
+		edits = edits[n:]
+		if entries[i].Mode == Folder || !folder.IsZero() {
 			entries[i] = Entry{name, Folder, folder}
 		}
 	}

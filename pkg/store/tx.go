@@ -39,7 +39,8 @@ func (s *Store) Update(ctx context.Context, description string, change func(*Tx)
 	if err != nil {
 		return err
 	}
-	tx := &Tx{w: w, batch: &batch{writer: w}, op: Operation{Description: description, Time: time.Now().Truncate(time.Second)}}
+	tx := &Tx{w: w, batch: &batch{writer: w},
+		op: Operation{Description: description, Time: time.Now().Truncate(time.Second)}}
 	s.objects.setBatch(tx.batch)
 	defer func() {
 		s.objects.setBatch(nil)
@@ -52,7 +53,8 @@ func (s *Store) Update(ctx context.Context, description string, change func(*Tx)
 	}
 	for _, state := range []string{"MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD"} {
 		if _, err := os.Stat(filepath.Join(s.gitDir, state)); err == nil {
-			return problem.New("git is in the middle of a merge or rebase here (%s)", state).Hint("finish or abort it with git")
+			return problem.New("git is in the middle of a merge or rebase here (%s)", state).
+				Hint("finish or abort it with git")
 		}
 	}
 	if tx.head, err = s.Head(); err != nil {
@@ -75,8 +77,8 @@ func (tx *Tx) Head() Head { return tx.head }
 
 // PutBlob stores a file's content, which the caller does not change afterwards.
 func (tx *Tx) PutBlob(data []byte) (ID, error) {
-	if len(data) > MaxObjectSize {
-		return ID{}, problem.New("a file in a version can be at most %d MiB", MaxObjectSize>>20).Hint("split it")
+	if len(data) > maxObjectSize {
+		return ID{}, problem.New("a file in a version can be at most %d MiB", maxObjectSize>>20).Hint("split it")
 	}
 	return written(tx.batch.put(object{blobKind, data}))
 }
@@ -197,7 +199,8 @@ func (tx *Tx) checkRoom(name string) error {
 
 // SetHead makes a branch current, or with no Branch, a commit by itself. It does not touch the working tree.
 func (tx *Tx) SetHead(head Head) error {
-	if tx.head = head; head.Branch == "" {
+	tx.head = head
+	if head.Branch == "" {
 		return tx.setRaw("HEAD", rawID(head.Commit))
 	}
 	return tx.setRaw("HEAD", "ref: "+head.Branch)

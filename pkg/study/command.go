@@ -33,10 +33,12 @@ type Command struct {
 // System checks the command line, and returns it as a system.
 func (c Command) System() (System, error) {
 	if !strings.Contains(c.Line, "{test}") || !strings.Contains(c.Line, "{out}") {
-		return System{}, problem.New("the command %q lacks {test} or {out}", c.Line).Hint("write it as 'COMMAND {train} {dev} {test} {out}'")
+		return System{}, problem.New("the command %q lacks {test} or {out}", c.Line).
+			Hint("write it as 'COMMAND {train} {dev} {test} {out}'")
 	}
 	if c.Format.Write == nil && c.Format.WriteFolder == nil {
-		return System{}, problem.New("gild cannot write %s", c.Format.Name).Hint("choose another format for the system's files, such as jsonl or conll")
+		return System{}, problem.New("gild cannot write %s", c.Format.Name).
+			Hint("choose another format for the system's files, such as jsonl or conll")
 	}
 	return System{Name: c.Name, Key: c.Line + "\n" + c.Format.Name, Run: c.run}, nil
 }
@@ -57,9 +59,11 @@ func (c Command) run(ctx context.Context, t Task) ([]score.System, error) {
 		return filepath.Join(dir, name+cmp.Or(c.Format.Extensions...))
 	}
 	inputs := map[string][]*corpus.Document{"train": t.Train, "dev": t.Dev, "test": t.Test}
-	values := []string{"{out}", quote(path("out")), "{level}", strconv.Itoa(t.Noise.Level), "{instance}", strconv.Itoa(t.Noise.Instance), "{seed}", strconv.Itoa(t.Seed())}
+	values := []string{"{out}", quote(path("out")), "{level}", strconv.Itoa(t.Noise.Level), "{instance}",
+		strconv.Itoa(t.Noise.Instance), "{seed}", strconv.Itoa(t.Seed())}
 	for name, documents := range inputs {
-		if values = append(values, "{"+name+"}", quote(path(name))); strings.Contains(c.Line, "{"+name+"}") {
+		values = append(values, "{"+name+"}", quote(path(name)))
+		if strings.Contains(c.Line, "{"+name+"}") {
 			if err := c.write(ctx, path(name), corpus.Of(documents...), t); err != nil {
 				return nil, err
 			}
@@ -69,7 +73,8 @@ func (c Command) run(ctx context.Context, t Task) ([]score.System, error) {
 		return nil, err
 	}
 	if _, err := os.Stat(path("out")); err != nil {
-		return nil, problem.New("the command wrote nothing to {out}; its messages are in %s", filepath.Join(t.Dir, "log.txt"))
+		return nil, problem.New("the command wrote nothing to {out}; its messages are in %s",
+			filepath.Join(t.Dir, "log.txt"))
 	}
 	output, err := source.OpenPath(ctx, path("out"), source.Options{Warnings: t.Warnings})
 	if err != nil {
@@ -85,7 +90,9 @@ func (c Command) run(ctx context.Context, t Task) ([]score.System, error) {
 func (c Command) write(ctx context.Context, path string, documents *corpus.Corpus, t Task) error {
 	opts := format.WriteOptions{Meta: t.Meta, Warnings: t.Warnings}
 	if c.Format.Write == nil {
-		return archive.WriteFolder(path, func(put func(string, []byte) error) error { return c.Format.WriteFolder(ctx, put, documents, opts) })
+		return archive.WriteFolder(path, func(put func(string, []byte) error) error {
+			return c.Format.WriteFolder(ctx, put, documents, opts)
+		})
 	}
 	return archive.WriteFile(path, func(w io.Writer) error { return c.Format.Write(ctx, w, documents, opts) })
 }

@@ -41,7 +41,8 @@ func (s *Study) Figures() []Figure {
 		return row
 	}
 	var scores [][]panel
-	for _, m := range [][2]string{{score.NERStrict, "strict NER"}, {score.NERRelaxed, "relaxed NER"}, {score.EDStrict, "disambiguation"}} {
+	for _, m := range [][2]string{{score.NERStrict, "strict NER"}, {score.NERRelaxed, "relaxed NER"},
+		{score.EDStrict, "disambiguation"}} {
 		row := panels(m[1], func(l Level) []Spread { return new(l.Scores(m[0]))[:] })
 		for i, p := range row {
 			if p.levels[0] == 0 {
@@ -55,8 +56,10 @@ func (s *Study) Figures() []Figure {
 	shares := panels("match types", func(l Level) []Spread { return new(l.Shares())[:] })
 	const fourth, fifth = "Figure 4: scores by noise level", "Figure 5: match types by noise level"
 	return []Figure{
-		{"figure4.svg", fourth, draw(fourth, "Bands: ± one standard deviation. Dashed: F1 with no noise.", []string{"precision", "recall", "F1"}, scores)},
-		{"figure5.svg", fifth, draw(fifth, "Shares of gold plus invalid mentions. Bands: ± one standard deviation.", matchTypes[:], [][]panel{shares})},
+		{"figure4.svg", fourth, draw(fourth, "Bands: ± one standard deviation. Dashed: F1 with no noise.",
+			[]string{"precision", "recall", "F1"}, scores)},
+		{"figure5.svg", fifth, draw(fifth, "Shares of gold plus invalid mentions. Bands: ± one standard deviation.",
+			matchTypes[:], [][]panel{shares})},
 	}
 }
 
@@ -71,7 +74,8 @@ const (
 var colours = [...]string{"#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00"}
 
 // markers tell the curves apart without colour: a disc, a square, a triangle, a diamond and a triangle on its tip.
-var markers = [...]string{"m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0", "m-3-3h6v6h-6z", "m0-4.5l4.5 7.5h-9z", "m0-4.5l4.5 4.5-4.5 4.5-4.5-4.5z", "m0 4.5l4.5-7.5h-9z"}
+var markers = [...]string{"m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0", "m-3-3h6v6h-6z", "m0-4.5l4.5 7.5h-9z",
+	"m0-4.5l4.5 4.5-4.5 4.5-4.5-4.5z", "m0 4.5l4.5-7.5h-9z"}
 
 type canvas struct{ strings.Builder }
 
@@ -132,8 +136,10 @@ func (c *canvas) curve(p panel, curve int, name string) {
 			s.SD = 0
 		}
 		point := func(value score.Ratio) string { return fmt.Sprintf("%.1f,%.1f", xOf(level), yOf(value)) }
-		line, upper, lower = append(line, point(s.Mean)), append(upper, point(s.Mean+s.SD)), append(lower, point(s.Mean-s.SD))
-		dots.add(`<path d="M%.1f %.1f%s"><title>%s at %d%%: %s ± %s</title></path>`, xOf(level), yOf(s.Mean), markers[curve], name, level, s.Mean, s.SD)
+		line, upper, lower = append(line, point(s.Mean)), append(upper, point(s.Mean+s.SD)),
+			append(lower, point(s.Mean-s.SD))
+		dots.add(`<path d="M%.1f %.1f%s"><title>%s at %d%%: %s ± %s</title></path>`, xOf(level), yOf(s.Mean),
+			markers[curve], name, level, s.Mean, s.SD)
 	}
 	slices.Reverse(lower)
 	c.add(`<g fill="%s"><polygon points="%s" opacity="0.2"/>`, colours[curve], strings.Join(append(upper, lower...), " "))

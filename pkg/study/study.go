@@ -82,12 +82,14 @@ func Conduct(ctx context.Context, version *source.Source, opts Options) (*Study,
 	done := 0
 	for i := range s.Runs {
 		group.Go(func() (err error) {
-			if s.Runs[i], err = x.resume(running, opts.Systems[i/len(variants)], variants[i%len(variants)], opts.Dir); err != nil {
+			if s.Runs[i], err = x.resume(running, opts.Systems[i/len(variants)], variants[i%len(variants)],
+				opts.Dir); err != nil {
 				return err
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			if done++; opts.Progress != nil {
+			done++
+			if opts.Progress != nil {
 				opts.Progress(done, len(s.Runs))
 			}
 			return nil
@@ -115,8 +117,11 @@ func prepare(ctx context.Context, version *source.Source) (*experiment, error) {
 	}
 	splits := parent.Corpus.Splits()
 	test := slices.IndexFunc(splits, corpus.IsTestSplit)
-	if test < 0 || !slices.ContainsFunc(splits, func(split string) bool { return !corpus.IsTestSplit(split) && !isDevSplit(split) }) {
-		return nil, problem.New("a study needs a train and a test split, and %s has %s", version.Name, cmp.Or(strings.Join(splits, ", "), "no documents")).
+	if test < 0 || !slices.ContainsFunc(splits, func(split string) bool {
+		return !corpus.IsTestSplit(split) && !isDevSplit(split)
+	}) {
+		return nil, problem.New("a study needs a train and a test split, and %s has %s", version.Name,
+			cmp.Or(strings.Join(splits, ", "), "no documents")).
 			Hint("`gild split` makes them; or import each part with --split train, dev and test")
 	}
 	summary, err := version.Summary(ctx)
@@ -128,7 +133,8 @@ func prepare(ctx context.Context, version *source.Source) (*experiment, error) {
 	err = parent.Corpus.Each(ctx, func(d *corpus.Document) error {
 		switch {
 		case d.NoText:
-			return problem.New("document %s has no text to train on or to tag", d.Name).Hint("`gild hydrate` puts the text back")
+			return problem.New("document %s has no text to train on or to tag", d.Name).
+				Hint("`gild hydrate` puts the text back")
 		case d.Split == splits[test]:
 			gold, x.test = append(gold, d), append(x.test, withoutLabels(d))
 		case !corpus.IsTestSplit(d.Split):
@@ -136,7 +142,8 @@ func prepare(ctx context.Context, version *source.Source) (*experiment, error) {
 		}
 		return nil
 	})
-	x.gold = score.Gold{Name: version.Name, Fingerprint: summary.Splits[splits[test]].Fingerprint, Corpus: corpus.Of(gold...)}
+	x.gold = score.Gold{Name: version.Name, Fingerprint: summary.Splits[splits[test]].Fingerprint,
+		Corpus: corpus.Of(gold...)}
 	return x, err
 }
 
@@ -148,14 +155,16 @@ func isDevSplit(split string) bool {
 // resume returns a run from the folder, or makes and saves it. The folder's name
 // depends on the corpus and the system, so that no other study's run is taken or lost.
 func (x *experiment) resume(ctx context.Context, system System, noise lens.Noise, dir string) (Run, error) {
-	run := Run{System: system.Name, Variant: "original", Level: noise.Level, Instance: noise.Instance, Results: []score.Result{}}
+	run := Run{System: system.Name, Variant: "original", Level: noise.Level, Instance: noise.Instance,
+		Results: []score.Result{}}
 	if noise.Level > 0 {
 		run.Variant = noise.Name()
 	}
 	key := strings.Join([]string{x.fingerprint, string(x.parent.Meta.Tokenization()), system.Name, system.Key}, "\n")
 	dir = filepath.Join(dir, "runs", fileName(system.Name)+"-"+corpus.ShortHash(key), run.Variant)
 	var saved Run
-	if data, err := os.ReadFile(dir + ".json"); err == nil && json.Unmarshal(data, &saved) == nil && len(saved.Results) > 0 {
+	if data, err := os.ReadFile(dir + ".json"); err == nil && json.Unmarshal(data, &saved) == nil &&
+		len(saved.Results) > 0 {
 		for i := range saved.Results {
 			saved.Results[i].Gold = x.gold.Name
 		}
@@ -164,7 +173,8 @@ func (x *experiment) resume(ctx context.Context, system System, noise lens.Noise
 	}
 	warnings := new(problem.Warnings)
 	err := x.make(ctx, &run, system, Task{Noise: noise, Test: x.test, Meta: x.parent.Meta, Dir: dir, Warnings: warnings})
-	if run.Warnings = warnings.Groups(); err != nil {
+	run.Warnings = warnings.Groups()
+	if err != nil {
 		run.Error = err.Error()
 		return run, ctx.Err()
 	}

@@ -75,7 +75,8 @@ func TestResumesAndKeepsWhatWorked(t *testing.T) {
 	flaky := func(failAt int) []study.System {
 		inner := study.Builtin()
 		return []study.System{{Name: inner.Name, Key: inner.Key, Run: func(ctx context.Context, task study.Task) ([]score.System, error) {
-			if calls.Add(1); task.Noise.Level == failAt {
+			calls.Add(1)
+			if task.Noise.Level == failAt {
 				return nil, errors.New("out of memory")
 			}
 			if slices.ContainsFunc(task.Test, func(d *corpus.Document) bool { return len(d.Mentions)+len(d.Nodes) > 0 }) || len(task.Dev) != 4 {

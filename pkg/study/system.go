@@ -73,7 +73,8 @@ func predict(test []*corpus.Document, found [][]corpus.Span, link func(name stri
 		for _, span := range found[i] {
 			var a corpus.Annotation
 			if link != nil {
-				if a.Refs = []string{link(d.Words(span))}; a.Refs[0] == "" {
+				a.Refs = []string{link(d.Words(span))}
+				if a.Refs[0] == "" {
 					a.Refs[0] = corpus.NILRef("")
 				}
 			}

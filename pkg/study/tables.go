@@ -98,9 +98,11 @@ func (s *Study) Levels() [][]Level {
 			if i < 0 {
 				i, systems = len(systems), append(systems, nil)
 			}
-			j, found := slices.BinarySearchFunc(systems[i], run.Level, func(l Level, level int) int { return l.Level - level })
+			j, found := slices.BinarySearchFunc(systems[i], run.Level,
+				func(l Level, level int) int { return l.Level - level })
 			if !found {
-				systems[i] = slices.Insert(systems[i], j, Level{System: r.System, Level: run.Level, results: map[string][]score.Result{}})
+				systems[i] = slices.Insert(systems[i], j,
+					Level{System: r.System, Level: run.Level, results: map[string][]score.Result{}})
 			}
 			l := &systems[i][j]
 			l.results[r.Measure] = append(l.results[r.Measure], r)
@@ -121,11 +123,13 @@ func (s *Study) Tables() []Table {
 	}
 	ner := header("strict_precision", "strict_recall", "strict_f1", "relaxed_precision", "relaxed_recall", "relaxed_f1")
 	ed := header("precision", "recall", "f1")
-	types := header("exact_percent", "exceeding_percent", "partial_percent", "invalid_percent", "missing_percent", "mentions")
+	types := header("exact_percent", "exceeding_percent", "partial_percent", "invalid_percent", "missing_percent",
+		"mentions")
 	systems := s.Levels()
 	for _, l := range slices.Concat(systems...) {
 		start := []string{l.System, strconv.Itoa(l.Level), strconv.Itoa(l.Runs)}
-		strict, relaxed, linked, shares := l.Scores(score.NERStrict), l.Scores(score.NERRelaxed), l.Scores(score.EDStrict), l.Shares()
+		strict, relaxed, linked, shares := l.Scores(score.NERStrict), l.Scores(score.NERRelaxed),
+			l.Scores(score.EDStrict), l.Shares()
 		mentions := l.spread(score.MatchTypes, func(r score.Result) score.Ratio { return score.Ratio(r.TP + r.FP + r.FN) })
 		ner = append(ner, slices.Concat(start, cells(1, 4, strict[:]...), cells(1, 4, relaxed[:]...)))
 		ed = append(ed, slices.Concat(start, cells(1, 4, linked[:]...)))
@@ -166,7 +170,8 @@ func accuracyRows(systems [][]Level) [][]string {
 					linked, correct = linked+matchType(r, i).Linked, correct+matchType(r, i).Correct
 				}
 			}
-			accuracies, matches = append(accuracies, cell(score.Ratio(correct)/score.Ratio(linked), 4)), append(matches, strconv.Itoa(linked))
+			accuracies, matches = append(accuracies, cell(score.Ratio(correct)/score.Ratio(linked), 4)),
+				append(matches, strconv.Itoa(linked))
 		}
 		rows = append(rows, slices.Concat([]string{levels[0].System}, accuracies, matches))
 	}
@@ -178,13 +183,15 @@ func (s *Study) mergedRows() [][]string {
 	shares, seen := map[int][]score.Ratio{}, map[string]bool{}
 	for _, run := range s.Runs {
 		if run.Level > 0 && !seen[run.Variant] {
-			seen[run.Variant], shares[run.Level], levels = true, append(shares[run.Level], run.Merged), append(levels, run.Level)
+			seen[run.Variant], shares[run.Level], levels = true, append(shares[run.Level], run.Merged),
+				append(levels, run.Level)
 		}
 	}
 	slices.Sort(levels)
 	rows := [][]string{{"level", "instances", "merged_percent", "merged_percent_sd"}}
 	for _, level := range slices.Compact(levels) {
-		rows = append(rows, append([]string{strconv.Itoa(level), strconv.Itoa(len(shares[level]))}, cells(100, 2, spreadOf(shares[level]))...))
+		rows = append(rows, append([]string{strconv.Itoa(level), strconv.Itoa(len(shares[level]))},
+			cells(100, 2, spreadOf(shares[level]))...))
 	}
 	return rows
 }

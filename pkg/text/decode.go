@@ -47,9 +47,11 @@ func NewReader(r io.Reader) *Reader {
 
 func utf16Order(head []byte) (unicode.Endianness, bool) {
 	switch {
-	case bytes.HasPrefix(head, []byte("\xFF\xFE")), len(head) == 4 && head[0] != 0 && head[1] == 0 && head[2] != 0 && head[3] == 0:
+	case bytes.HasPrefix(head, []byte("\xFF\xFE")), len(head) == 4 && head[0] != 0 && head[1] == 0 && head[2] != 0 &&
+		head[3] == 0:
 		return unicode.LittleEndian, true
-	case bytes.HasPrefix(head, []byte("\xFE\xFF")), len(head) == 4 && head[0] == 0 && head[1] != 0 && head[2] == 0 && head[3] != 0:
+	case bytes.HasPrefix(head, []byte("\xFE\xFF")), len(head) == 4 && head[0] == 0 && head[1] != 0 && head[2] == 0 &&
+		head[3] != 0:
 		return unicode.BigEndian, true
 	}
 	return unicode.BigEndian, false

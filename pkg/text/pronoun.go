@@ -8,8 +8,10 @@ func IsPronoun(words string) bool {
 		return false
 	}
 	switch strings.ToLower(words) {
-	case "i", "me", "my", "mine", "myself", "you", "your", "yours", "yourself", "he", "him", "his", "himself", "she", "her", "hers", "herself",
-		"it", "its", "itself", "we", "us", "our", "ours", "ourselves", "they", "them", "their", "theirs", "themselves", "who", "whom", "whose", "which":
+	case "i", "me", "my", "mine", "myself", "you", "your", "yours", "yourself", "he", "him", "his", "himself", "she",
+		"her", "hers", "herself",
+		"it", "its", "itself", "we", "us", "our", "ours", "ourselves", "they", "them", "their", "theirs", "themselves",
+		"who", "whom", "whose", "which":
 		return true
 	}
 	return false

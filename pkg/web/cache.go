@@ -30,7 +30,8 @@ func (c *cache[T]) get(key string, compute func() (T, error)) (T, error) {
 		element = c.recent.PushFront(&cached[T]{key, sync.OnceValues(compute)})
 		c.byKey[key] = element
 	}
-	if c.recent.MoveToFront(element); c.recent.Len() > c.size {
+	c.recent.MoveToFront(element)
+	if c.recent.Len() > c.size {
 		c.forget(c.recent.Back())
 	}
 	c.mu.Unlock()

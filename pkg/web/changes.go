@@ -16,7 +16,8 @@ import (
 // changeKinds are in the order of the filter.
 var changeKinds = []diff.Kind{
 	diff.Added, diff.Removed, diff.Moved, diff.Relinked, diff.Retyped, diff.NILRenamed, diff.Respelt, diff.CorefChanged,
-	diff.FieldChanged, diff.TextChanged, diff.DocumentAdded, diff.DocumentRemoved, diff.DocumentRenamed, diff.TriplesChanged,
+	diff.FieldChanged, diff.TextChanged, diff.DocumentAdded, diff.DocumentRemoved, diff.DocumentRenamed,
+	diff.TriplesChanged,
 }
 
 // badge names a kind of change, with a sign that stands for its colour.
@@ -26,7 +27,8 @@ type badge struct {
 }
 
 func badgeOf(kind diff.Kind) badge {
-	signs := map[diff.Kind]string{diff.Added: "+", diff.DocumentAdded: "+", diff.Removed: "−", diff.DocumentRemoved: "−", diff.Moved: "↔", diff.Relinked: "→"}
+	signs := map[diff.Kind]string{diff.Added: "+", diff.DocumentAdded: "+", diff.Removed: "−",
+		diff.DocumentRemoved: "−", diff.Moved: "↔", diff.Relinked: "→"}
 	return badge{kind, cmp.Or(signs[kind], "~"), strings.NewReplacer("_", " ", "nil", "NIL").Replace(string(kind))}
 }
 
@@ -81,7 +83,8 @@ func (w changeWriter) document(d *diff.Document) changedDocument {
 		add(changeRow{Note: "was " + corpus.ParseFragment(d.Old.IRI()).Stem}, diff.DocumentRenamed)
 	}
 	for i, span := range d.EditedSpans() {
-		add(changeRow{Where: link{Text: span.String()}, Before: w.excerpt(d.Old, d.Text[i].Span, "gone"), After: w.excerpt(d.New, span, "new")}, diff.TextChanged)
+		add(changeRow{Where: link{Text: span.String()}, Before: w.excerpt(d.Old, d.Text[i].Span, "gone"),
+			After: w.excerpt(d.New, span, "new")}, diff.TextChanged)
 	}
 	for _, c := range d.Mentions {
 		add(w.change(d, c), c.Kinds...)
@@ -110,7 +113,8 @@ func (w changeWriter) change(d *diff.Document, c diff.Change) (row changeRow) {
 	row.Where = link{Text: after.String(), Href: w.href(false, d.New.Name, &after.Span)}
 	switch moved := slices.Contains(c.Kinds, diff.Moved); {
 	case moved:
-		if row.Note, row.Before = "was at "+before.String(), w.excerpt(d.Old, before.Span, "gone"); len(c.Kinds) > 1 {
+		row.Note, row.Before = "was at "+before.String(), w.excerpt(d.Old, before.Span, "gone")
+		if len(c.Kinds) > 1 {
 			row.Old = mentionOf(*before, w.noText)
 		}
 	case before != nil:
@@ -140,7 +144,8 @@ func (w changeWriter) rest(c source.Comparison) (documents []changedDocument) {
 	for _, split := range slices.Sorted(maps.Keys(c.Other)) {
 		if row := w.triples(c.Other[split]); w.only == "" || w.only == diff.TriplesChanged {
 			row.Badges = []badge{badgeOf(diff.TriplesChanged)}
-			documents = append(documents, changedDocument{link{Text: "Outside the documents of " + split}, []changeRow{row}})
+			documents = append(documents,
+				changedDocument{link{Text: "Outside the documents of " + split}, []changeRow{row}})
 		}
 	}
 	return documents

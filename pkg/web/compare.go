@@ -77,13 +77,14 @@ func (q *request) changesPage(to *version) (*page, error) {
 			return q.href(route{view: changesView, version: to.name, item: from.name, part: string(kind)})
 		}),
 	}
-	w := changeWriter{languageOf(to.source.Meta), q.NoText, only, func(old bool, name corpus.Name, span *corpus.Span) string {
-		version := map[bool]string{true: from.name, false: to.name}[old]
-		if span == nil {
-			return q.href(documentRoute(version, name))
-		}
-		return q.mentionHref(version, name, *span)
-	}}
+	w := changeWriter{languageOf(to.source.Meta), q.NoText, only,
+		func(old bool, name corpus.Name, span *corpus.Span) string {
+			version := map[bool]string{true: from.name, false: to.name}[old]
+			if span == nil {
+				return q.href(documentRoute(version, name))
+			}
+			return q.mentionHref(version, name, *span)
+		}}
 	pairs, pager, err := paged(q, c.documents[only], changedPerPage)
 	if err != nil {
 		return nil, err
@@ -98,7 +99,8 @@ func (q *request) changesPage(to *version) (*page, error) {
 		data.Documents = append(data.Documents, w.document(d))
 		return nil
 	})
-	if data.Pager = pager; pager.Last == pager.Total {
+	data.Pager = pager
+	if pager.Last == pager.Total {
 		data.Documents = append(data.Documents, w.rest(c.Comparison)...)
 	}
 	if only == "" && q.at.page == 0 {
@@ -132,7 +134,8 @@ func (q *request) comparePage() (*page, error) {
 	for i, r := range routes {
 		links[i] = q.link(r.item+" → "+r.version, r)
 	}
-	data := map[string]any{"Form": q.site == nil, "Names": names, "Links": links, "Pager": pager, "From": "", "To": h.latest}
+	data := map[string]any{"Form": q.site == nil, "Names": names, "Links": links, "Pager": pager, "From": "",
+		"To": h.latest}
 	if len(names) > 0 {
 		data["From"] = names[0]
 	}
@@ -141,8 +144,10 @@ func (q *request) comparePage() (*page, error) {
 
 // WriteDiff writes the differences between two sources as one HTML file that
 // loads nothing. compare passes them on as source.Compare does, or only some.
-func WriteDiff(w io.Writer, from, to *source.Source, compare func(use func(*diff.Document) error) (source.Comparison, error), opts Options) error {
-	writer := changeWriter{language: languageOf(to.Meta), noText: opts.NoText, href: func(bool, corpus.Name, *corpus.Span) string { return "" }}
+func WriteDiff(w io.Writer, from, to *source.Source,
+	compare func(use func(*diff.Document) error) (source.Comparison, error), opts Options) error {
+	writer := changeWriter{language: languageOf(to.Meta), noText: opts.NoText,
+		href: func(bool, corpus.Name, *corpus.Span) string { return "" }}
 	data, counts := changesData{From: link{Text: from.Name}, To: link{Text: to.Name}, Targets: true}, map[diff.Kind]int{}
 	c, err := compare(func(d *diff.Document) error {
 		countKinds(counts, d)
@@ -152,8 +157,10 @@ func WriteDiff(w io.Writer, from, to *source.Source, compare func(use func(*diff
 	if err != nil {
 		return err
 	}
-	data.Summary, data.Metadata, data.Documents = c.Summary.String(), keyChanges(c), append(data.Documents, writer.rest(c)...)
+	data.Summary, data.Metadata, data.Documents = c.Summary.String(), keyChanges(c),
+		append(data.Documents, writer.rest(c)...)
 	data.Filters = filtersOf(counts, c, "", func(kind diff.Kind) string { return "#only-" + string(kind) })
-	p := page{Template: "changes", Title: from.Name + " → " + to.Name, Data: data, TextLeftOut: opts.NoText, Corpus: link{Text: to.Meta.Text(metadata.CorpusName)}}
+	p := page{Template: "changes", Title: from.Name + " → " + to.Name, Data: data, TextLeftOut: opts.NoText,
+		Corpus: link{Text: to.Meta.Text(metadata.CorpusName)}}
 	return p.writeAlone(w)
 }

@@ -17,7 +17,8 @@ type documentRow struct {
 func (q *request) documentsPage(v *version) (*page, error) {
 	all := v.corpus.Entries
 	if q.at.item != "" {
-		if all = v.splits[q.at.item]; all == nil {
+		all = v.splits[q.at.item]
+		if all == nil {
 			return nil, problem.New("%w: %s has no split %q", errNoPage, v.name, q.at.item)
 		}
 	}
@@ -62,7 +63,8 @@ func (q *request) documentPage(v *version) (*page, error) {
 		position, ok = v.positions[corpus.Name{Split: q.at.item, ID: slug(q.at.part)}]
 	}
 	if !ok {
-		return nil, problem.New("%w: %s has no document %q", errNoPage, v.name, q.at.part).Hint("the version's page leads to a list of its documents")
+		return nil, problem.New("%w: %s has no document %q", errNoPage, v.name, q.at.part).
+			Hint("the version's page leads to a list of its documents")
 	}
 	d, err := v.corpus.Entries[position].Load()
 	if err != nil {
@@ -86,14 +88,16 @@ func (q *request) documentPage(v *version) (*page, error) {
 	text, depth := markUp(d, mentions, q.NoText)
 	data := map[string]any{
 		"Name": d.String(), "Counts": d.Counts(), "Text": text, "Depth": depth, "Language": languageOf(v.source.Meta),
-		"Cards": cards, "Findings": findings, "Lenses": lenses, "Legend": legendOf(mentions), "NoText": q.NoText || d.NoText,
+		"Cards": cards, "Findings": findings, "Lenses": lenses, "Legend": legendOf(mentions), "NoText": q.NoText ||
+			d.NoText,
 	}
 	for key, i := range map[string]int{"Previous": position - 1, "Next": position + 1} {
 		if 0 <= i && i < len(v.corpus.Entries) {
 			data[key] = q.link(v.corpus.Entries[i].ID, documentRoute(v.name, v.corpus.Entries[i].Name))
 		}
 	}
-	return &page{Template: "document", Title: "Document " + d.String(), Data: data, Scripts: []string{q.root() + "assets/document.js"}}, err
+	return &page{Template: "document", Title: "Document " + d.String(), Data: data,
+		Scripts: []string{q.root() + "assets/document.js"}}, err
 }
 
 type legendMark struct{ Class, Text string }

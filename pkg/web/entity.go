@@ -40,7 +40,8 @@ func (q *request) entitiesPage(v *version) (*page, error) {
 		return nil, err
 	}
 	entities, pager, err := paged(q, x.entities, perPage)
-	return &page{Template: "entities", Title: "Entities", Data: map[string]any{"Rows": q.entityRows(v, entities), "Pager": pager}}, err
+	return &page{Template: "entities", Title: "Entities",
+		Data: map[string]any{"Rows": q.entityRows(v, entities), "Pager": pager}}, err
 }
 
 func (q *request) entityPage(v *version) (*page, error) {
@@ -50,7 +51,8 @@ func (q *request) entityPage(v *version) (*page, error) {
 	}
 	e := x.bySlug[q.at.item]
 	if e == nil {
-		return nil, problem.New("%w: %s does not mention this entity", errNoPage, v.name).Hint("search for its name in another version")
+		return nil, problem.New("%w: %s does not mention this entity", errNoPage, v.name).
+			Hint("search for its name in another version")
 	}
 	hits, pager, err := paged(q, e.hits, perPage)
 	if err != nil {
@@ -167,15 +169,18 @@ func (q *request) entityHistory(v *version, key string) ([]entityStep, error) {
 			e = h.byCommit[v.commit]
 		}
 		t, ok := tallies[e.Commit]
-		if !ok || t.root != tallies[v.commit].root || t.entityChange == (entityChange{}) && len(e.Tags) == 0 && e.Commit != t.root && e.Commit != v.commit {
+		if !ok || t.root != tallies[v.commit].root ||
+			t.entityChange == (entityChange{}) && len(e.Tags) == 0 && e.Commit != t.root && e.Commit != v.commit {
 			continue
 		}
 		name := nameOf(e)
-		step := entityStep{Version: link{Text: name}, Subject: subjectOf(e), Byline: byline(e), Mentions: own + t.since - tallies[v.commit].since, entityChange: t.entityChange}
+		step := entityStep{Version: link{Text: name}, Subject: subjectOf(e), Byline: byline(e),
+			Mentions: own + t.since - tallies[v.commit].since, entityChange: t.entityChange}
 		if step.Mentions > 0 {
 			step.Version = q.link(name, entityRoute(name, key))
 		}
-		if step.Changes.Text = t.String(); step.Changes.Text != "" {
+		step.Changes.Text = t.String()
+		if step.Changes.Text != "" {
 			step.Changes.Href = q.href(changesRoute(nameOf(h.byCommit[e.Parents[0]]), name))
 		}
 		steps = append(steps, step)
@@ -215,7 +220,8 @@ func (c entityChange) String() string {
 	said := ""
 	for i, n := range []int{c.Gained, c.Lost, c.Changed} {
 		if n > 0 {
-			said += map[bool]string{true: ", "}[said != ""] + strconv.Itoa(n) + " " + []string{"gained", "lost", "changed"}[i]
+			said += map[bool]string{true: ", "}[said != ""] + strconv.Itoa(n) + " " +
+				[]string{"gained", "lost", "changed"}[i]
 		}
 	}
 	return said

@@ -121,7 +121,7 @@ func results(t testing.TB, r *repo.Repo) Options {
 }
 
 func serve(t testing.TB, r *repo.Repo, opts Options) string {
-	server := httptest.NewServer(Handler(t.Context(), r, opts))
+	server := httptest.NewServer(handler(t.Context(), r, opts))
 	t.Cleanup(server.Close)
 	return server.URL
 }

@@ -25,7 +25,8 @@ const signatureBits = 12
 func bitsOf(s string) []uint32 {
 	bits, run := make([]uint32, 0, len(s)), uint32(0)
 	for i := range len(s) {
-		if run = run<<8 | uint32(s[i]); i >= 3 {
+		run = run<<8 | uint32(s[i])
+		if i >= 3 {
 			bits = append(bits, run*0x9E3779B1>>(32-signatureBits)) // Fibonacci hashing
 		}
 	}

@@ -21,7 +21,9 @@ type finding struct {
 const lintedWhole = 1000
 
 func (b *browser) findingsOf(v *version, d *corpus.Document) ([]lint.Finding, error) {
-	opts, err := remembered(b, "lint options "+v.key, func() (lint.Options, error) { return lint.OptionsOf(v.source.Meta, v.source.File) })
+	opts, err := remembered(b, "lint options "+v.key, func() (lint.Options, error) {
+		return lint.OptionsOf(v.source.Meta, v.source.File)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -89,8 +91,10 @@ func (q *request) addBlame(v *version, d *corpus.Document, cards []card) error {
 		return q.ctx.Err()
 	}
 	for i, m := range d.Mentions {
-		j, found := slices.BinarySearchFunc(stored.Mentions, m.Span, func(b repo.BlamedMention, s corpus.Span) int { return b.Compare(s) })
-		if view := d.View(m); !found || !slices.Equal(stored.Mentions[j].Links, view.Links) || !slices.Equal(stored.Mentions[j].Types, view.Types) {
+		j, found := slices.BinarySearchFunc(stored.Mentions, m.Span,
+			func(b repo.BlamedMention, s corpus.Span) int { return b.Compare(s) })
+		if view := d.View(m); !found || !slices.Equal(stored.Mentions[j].Links, view.Links) ||
+			!slices.Equal(stored.Mentions[j].Types, view.Types) {
 			cards[i].Blame = []blame{{What: "Made by a lens", Version: q.link(v.name, changesRoute(v.parent, v.name))}}
 		}
 		if !found {
@@ -106,7 +110,8 @@ func (q *request) addBlame(v *version, d *corpus.Document, cards []card) error {
 func (q *request) blameOf(e *repo.LogEntry, c repo.MentionChange) blame {
 	kinds := make([]string, len(c.Kinds))
 	for i, kind := range c.Kinds {
-		switch kinds[i] = badgeOf(kind).Text; kind {
+		kinds[i] = badgeOf(kind).Text
+		switch kind {
 		case diff.Relinked:
 			kinds[i] += " from " + c.Old.Target()
 		case diff.Moved:
@@ -114,7 +119,8 @@ func (q *request) blameOf(e *repo.LogEntry, c repo.MentionChange) blame {
 		}
 	}
 	what := strings.Join(kinds, ", ")
-	b := blame{What: strings.ToUpper(what[:1]) + what[1:], Byline: byline(e), Version: q.link(nameOf(e), versionRoute(nameOf(e)))}
+	b := blame{What: strings.ToUpper(what[:1]) + what[1:], Byline: byline(e),
+		Version: q.link(nameOf(e), versionRoute(nameOf(e)))}
 	if !isDerived(e) {
 		b.Subject = subjectOf(e)
 	}

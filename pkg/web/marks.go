@@ -88,9 +88,12 @@ func markUp(d *corpus.Document, mentions []*mention, noText bool) (template.HTML
 			m := inner.mention
 			between(b, at, inner.Begin)
 			fmt.Fprintf(&out, `<mark class="%s n%d%s%s%s" data-mention="%s">`, m.Class, min(inner.height, tallest),
-				map[bool]string{false: " cut-start"}[inner.first], map[bool]string{false: " cut-end"}[inner.last], map[bool]string{true: " flagged"}[m.Flagged], m.ID)
-			if write(inner); inner.last {
-				fmt.Fprintf(&out, `<a class="tag" href="#%s" data-tag="%s" aria-label="%[2]s"></a>`, m.ID, html.EscapeString(m.Tag))
+				map[bool]string{false: " cut-start"}[inner.first], map[bool]string{false: " cut-end"}[inner.last],
+				map[bool]string{true: " flagged"}[m.Flagged], m.ID)
+			write(inner)
+			if inner.last {
+				fmt.Fprintf(&out, `<a class="tag" href="#%s" data-tag="%s" aria-label="%[2]s"></a>`, m.ID,
+					html.EscapeString(m.Tag))
 			}
 			out.WriteString("</mark>")
 			at = inner.End

@@ -29,7 +29,8 @@ func TestMarksHoldTheirWords(t *testing.T) {
 			check(t, err)
 			switch token := token.(type) {
 			case xml.StartElement:
-				if open = append(open, ""); token.Name.Local == "mark" {
+				open = append(open, "")
+				if token.Name.Local == "mark" {
 					open[len(open)-1] = token.Attr[1].Value
 				}
 			case xml.EndElement:

@@ -36,7 +36,8 @@ func mentionOf(v corpus.View, noText bool) *mention {
 	for _, t := range v.Types {
 		m.Types = append(m.Types, typeLabel(t))
 	}
-	if m.Types = slices.Compact(m.Types); len(m.Types) > 0 {
+	m.Types = slices.Compact(m.Types)
+	if len(m.Types) > 0 {
 		m.Class = hueOf(v.Types[0])
 	}
 	if !noText {

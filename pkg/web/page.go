@@ -57,7 +57,8 @@ func (q *request) frame(p *page, v *version) ([]byte, error) {
 	p.Corpus = link{Text: "gild", Href: q.href(route{view: treeView})}
 	p.Menu = []link{q.link("Versions", route{view: treeView}), q.link("Compare", route{view: compareView})}
 	if q.Scores != nil {
-		p.Menu = append(p.Menu, link{Text: "Scores", Href: q.href(route{view: scoresView}), Current: q.at.view == scoresView || q.at.view == errorsView})
+		p.Menu = append(p.Menu, link{Text: "Scores", Href: q.href(route{view: scoresView}),
+			Current: q.at.view == scoresView || q.at.view == errorsView})
 	}
 	if q.Study != nil {
 		p.Menu = append(p.Menu, q.link("Study", route{view: studyView}))
@@ -75,7 +76,8 @@ func (q *request) frame(p *page, v *version) ([]byte, error) {
 			list, one view
 		}{{"Documents", documentsView, documentView}, {"Entities", entitiesView, entityView}} {
 			if href := q.href(route{view: tab.list, version: v.name}); href != "" {
-				p.Tabs = append(p.Tabs, link{Text: tab.text, Href: href, Current: q.at.view == tab.list || q.at.view == tab.one})
+				p.Tabs = append(p.Tabs, link{Text: tab.text, Href: href, Current: q.at.view == tab.list ||
+					q.at.view == tab.one})
 			}
 		}
 		if changes := q.link("Changes", changesRoute(v.parent, v.name)); v.parent != "" && changes.Href != "" {
@@ -108,7 +110,8 @@ func (p *page) writeAlone(w io.Writer) error {
 	}
 	sum := sha256.Sum256(style)
 	p.Alone, p.Style, p.Corpus.Text = true, template.CSS(style), cmp.Or(p.Corpus.Text, "gild")
-	p.Policy = "default-src 'none'; img-src data:; base-uri 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+	p.Policy = "default-src 'none'; img-src data:; base-uri 'none'; style-src 'sha256-" +
+		base64.StdEncoding.EncodeToString(sum[:]) + "'"
 	return p.write(w)
 }
 

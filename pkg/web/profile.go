@@ -76,7 +76,9 @@ func (b *browser) readProfile(c *corpus.Corpus) (profile, error) {
 		return nil
 	})
 	p.Entities = len(entities)
-	ranked := slices.SortedFunc(maps.Values(entities), func(a, b *topEntity) int { return cmp.Or(b.Mentions-a.Mentions, strings.Compare(a.Key, b.Key)) })
+	ranked := slices.SortedFunc(maps.Values(entities), func(a, b *topEntity) int {
+		return cmp.Or(b.Mentions-a.Mentions, strings.Compare(a.Key, b.Key))
+	})
 	for _, e := range ranked[:min(len(ranked), barsPerChart)] {
 		p.Top = append(p.Top, *e)
 	}
@@ -101,13 +103,17 @@ func (q *request) chartsOf(v *version, counts corpus.Counts, p profile) []chart 
 		kinds.Bars = append(kinds.Bars, bar{Label: link{Text: corpus.Kind(kind).String()}, Count: n})
 	}
 	types := chart{Title: "Mentions by type"}
-	names := slices.SortedFunc(maps.Keys(p.Types), func(a, b string) int { return cmp.Or(p.Types[b]-p.Types[a], strings.Compare(a, b)) })
+	names := slices.SortedFunc(maps.Keys(p.Types), func(a, b string) int {
+		return cmp.Or(p.Types[b]-p.Types[a], strings.Compare(a, b))
+	})
 	for i, name := range names {
 		switch {
 		case i < barsPerChart:
-			types.Bars = append(types.Bars, bar{Label: link{Text: typeLabel(name)}, Count: p.Types[name], Class: hueOf(name)})
+			types.Bars = append(types.Bars,
+				bar{Label: link{Text: typeLabel(name)}, Count: p.Types[name], Class: hueOf(name)})
 		case i == barsPerChart:
-			types.Bars = append(types.Bars, bar{Label: link{Text: text.Count(len(names)-i, "other type")}, Count: p.Types[name]})
+			types.Bars = append(types.Bars,
+				bar{Label: link{Text: text.Count(len(names)-i, "other type")}, Count: p.Types[name]})
 		default:
 			types.Bars[barsPerChart].Count += p.Types[name]
 		}

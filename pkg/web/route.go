@@ -79,7 +79,8 @@ func parseRoute(path string) (r route, ok bool) {
 		return route{view: treeView}, true
 	}
 	if rest, inVersion := strings.CutPrefix(path, "v/"); inVersion {
-		if r.version, path, _ = strings.Cut(rest, "/"); path == "" {
+		r.version, path, _ = strings.Cut(rest, "/")
+		if path == "" {
 			path = homePath
 		}
 		r.version = decode(r.version)
@@ -92,7 +93,8 @@ func parseRoute(path string) (r route, ok bool) {
 	segments := append(strings.Split(path, "/"), "", "")
 	r.view, r.item, r.part = view(segments[0]), decode(segments[1]), decode(segments[2])
 	isWord := r.view != "" && strings.Trim(segments[0], "abcdefghijklmnopqrstuvwxyz") == ""
-	return r, ok && isWord && len(segments) <= 5 && (r.item != "" || r.part == "") && (r.view != versionView || r.version != "")
+	return r, ok && isWord && len(segments) <= 5 && (r.item != "" || r.part == "") &&
+		(r.view != versionView || r.version != "")
 }
 
 // encode makes a name one segment of a path that needs no escaping in a URL or
@@ -124,7 +126,8 @@ func isAlphanumeric(r rune) bool {
 // case-blind disk. Where that changes the name, a hash of it follows.
 func slug(name string) string {
 	const longest = 48
-	plain := strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !isAlphanumeric(r) && r != '_' }), "-")
+	plain := strings.Join(strings.FieldsFunc(strings.ToLower(name),
+		func(r rune) bool { return !isAlphanumeric(r) && r != '_' }), "-")
 	if plain == name && len(name) <= longest && tree.CheckSplit(name) == nil { // every system allows that name
 		return name
 	}

@@ -48,7 +48,8 @@ const heatSteps = 7
 // heatMapOf lays a report out. errorsHref leads to the errors of the result with a number, and goldHref to a gold standard.
 func heatMapOf(report *score.Report, errorsHref func(int) string, goldHref func(score.Result) string) heatMap {
 	matrix := report.Matrix()
-	m := heatMap{Systems: matrix.Systems, Columns: 1 + len(matrix.Systems), Note: matrix.ChangedNote(), Results: report.Results, Comparisons: report.Comparisons}
+	m := heatMap{Systems: matrix.Systems, Columns: 1 + len(matrix.Systems), Note: matrix.ChangedNote(),
+		Results: report.Results, Comparisons: report.Comparisons}
 	lowest, highest := math.Inf(1), math.Inf(-1)
 	for _, result := range report.Results {
 		if result.F1.Defined() {
@@ -56,7 +57,8 @@ func heatMapOf(report *score.Report, errorsHref func(int) string, goldHref func(
 		}
 	}
 	for step := 0; step < heatSteps && lowest < highest; step++ {
-		m.Scale = append(m.Scale, heatCell{Class: "heat" + strconv.Itoa(step), Text: fmt.Sprintf("%.2f", lowest+(highest-lowest)*float64(step)/(heatSteps-1))})
+		m.Scale = append(m.Scale, heatCell{Class: "heat" + strconv.Itoa(step),
+			Text: fmt.Sprintf("%.2f", lowest+(highest-lowest)*float64(step)/(heatSteps-1))})
 	}
 	number := 0
 	for i, row := range matrix.Rows {
@@ -66,7 +68,8 @@ func heatMapOf(report *score.Report, errorsHref func(int) string, goldHref func(
 		}
 		for column, result := range row.Results {
 			cell := heatCell{Text: result.F1.String(), Best: row.Best(column), Interval: result.Interval}
-			if number++; len(result.Errors) > 0 {
+			number++
+			if len(result.Errors) > 0 {
 				cell.Href = errorsHref(number)
 			}
 			if result.F1.Defined() && lowest < highest {
@@ -83,7 +86,8 @@ func heatMapOf(report *score.Report, errorsHref func(int) string, goldHref func(
 
 func (q *request) scoresPage() (*page, error) {
 	if q.Scores == nil {
-		return nil, problem.New("%w: no scores were given", errNoPage).Hint("start with --scores FILE, a result of `gild score --json`")
+		return nil, problem.New("%w: no scores were given", errNoPage).
+			Hint("start with --scores FILE, a result of `gild score --json`")
 	}
 	return &page{Template: "scores", Title: "Scores", Data: heatMapOf(q.Scores,
 		func(number int) string { return q.href(route{view: errorsView, item: strconv.Itoa(number)}) },
@@ -129,11 +133,13 @@ type errorRow struct {
 }
 
 func missBadge(kind string) badge {
-	return badge{diff.Kind(kind), cmp.Or(map[string]string{"missed": "−", "spurious": "+"}[kind], "×"), strings.ReplaceAll(kind, "_", " ")}
+	return badge{diff.Kind(kind), cmp.Or(map[string]string{"missed": "−", "spurious": "+"}[kind], "×"),
+		strings.ReplaceAll(kind, "_", " ")}
 }
 
 func errorRowOf(miss score.Miss, noText bool) errorRow {
-	row := errorRow{Badge: missBadge(miss.Kind), Where: link{Text: corpus.Name{Split: miss.Split, ID: miss.Document}.String()}}
+	row := errorRow{Badge: missBadge(miss.Kind),
+		Where: link{Text: corpus.Name{Split: miss.Split, ID: miss.Document}.String()}}
 	if miss.Gold != nil {
 		row.Gold = mentionOf(*miss.Gold, noText)
 	}
@@ -141,7 +147,8 @@ func errorRowOf(miss score.Miss, noText bool) errorRow {
 		row.System = mentionOf(*miss.System, noText)
 	}
 	if !noText && miss.Sentence.Words != "" {
-		row.Sentence = &excerpt{Excerpt: miss.Sentence, Class: map[bool]string{true: "gone", false: "changed"}[miss.Gold == nil || miss.System == nil]}
+		row.Sentence = &excerpt{Excerpt: miss.Sentence,
+			Class: map[bool]string{true: "gone", false: "changed"}[miss.Gold == nil || miss.System == nil]}
 	}
 	return row
 }
@@ -153,7 +160,8 @@ func (q *request) errorsPage() (*page, error) {
 	}
 	list := errorList{Result: q.Scores.Results[number-1], Number: number}
 	filterBy := func(b badge) filter {
-		return filter{badge: b, Href: q.href(route{view: errorsView, item: q.at.item, part: string(b.Kind)}), Current: q.at.part == string(b.Kind)}
+		return filter{badge: b, Href: q.href(route{view: errorsView, item: q.at.item, part: string(b.Kind)}),
+			Current: q.at.part == string(b.Kind)}
 	}
 	list.Filters = []filter{filterBy(badge{Text: "all"})}
 	var kept []score.Miss
@@ -162,7 +170,8 @@ func (q *request) errorsPage() (*page, error) {
 		if i < 0 {
 			i, list.Filters = len(list.Filters), append(list.Filters, filterBy(missBadge(miss.Kind)))
 		}
-		if list.Filters[i].Count++; q.at.part == "" || q.at.part == miss.Kind {
+		list.Filters[i].Count++
+		if q.at.part == "" || q.at.part == miss.Kind {
 			kept = append(kept, miss)
 		}
 	}
@@ -186,7 +195,9 @@ func (q *request) errorsPage() (*page, error) {
 
 // WriteScores writes a report as one HTML file that loads nothing: the matrix, and the errors that the report lists.
 func WriteScores(w io.Writer, report *score.Report, opts Options) error {
-	m := heatMapOf(report, func(number int) string { return "#errors-" + strconv.Itoa(number) }, func(score.Result) string { return "" })
+	m := heatMapOf(report, func(number int) string {
+		return "#errors-" + strconv.Itoa(number)
+	}, func(score.Result) string { return "" })
 	for i, result := range report.Results {
 		list := errorList{Result: result, Number: i + 1}
 		for _, miss := range result.Errors {

@@ -31,7 +31,8 @@ func (q *request) hitRows(v *version, hits []hit) ([]hitRow, error) {
 		class := "found"
 		if m, ok := mentionAround(d, h.Span); ok {
 			row.Mention = mentionOf(d.View(m), q.NoText)
-			if row.Document.Href = q.mentionHref(v.name, d.Name, m.Span); m.Span == h.Span {
+			row.Document.Href = q.mentionHref(v.name, d.Name, m.Span)
+			if m.Span == h.Span {
 				class = row.Mention.Class
 			}
 		}
@@ -58,11 +59,13 @@ const maxFoundEntities = 12
 
 // matches reports whether a query is part of the entity's name, or one of its spellings.
 func (e *entity) matches(query, folded, key string) bool {
-	return strings.Contains(e.folded, folded) || e.Key == key || strings.Contains(query, ":") && corpus.Display(e.Ref) == query
+	return strings.Contains(e.folded, folded) || e.Key == key ||
+		strings.Contains(query, ":") && corpus.Display(e.Ref) == query
 }
 
 func (q *request) searchPage(v *version) (*page, error) {
-	data := map[string]any{"Query": q.query, "Version": v.name, "NoText": q.NoText, "Static": q.site != nil, "Limit": maxHits}
+	data := map[string]any{"Query": q.query, "Version": v.name, "NoText": q.NoText, "Static": q.site != nil,
+		"Limit": maxHits}
 	p := &page{Template: "search", Title: strings.TrimSpace("Search " + q.query), Data: data}
 	if q.site != nil {
 		p.Scripts = []string{searchData, q.root() + "assets/search.js"}
@@ -111,7 +114,8 @@ func (q *request) putSearchData(put func(string, []byte) error) error {
 	}
 	documents, entities := [][]any{}, [][]any{}
 	for _, e := range x.entities {
-		entities = append(entities, []any{e.label(), q.href(entityRoute(v.name, e.Key)), len(e.hits), e.Ref, corpus.Display(e.Ref)})
+		entities = append(entities,
+			[]any{e.label(), q.href(entityRoute(v.name, e.Key)), len(e.hits), e.Ref, corpus.Display(e.Ref)})
 	}
 	err = v.corpus.Each(q.ctx, func(d *corpus.Document) error {
 		mentions := [][]any{}
@@ -119,7 +123,8 @@ func (q *request) putSearchData(put func(string, []byte) error) error {
 			mentions = append(mentions, []any{m.Begin, m.End, d.View(m).Target()})
 		}
 		if !q.NoText {
-			documents = append(documents, []any{d.String(), q.href(documentRoute(v.name, d.Name)), d.Text.String(), mentions})
+			documents = append(documents,
+				[]any{d.String(), q.href(documentRoute(v.name, d.Name)), d.Text.String(), mentions})
 		}
 		return nil
 	})
@@ -127,7 +132,8 @@ func (q *request) putSearchData(put func(string, []byte) error) error {
 		return err
 	}
 	script := bytes.NewBufferString("const corpus = ")
-	if err := json.NewEncoder(script).Encode(map[string]any{"documents": documents, "entities": entities, "language": languageOf(v.source.Meta)}); err != nil {
+	if err := json.NewEncoder(script).Encode(map[string]any{"documents": documents, "entities": entities,
+		"language": languageOf(v.source.Meta)}); err != nil {
 		return err
 	}
 	return put(strings.TrimSuffix(q.at.path(), string(searchView)+".html")+searchData, script.Bytes())

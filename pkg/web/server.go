@@ -17,7 +17,7 @@ import (
 
 // Serve answers on a listener until ctx is done. The listener belongs on loopback: there is no login.
 func Serve(ctx context.Context, listener net.Listener, r *repo.Repo, opts Options) error {
-	server := &http.Server{Handler: Handler(ctx, r, opts), ReadHeaderTimeout: 10 * time.Second, MaxHeaderBytes: 64 << 10}
+	server := &http.Server{Handler: handler(ctx, r, opts), ReadHeaderTimeout: 10 * time.Second, MaxHeaderBytes: 64 << 10}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {
@@ -31,10 +31,10 @@ func Serve(ctx context.Context, listener net.Listener, r *repo.Repo, opts Option
 	}
 }
 
-// Handler returns the pages of a repository, which follow its branches and tags
+// handler returns the pages of a repository, which follow its branches and tags
 // as they change. It answers only requests that name a loopback host, so that
 // no other site can read them by pointing its own name here. Work stops with ctx.
-func Handler(ctx context.Context, r *repo.Repo, opts Options) http.Handler {
+func handler(ctx context.Context, r *repo.Repo, opts Options) http.Handler {
 	return http.HandlerFunc(newBrowser(ctx, r, opts).serve)
 }
 
@@ -77,7 +77,8 @@ func isLoopback(hostAndPort string) bool {
 
 // fail answers with a page that says what went wrong.
 func (q *request) fail(w http.ResponseWriter, path string, cause error) {
-	status, data := http.StatusNotFound, struct{ Title, Cause, Hint string }{"Not found", cause.Error(), problem.HintOf(cause)}
+	status, data := http.StatusNotFound,
+		struct{ Title, Cause, Hint string }{"Not found", cause.Error(), problem.HintOf(cause)}
 	data.Cause = strings.TrimPrefix(data.Cause, errNoPage.Error()+": ")
 	if !errors.Is(cause, errNoPage) {
 		status, data.Title = http.StatusInternalServerError, "This cannot be shown"

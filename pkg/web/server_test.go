@@ -20,7 +20,7 @@ import (
 )
 
 func TestAnswersOnlyAsLoopbackAndOnlyReads(t *testing.T) {
-	h := Handler(t.Context(), newRepo(t), Options{})
+	h := handler(t.Context(), newRepo(t), Options{})
 	for request, want := range map[string]int{
 		"GET localhost:4453": 200, "GET 127.0.0.1:1": 200, "GET [::1]:80": 200, "HEAD LOCALHOST": 200,
 		"GET example.org": 421, "GET localhost.example.org": 421, "GET 127.0.0.1.example.org:4453": 421, "GET ": 421,
@@ -29,7 +29,8 @@ func TestAnswersOnlyAsLoopbackAndOnlyReads(t *testing.T) {
 		method, host, _ := strings.Cut(request, " ")
 		w, r := httptest.NewRecorder(), httptest.NewRequest(method, "/", nil)
 		r.Host = host
-		if h.ServeHTTP(w, r); w.Code != want {
+		h.ServeHTTP(w, r)
+		if w.Code != want {
 			t.Errorf("%s: %d, want %d", request, w.Code, want)
 		}
 	}
@@ -54,7 +55,7 @@ func TestServesNothingOutsideTheVersions(t *testing.T) {
 	file := filepath.Join("corpus", "all", "secret.ttl")
 	_, err := os.Stat(file)
 	check(t, err)
-	h := Handler(t.Context(), r, Options{})
+	h := handler(t.Context(), r, Options{})
 	paths := []string{"/" + file, "/.git/HEAD", "/METADATA.yaml", "/assets/", "/templates/layout.html", "/assets/../../.git/HEAD", "/v//documents.html",
 		"/v/v2/document/all/secret.html", "/v/v2/documents,2.html", "/v/v2/documents,0.html", "/v/v2/since/v1/odd.html", "/v/v2/entity/none.html", "/errors/1.html"}
 	for _, name := range []string{file, filepath.Join(r.Root(), file), ".", "corpus", "-", "+no-nil", "v2+../METADATA", "stash", dropped.String(), "v2" + strings.Repeat("+no-nil", 9)} {
@@ -69,7 +70,7 @@ func TestServesNothingOutsideTheVersions(t *testing.T) {
 
 func TestFollowsNewCommitsAndPagesLists(t *testing.T) {
 	r := newRepo(t)
-	h := Handler(t.Context(), r, Options{})
+	h := handler(t.Context(), r, Options{})
 	if _, body := get(t, h, "/"); !strings.Contains(body, "There is no version yet") {
 		t.Errorf("an empty repository shows %s", body)
 	}
@@ -147,7 +148,7 @@ func TestNamedLensesComeOnlyFromVersions(t *testing.T) {
 	define("kept")
 	commit(t, r, "Import", "v1", document("1", "We saw Linz."))
 	define("draft")
-	h := Handler(t.Context(), r, Options{})
+	h := handler(t.Context(), r, Options{})
 	if _, body := get(t, h, "/v/v1/document/all/1.html"); !strings.Contains(body, ">kept<") || strings.Contains(body, ">draft<") {
 		t.Errorf("the switch is wrong in %s", body)
 	}

@@ -84,7 +84,8 @@ func (b *browser) plan(names []string) error {
 		if all.byCommit[commit] == nil {
 			return problem.New("no branch or tag leads to %s", name).Hint("give it a tag with `gild tag NAME %s`", name)
 		}
-		b.site.whole[strings.Join(slices.Insert(steps, 0, nameOf(all.byCommit[commit])), "+")], tips = true, append(tips, commit)
+		b.site.whole[strings.Join(slices.Insert(steps, 0, nameOf(all.byCommit[commit])), "+")], tips = true,
+			append(tips, commit)
 	}
 	for _, e := range all.entries {
 		if len(names) == 0 && len(e.Tags) > 0 {
@@ -93,7 +94,8 @@ func (b *browser) plan(names []string) error {
 		}
 	}
 	if len(tips) == 0 {
-		return problem.New("no version is tagged").Hint("tag one with `gild tag NAME`, or name one, as in `gild site HEAD -o DIR`")
+		return problem.New("no version is tagged").
+			Hint("tag one with `gild tag NAME`, or name one, as in `gild site HEAD -o DIR`")
 	}
 	entries, err := b.repo.Log(tips...)
 	if err != nil {
@@ -158,7 +160,8 @@ func (b *browser) planText(commits []store.ID) error {
 
 // crawl writes every page that can be reached. It finishes a version before it
 // starts the next, so that each is opened and indexed once.
-func (b *browser) crawl(versions []string, put func(string, []byte) error, progress func(string, int, int)) (pages int, err error) {
+func (b *browser) crawl(versions []string, put func(string, []byte) error,
+	progress func(string, int, int)) (pages int, err error) {
 	type rendered struct {
 		*request
 		content []byte
@@ -187,7 +190,8 @@ func (b *browser) crawl(versions []string, put func(string, []byte) error, progr
 			for _, to := range r.linked {
 				add(to)
 			}
-			if pages++; progress != nil {
+			pages++
+			if progress != nil {
 				progress("writing pages", pages, len(seen))
 			}
 			if r.at.view == searchView {

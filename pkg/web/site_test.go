@@ -41,7 +41,8 @@ func TestSiteHasNoDeadLinksAndIsReproducible(t *testing.T) {
 		for name, content := range files {
 			for _, match := range reference.FindAllStringSubmatch(content, -1) {
 				if target, _, _ := strings.Cut(html.UnescapeString(match[1]), "#"); target != "" && !strings.Contains(target, ":") {
-					if links++; files[path.Join(path.Dir(name), target)] == "" {
+					links++
+					if files[path.Join(path.Dir(name), target)] == "" {
 						t.Errorf("%s links to %s", name, target)
 					}
 				}

@@ -19,12 +19,14 @@ func studyPageOf(s *study.Study) *page {
 		figures = append(figures, figure{f.Title, template.HTML(f.SVG)}) // study escapes the names in it
 	}
 	failed := slices.DeleteFunc(slices.Clone(s.Runs), func(run study.Run) bool { return run.Error == "" })
-	return &page{Template: "study", Title: "Noise study", Data: map[string]any{"Study": s, "Figures": figures, "Tables": s.Tables(), "Failed": len(failed)}}
+	return &page{Template: "study", Title: "Noise study",
+		Data: map[string]any{"Study": s, "Figures": figures, "Tables": s.Tables(), "Failed": len(failed)}}
 }
 
 func (q *request) studyPage() (*page, error) {
 	if q.Study == nil {
-		return nil, problem.New("%w: no study was given", errNoPage).Hint("start with --study DIR, a folder that `gild study` wrote")
+		return nil, problem.New("%w: no study was given", errNoPage).
+			Hint("start with --study DIR, a folder that `gild study` wrote")
 	}
 	return studyPageOf(q.Study), nil
 }

@@ -62,7 +62,8 @@ func (q *request) treePage() (*page, error) {
 }
 
 func (q *request) treeRow(h *history, n *node) treeRow {
-	row := treeRow{Kind: n.kind, Drawing: template.HTML(n.draw("100%")), Title: link{Text: n.title()}, Changes: link{Text: n.changes()}}
+	row := treeRow{Kind: n.kind, Drawing: template.HTML(n.draw("100%")), Title: link{Text: n.title()},
+		Changes: link{Text: n.changes()}}
 	if n.kind == noiseNode {
 		for _, e := range n.grid {
 			level, instance := noiseSettings(e)

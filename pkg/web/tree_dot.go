@@ -21,7 +21,8 @@ func WriteTreeDOT(w io.Writer, entries []*repo.LogEntry) error {
 	}
 	for _, n := range nodes {
 		title, subject, _ := n.labels()
-		lines := slices.DeleteFunc([]string{title + " (" + string(n.kind) + ")", shortened(subject, 50), shortened(n.changes(), 50)}, func(line string) bool { return line == "" })
+		lines := slices.DeleteFunc([]string{title + " (" + string(n.kind) + ")", shortened(subject, 50),
+			shortened(n.changes(), 50)}, func(line string) bool { return line == "" })
 		for i, line := range lines {
 			lines[i] = quote.Replace(line)
 		}
@@ -30,7 +31,8 @@ func WriteTreeDOT(w io.Writer, entries []*repo.LogEntry) error {
 			n.Commit, n.kind, s.dotShape, s.stroke, s.stroke+"18", strings.Join(lines, `\n`))
 		for _, parent := range n.Parents {
 			if shown[parent.String()] {
-				fmt.Fprintf(&b, "  %q -> %q%s;\n", parent, n.Commit, map[bool]string{true: " [style=dashed]"}[isDerived(n.LogEntry)])
+				fmt.Fprintf(&b, "  %q -> %q%s;\n", parent, n.Commit,
+					map[bool]string{true: " [style=dashed]"}[isDerived(n.LogEntry)])
 			}
 		}
 	}

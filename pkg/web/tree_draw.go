@@ -33,13 +33,15 @@ func styleOf(kind nodeKind) nodeStyle {
 	case forkNode:
 		return nodeStyle{"M0-6.5L6.5 5h-13z", "#13795b", "#13795b", "shape=tab"}
 	case mergeNode:
-		return nodeStyle{"M-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0M-2 0a2 2 0 1 0 4 0a2 2 0 1 0-4 0", "#ffffff", "#2b63c6", `shape=box, style="filled,rounded", peripheries=2`}
+		return nodeStyle{"M-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0M-2 0a2 2 0 1 0 4 0a2 2 0 1 0-4 0", "#ffffff", "#2b63c6",
+			`shape=box, style="filled,rounded", peripheries=2`}
 	case lensNode:
 		return nodeStyle{"M0-7L7 0L0 7L-7 0z", "#ffffff", "#7c4dcc", `shape=box, style="filled,dashed"`}
 	case noiseNode:
 		return nodeStyle{"M-7-7h14v14h-14zM0-7v14M-7 0h14", "#ffffff", "#7c4dcc", "shape=box3d"}
 	case releaseNode:
-		return nodeStyle{"M0-9l2.6 5.6 6.1.7-4.5 4.2 1.2 6L0 4.5l-5.4 3 1.2-6-4.5-4.2 6.1-.7z", "#f2b930", "#94650a", "shape=note, penwidth=2.5"}
+		return nodeStyle{"M0-9l2.6 5.6 6.1.7-4.5 4.2 1.2 6L0 4.5l-5.4 3 1.2-6-4.5-4.2 6.1-.7z", "#f2b930", "#94650a",
+			"shape=note, penwidth=2.5"}
 	}
 	return nodeStyle{disc, "#2b63c6", "#2b63c6", `shape=box, style="filled,rounded"`}
 }
@@ -56,10 +58,12 @@ func (n *node) draw(bottom string) string {
 	var b strings.Builder
 	dashes := map[bool]string{true: ` stroke-dasharray="3 3"`}
 	down := func(e edge, from int) {
-		fmt.Fprintf(&b, `<line x1="%d" y1="%d" x2="%[1]d" y2="%[3]s"%s/>`, columnX(e.column), from, bottom, dashes[e.dashed])
+		fmt.Fprintf(&b, `<line x1="%d" y1="%d" x2="%[1]d" y2="%[3]s"%s/>`, columnX(e.column), from, bottom,
+			dashes[e.dashed])
 	}
 	curve := func(e edge, fromColumn, fromY, toColumn, toY int) {
-		fmt.Fprintf(&b, `<path d="M%d %dC%[1]d %[3]d %d %[3]d %[4]d %d"%s/>`, columnX(fromColumn), fromY, (fromY+toY)/2, columnX(toColumn), toY, dashes[e.dashed])
+		fmt.Fprintf(&b, `<path d="M%d %dC%[1]d %[3]d %d %[3]d %[4]d %d"%s/>`, columnX(fromColumn), fromY, (fromY+toY)/2,
+			columnX(toColumn), toY, dashes[e.dashed])
 	}
 	b.WriteString(`<g class="edges" fill="none" stroke="#98a0ad" stroke-width="2">`)
 	for _, e := range n.through {
@@ -146,12 +150,14 @@ func WriteTreeSVG(w io.Writer, entries []*repo.LogEntry) error {
 		used[n.kind], width = true, max(width, left+textWidth(title+"  "+subject, 14), left+textWidth(detail, 12))
 		fmt.Fprintf(&body, `<g transform="translate(0 %d)">%s`, i*rowHeight, n.draw(fmt.Sprint(rowHeight)))
 		fmt.Fprintf(&body, `<text x="%d" y="%d" font-size="14" fill="#1c2230"><tspan font-weight="bold">%s</tspan><tspan dx="8">%s</tspan></text>`, left, nodeY-1, text.XML(title), text.XML(subject))
-		fmt.Fprintf(&body, `<text x="%d" y="%d" font-size="12" fill="#5b6472">%s</text></g>`+"\n", left, nodeY+15, text.XML(detail))
+		fmt.Fprintf(&body, `<text x="%d" y="%d" font-size="12" fill="#5b6472">%s</text></g>`+"\n", left, nodeY+15,
+			text.XML(detail))
 	}
 	height := len(nodes)*rowHeight + legendHeight
 	for i, kind := range slices.DeleteFunc(slices.Clone(nodeKinds), func(kind nodeKind) bool { return !used[kind] }) {
 		x := columnX(0) + i*legendStep
-		fmt.Fprintf(&body, `%s<text x="%d" y="%d" font-size="12" fill="#5b6472">%s</text>`+"\n", drawShape(kind, x, height-margin), x+14, height-margin+4, kind)
+		fmt.Fprintf(&body, `%s<text x="%d" y="%d" font-size="12" fill="#5b6472">%s</text>`+"\n",
+			drawShape(kind, x, height-margin), x+14, height-margin+4, kind)
 		width = max(width, x+legendStep)
 	}
 	_, err := fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="%d 0 %[1]d %[2]d" font-family="Helvetica, Arial, sans-serif" role="img"><title>The tree of versions</title>
@@ -165,7 +171,8 @@ func WriteTreeSVG(w io.Writer, entries []*repo.LogEntry) error {
 func textWidth(s string, size float64) int {
 	ems := 0.0
 	for _, r := range s {
-		if ems += 0.56; r >= 0x2E80 { // the scripts of East Asia are square
+		ems += 0.56
+		if r >= 0x2E80 { // the scripts of East Asia are square
 			ems += 0.44
 		}
 	}

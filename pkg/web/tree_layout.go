@@ -43,7 +43,9 @@ type edge struct {
 
 // isDerived needs no Describe: a derived version's message is its step, and its tag ends in that.
 func isDerived(e *repo.LogEntry) bool {
-	return e.Lens != "" || slices.ContainsFunc(e.Tags, func(tag string) bool { return strings.HasSuffix(tag, "+"+e.Message) })
+	return e.Lens != "" || slices.ContainsFunc(e.Tags, func(tag string) bool {
+		return strings.HasSuffix(tag, "+"+e.Message)
+	})
 }
 
 func isNoise(e *repo.LogEntry) bool { return isDerived(e) && isNoiseStep(e.Message) }
@@ -131,7 +133,8 @@ func trunkOf(entries []*repo.LogEntry) map[store.ID]bool {
 	trunk := map[store.ID]bool{}
 	for _, e := range entries {
 		if e.Commit == tip {
-			if trunk[tip] = true; len(e.Parents) > 0 {
+			trunk[tip] = true
+			if len(e.Parents) > 0 {
 				tip = e.Parents[0]
 			}
 		}

@@ -27,11 +27,13 @@ func (q *request) versionPage(v *version) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
-	summary, err := remembered(q.browser, "summary "+v.key, func() (corpus.Summary, error) { return v.source.Summary(q.ctx) })
+	summary, err := remembered(q.browser, "summary "+v.key,
+		func() (corpus.Summary, error) { return v.source.Summary(q.ctx) })
 	if err != nil {
 		return nil, err
 	}
-	meta, err := remembered(q.browser, "metadata "+v.key, func() (*metadata.File, error) { return v.source.FullMeta(q.ctx) })
+	meta, err := remembered(q.browser, "metadata "+v.key,
+		func() (*metadata.File, error) { return v.source.FullMeta(q.ctx) })
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +55,8 @@ func (q *request) versionPage(v *version) (*page, error) {
 	if len(v.splits) > 1 {
 		var rows []splitRow
 		for _, split := range v.splitNames() {
-			rows = append(rows, splitRow{q.link(split, route{view: documentsView, version: v.name, item: split}), summary.Splits[split]})
+			rows = append(rows, splitRow{q.link(split, route{view: documentsView, version: v.name, item: split}),
+				summary.Splits[split]})
 		}
 		data["Splits"] = rows
 	}
@@ -120,7 +123,8 @@ func (q *request) lineageOf(h *history, v *version, meta *metadata.File) []field
 			version("Comes from", before)
 		}
 	}
-	for _, key := range [][2]string{{metadata.ParentCorpusURL, "Parent corpus"}, {metadata.ConsidersCorpusURL, "Takes in"}} {
+	for _, key := range [][2]string{{metadata.ParentCorpusURL, "Parent corpus"},
+		{metadata.ConsidersCorpusURL, "Takes in"}} {
 		for _, url := range meta.List(key[0]) {
 			if l := outside(url, url); l.Outside {
 				add(key[1], l)

@@ -108,7 +108,8 @@ func (q *request) open(name string) (*version, error) {
 		return nil, err
 	}
 	v := *opened
-	if v.name = name; len(steps) > 0 {
+	v.name = name
+	if len(steps) > 0 {
 		v.parent = name[:strings.LastIndexByte(name, '+')]
 	} else {
 		v.parent = q.parentName(h, entry)
@@ -123,7 +124,8 @@ func (q *request) parentName(h *history, e *repo.LogEntry) string {
 		return h.namedBefore(e)
 	}
 	for len(e.Parents) > 0 {
-		if e = h.byCommit[e.Parents[0]]; q.site == nil || q.site.has(versionRoute(nameOf(e))) {
+		e = h.byCommit[e.Parents[0]]
+		if q.site == nil || q.site.has(versionRoute(nameOf(e))) {
 			return nameOf(e)
 		}
 	}
@@ -141,7 +143,8 @@ func (b *browser) openSteps(commit store.ID, steps []string) (*version, error) {
 		if err != nil {
 			return nil, err
 		}
-		v := &version{key: key, commit: commit, source: s, corpus: c, positions: make(map[corpus.Name]int, len(c.Entries)), splits: map[string][]corpus.Entry{}}
+		v := &version{key: key, commit: commit, source: s, corpus: c,
+			positions: make(map[corpus.Name]int, len(c.Entries)), splits: map[string][]corpus.Entry{}}
 		for i, e := range c.Entries {
 			v.positions[corpus.Name{Split: e.Split, ID: slug(e.ID)}] = i
 			v.splits[e.Split] = c.Entries[i-len(v.splits[e.Split]) : i+1]
@@ -179,7 +182,8 @@ func (v *version) entry(name corpus.Name) *corpus.Entry {
 // namedBefore names the nearest tagged version along e's first parents, or else the first of all.
 func (h *history) namedBefore(e *repo.LogEntry) string {
 	for len(e.Parents) > 0 {
-		if e = h.byCommit[e.Parents[0]]; len(e.Tags) > 0 {
+		e = h.byCommit[e.Parents[0]]
+		if len(e.Tags) > 0 {
 			break
 		}
 	}

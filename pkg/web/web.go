@@ -70,7 +70,8 @@ type request struct {
 }
 
 func (b *browser) request(at route, query string) *request {
-	q := &request{browser: b, at: at, depth: strings.Count(at.path(), "/"), query: query, history: sync.OnceValues(b.readHistory)}
+	q := &request{browser: b, at: at, depth: strings.Count(at.path(), "/"), query: query,
+		history: sync.OnceValues(b.readHistory)}
 	if b.site != nil {
 		q.history = func() (*history, error) { return b.site.history, nil }
 	}
@@ -83,7 +84,8 @@ var errNoPage = errors.New("there is no such page")
 // render returns the content of the request's file.
 func (q *request) render() ([]byte, error) {
 	ofRepository := map[view]func() (*page, error){
-		treeView: q.treePage, compareView: q.comparePage, scoresView: q.scoresPage, errorsView: q.errorsPage, studyView: q.studyPage,
+		treeView: q.treePage, compareView: q.comparePage, scoresView: q.scoresPage, errorsView: q.errorsPage,
+		studyView: q.studyPage,
 	}
 	ofVersion := map[view]func(*version) (*page, error){
 		versionView: q.versionPage, documentsView: q.documentsPage, documentView: q.documentPage,

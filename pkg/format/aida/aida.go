@@ -56,11 +56,16 @@ func isMention(cells []string) bool {
 func detect(_, head string) int {
 	sample := lines.Sample(head)
 	separator, mentions := lines.Sniff(sample, isMention)
-	plain := slices.ContainsFunc(sample, func(line string) bool { _, isMark := markID(line); return !isMark && len(separator.Cut(line)) == 1 })
+	plain := slices.ContainsFunc(sample, func(line string) bool {
+		_, isMark := markID(line)
+		return !isMark && len(separator.Cut(line)) == 1
+	})
 	switch {
 	case hasIDs(sample) && (plain || mentions > 0):
 		return 88
-	case plain && mentions > 0 && separator == delimited.Tab && slices.ContainsFunc(sample, func(line string) bool { return strings.Contains(line, "\tB\t") }):
+	case plain && mentions > 0 && separator == delimited.Tab && slices.ContainsFunc(sample, func(line string) bool {
+		return strings.Contains(line, "\tB\t")
+	}):
 		return 52
 	}
 	return 0
@@ -95,17 +100,19 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 		separator, _ := lines.Sniff(sample, isMention)
 		marked := hasIDs(sample)
 		r.Use(separator)
-		err = r.Scan(ctx, func(c lines.Chunk) (*corpus.Document, error) { return parse(c, separator, settings) }, func(line lines.Line) error {
-			if id, isMark := markID(line.Text); isMark || !r.Started() && !lines.IsBlank(line.Text) && (!marked || !r.InTitle(line)) {
-				r.Start(id)
-			} else if cells := cut(separator, line.Text); len(cells) == 0 {
-				line.Text = ""
-			} else if len(cells) > 4 {
-				settings = withURLs
-			}
-			r.Keep(line)
-			return nil
-		})
+		err = r.Scan(ctx, func(c lines.Chunk) (*corpus.Document, error) { return parse(c, separator, settings) },
+			func(line lines.Line) error {
+				if id, isMark := markID(line.Text); isMark ||
+					!r.Started() && !lines.IsBlank(line.Text) && (!marked || !r.InTitle(line)) {
+					r.Start(id)
+				} else if cells := cut(separator, line.Text); len(cells) == 0 {
+					line.Text = ""
+				} else if len(cells) > 4 {
+					settings = withURLs
+				}
+				r.Keep(line)
+				return nil
+			})
 		assignSplits(r.Names())
 		return err
 	})
@@ -139,7 +146,8 @@ func parse(c lines.Chunk, separator delimited.Separator, settings string) (*corp
 				Hint("a mention's line has the token, B or I, the whole mention and its entity, with tabs between")
 		}
 		if other, n := lines.Sniff(cells[:1], isMention); n > 0 {
-			c.Warnings.Add("token that looks like a mention's line", c.Place(line.N), "%.60q has %q between its parts, and the rest of the file %q", line.Text, other.Mark, separator.Mark)
+			c.Warnings.Add("token that looks like a mention's line", c.Place(line.N),
+				"%.60q has %q between its parts, and the rest of the file %q", line.Text, other.Mark, separator.Mark)
 		}
 		b.Add(b.Space(), cells[0], line.N, nil)
 		tags, rows = append(tags, tag), append(rows, cells)
@@ -170,18 +178,19 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 		lines.WarnOfSplits(c, opts.Warnings)
 	}
 	separator := lines.SeparatorOf(opts.Style)
-	return lines.Write(ctx, w, c, lines.StyleOr(opts, format.Style{Gap: 1, Ending: 1}), func(d *corpus.Document) ([]string, error) {
-		out := lines.Respell(d, spellingNote, render(d, opts))
-		for i, line := range out {
-			if _, isMark := markID(line); separator != delimited.Tab && !isMark {
-				out[i] = separator.Join(strings.Split(line, "\t")...)
+	return lines.Write(ctx, w, c, lines.StyleOr(opts, format.Style{Gap: 1, Ending: 1}),
+		func(d *corpus.Document) ([]string, error) {
+			out := lines.Respell(d, spellingNote, render(d, opts))
+			for i, line := range out {
+				if _, isMark := markID(line); separator != delimited.Tab && !isMark {
+					out[i] = separator.Join(strings.Split(line, "\t")...)
+				}
 			}
-		}
-		if d.Note(note) == "" {
-			out = slices.Insert(out, 0, markOf(d.ID))
-		}
-		return out, lines.NeedText(d)
-	})
+			if d.Note(note) == "" {
+				out = slices.Insert(out, 0, markOf(d.ID))
+			}
+			return out, lines.NeedText(d)
+		})
 }
 
 func render(d *corpus.Document, opts format.WriteOptions) []string {
@@ -189,11 +198,13 @@ func render(d *corpus.Document, opts format.WriteOptions) []string {
 	ranges := sheet.FlatRanges(losses.Items(lines.Links), losses)
 	rest := make([][]string, len(sheet.Rows))
 	for _, r := range ranges {
-		cells := append([]string{"I", d.Words(sheet.Span(r.First, r.Last))}, entityCells(r.Item, tokens.Settings(d, note))...)
+		cells := append([]string{"I", d.Words(sheet.Span(r.First, r.Last))},
+			entityCells(r.Item, tokens.Settings(d, note))...)
 		for i := r.First + 1; i <= r.Last; i++ {
 			rest[i] = cells
 		}
-		if rest[r.First] = cells; !strings.HasPrefix(tokens.RunOf(r, d.Note(note) != "").Stated, "I") || r.First > 0 && rest[r.First-1] != nil {
+		rest[r.First] = cells
+		if !strings.HasPrefix(tokens.RunOf(r, d.Note(note) != "").Stated, "I") || r.First > 0 && rest[r.First-1] != nil {
 			rest[r.First] = append([]string{"B"}, cells[1:]...)
 		}
 	}

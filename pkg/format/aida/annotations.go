@@ -30,7 +30,10 @@ func isAnnotation(cells []string) bool {
 
 func detectAnnotations(_, head string) int {
 	sample := lines.Sample(head)
-	marks := len(slices.DeleteFunc(slices.Clone(sample), func(line string) bool { _, isMark := markID(line); return !isMark }))
+	marks := len(slices.DeleteFunc(slices.Clone(sample), func(line string) bool {
+		_, isMark := markID(line)
+		return !isMark
+	}))
 	if _, n := lines.Sniff(sample, isAnnotation); hasIDs(sample) && 2*n > len(sample)-marks {
 		return 92
 	}
@@ -61,7 +64,8 @@ func join(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 		}
 	}
 	if len(texts) == 0 || len(documents) == 0 {
-		return nil, problem.At(problem.Place{File: files[0].Name}, "AIDA's annotations have no text; they need CoNLL-2003 beside them").
+		return nil, problem.At(problem.Place{File: files[0].Name},
+			"AIDA's annotations have no text; they need CoNLL-2003 beside them").
 			Hint("add --conll eng.train --conll eng.testa --conll eng.testb, or any of these, or their folder")
 	}
 	slices.SortStableFunc(texts, func(a, b format.File) int { return corpus.CompareSplits(splitOfFile(a), splitOfFile(b)) })
@@ -77,17 +81,20 @@ func join(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 		}
 	}
 	if missing := len(documents) - len(c.Entries); missing > 0 {
-		opts.Warnings.Add("documents without a text", problem.Place{File: documents[0].file}, "%d are left out, since no file of CoNLL-2003 was given for them", missing)
+		opts.Warnings.Add("documents without a text", problem.Place{File: documents[0].file},
+			"%d are left out, since no file of CoNLL-2003 was given for them", missing)
 	}
 	slices.SortStableFunc(c.Entries, func(a, b corpus.Entry) int { return corpus.CompareSplits(a.Split, b.Split) })
 	return c, nil
 }
 
-func readAnnotations(ctx context.Context, f format.File, opts format.ReadOptions, documents []*annotated) ([]*annotated, error) {
+func readAnnotations(ctx context.Context, f format.File, opts format.ReadOptions,
+	documents []*annotated) ([]*annotated, error) {
 	var names []*corpus.Name
 	_, err := lines.Scan(ctx, f, opts.Warnings, func(line lines.Line) error {
 		if id, _ := markID(line.Text); id != "" {
-			documents = append(documents, &annotated{name: corpus.Name{Split: cmp.Or(opts.Split, corpus.DefaultSplit), ID: id}, file: f.Name})
+			documents = append(documents,
+				&annotated{name: corpus.Name{Split: cmp.Or(opts.Split, corpus.DefaultSplit), ID: id}, file: f.Name})
 			names = append(names, &documents[len(documents)-1].name)
 		} else if len(names) > 0 && !lines.IsBlank(line.Text) {
 			documents[len(documents)-1].rows = append(documents[len(documents)-1].rows, line)
@@ -101,7 +108,8 @@ func readAnnotations(ctx context.Context, f format.File, opts format.ReadOptions
 // splitOfFile knows the names that the files of CoNLL-2003 go by.
 func splitOfFile(f format.File) string {
 	name := strings.ToLower(f.Path[strings.LastIndexByte(f.Path, '/')+1:])
-	for _, known := range [][2]string{{"train", "train"}, {"testa", "testa"}, {"val", "testa"}, {"dev", "testa"}, {"test", "testb"}} {
+	for _, known := range [][2]string{{"train", "train"}, {"testa", "testa"}, {"val", "testa"}, {"dev", "testa"},
+		{"test", "testb"}} {
 		if strings.Contains(name, known[0]) {
 			return known[1]
 		}
@@ -111,17 +119,20 @@ func splitOfFile(f format.File) string {
 
 // pair gives a file's documents, in order, to those of its split that have none yet.
 func pair(ctx context.Context, documents []*annotated, f format.File, opts format.ReadOptions) error {
-	c, err := conll.Format.Read(ctx, []format.File{f}, format.ReadOptions{TagColumn: opts.TagColumn, Warnings: opts.Warnings})
+	c, err := conll.Format.Read(ctx, []format.File{f},
+		format.ReadOptions{TagColumn: opts.TagColumn, Warnings: opts.Warnings})
 	if err != nil {
 		return err
 	}
-	open, split := slices.DeleteFunc(slices.Clone(documents), func(a *annotated) bool { return a.source != nil }), splitOfFile(f)
+	open, split := slices.DeleteFunc(slices.Clone(documents), func(a *annotated) bool { return a.source != nil }),
+		splitOfFile(f)
 	inSplit := slices.DeleteFunc(slices.Clone(open), func(a *annotated) bool { return a.name.Split != split })
 	if len(inSplit) > 0 {
 		open = inSplit
 	}
 	if len(c.Entries) > len(open) || len(inSplit) > len(c.Entries) {
-		return problem.At(problem.Place{File: f.Name}, "it has %d documents, and the annotations have %d for it", len(c.Entries), len(open)).
+		return problem.At(problem.Place{File: f.Name}, "it has %d documents, and the annotations have %d for it",
+			len(c.Entries), len(open)).
 			Hint("it must be a whole file of CoNLL-2003 with its -DOCSTART- lines, and have train, testa or testb in its name")
 	}
 	for i := range c.Entries {
@@ -153,7 +164,8 @@ func (a *annotated) load() (*corpus.Document, error) {
 			}
 		}
 		if found < 0 {
-			return nil, problem.At(problem.Place{File: a.file, Line: line.N}, "in document %s, CoNLL-2003 has no mention at token %s", a.name, delimited.At(cells, 0)).
+			return nil, problem.At(problem.Place{File: a.file, Line: line.N},
+				"in document %s, CoNLL-2003 has no mention at token %s", a.name, delimited.At(cells, 0)).
 				Hint("the annotations fit only the original eng.train, eng.testa and eng.testb; check that these files are those")
 		}
 		annotation := &d.Mentions[found].Annotations[0]

@@ -33,7 +33,8 @@ func refsOf(cells []string) []string {
 
 // link gives an annotation its entity, and keeps the cells that cannot be made of that.
 func link(a *corpus.Annotation, cells []string, settings string) {
-	if a.Refs = refsOf(cells); !slices.Equal(cells, entityCells(lines.Item{Refs: a.Refs}, settings)) {
+	a.Refs = refsOf(cells)
+	if !slices.Equal(cells, entityCells(lines.Item{Refs: a.Refs}, settings)) {
 		a.SetNote(note, strings.Join(cells, "\t"))
 	}
 }
@@ -62,7 +63,8 @@ func entityCells(item lines.Item, settings string) []string {
 func escape(name string) string {
 	var out []byte
 	for _, unit := range utf16.Encode([]rune(name)) {
-		if letter := unit | 0x20; 'a' <= letter && letter <= 'z' || '0' <= unit && unit <= '9' || unit == '_' || unit == '-' {
+		if letter := unit | 0x20; 'a' <= letter && letter <= 'z' || '0' <= unit && unit <= '9' || unit == '_' ||
+			unit == '-' {
 			out = append(out, byte(unit))
 		} else {
 			out = fmt.Appendf(out, `\u%04x`, unit)

@@ -25,8 +25,9 @@ var keeper = tokens.Keeper{
 }
 
 var (
-	entityColumnList = []lines.Column{{Name: "YAGO name", Silent: true}, {Name: "URL", Silent: true}, {Name: "page id"}, {Name: "Freebase id"}}
-	entityColumns    = lines.Listed(entityColumnList, 8)
+	entityColumnList = []lines.Column{{Name: "YAGO name", Silent: true}, {Name: "URL", Silent: true}, {Name: "page id"},
+		{Name: "Freebase id"}}
+	entityColumns = lines.Listed(entityColumnList, 8)
 )
 
 // factsOf leaves out the cells of an entity that a mention no longer links to.

@@ -22,7 +22,7 @@ import (
 // Limits on what an archive may unpack to.
 const (
 	MaxUnpacked = 64 << 30
-	MaxEntries  = 5_000_000
+	maxEntries  = 5_000_000
 )
 
 // Is reports whether a file is a zip or tar archive, by its content.
@@ -62,7 +62,8 @@ func Read(f format.File) ([]format.File, error) {
 	}
 	if err != nil {
 		if problem.HintOf(err) == "" {
-			err = problem.At(problem.Place{File: f.Name}, "cannot unpack the archive: %w", err).Hint("it may be cut off or damaged; get it again")
+			err = problem.At(problem.Place{File: f.Name}, "cannot unpack the archive: %w", err).
+				Hint("it may be cut off or damaged; get it again")
 		}
 		return nil, err
 	}
@@ -104,7 +105,8 @@ func (u *unpacker) zip(f format.File) (err error) {
 	}
 	var stated uint64
 	for _, entry := range archive.File { // a zip file lists its sizes, so nothing need be unpacked to refuse it
-		if stated += min(entry.UncompressedSize64, MaxUnpacked+1); stated > MaxUnpacked {
+		stated += min(entry.UncompressedSize64, MaxUnpacked+1)
+		if stated > MaxUnpacked {
 			return u.refuse(entry.Name, pastLimits)
 		}
 	}
@@ -113,7 +115,8 @@ func (u *unpacker) zip(f format.File) (err error) {
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(u.add(entry.Name, entry.Mode(), int64(min(entry.UncompressedSize64, MaxUnpacked+1)), r), r.Close()); err != nil {
+		if err := errors.Join(u.add(entry.Name, entry.Mode(), int64(min(entry.UncompressedSize64, MaxUnpacked+1)), r),
+			r.Close()); err != nil {
 			return err
 		}
 	}
@@ -153,12 +156,14 @@ func (u *unpacker) tar(f format.File) (err error) {
 const pastLimits = "takes the archive past the limits of 1 GiB for a file, 64 GiB in all and 5 million files"
 
 func (u *unpacker) refuse(name, why string) error {
-	return problem.At(problem.Place{File: u.name}, "the entry %q %s", name, why).Hint("gild does not unpack such an archive; ask its maker for a plain one")
+	return problem.At(problem.Place{File: u.name}, "the entry %q %s", name, why).
+		Hint("gild does not unpack such an archive; ask its maker for a plain one")
 }
 
 func (u *unpacker) add(name string, mode fs.FileMode, size int64, r io.Reader) error {
 	clean := path.Clean(strings.ReplaceAll(name, `\`, "/"))
-	switch u.total += size; {
+	u.total += size
+	switch {
 	case !fs.ValidPath(clean) || len(clean) > 1 && clean[1] == ':':
 		return u.refuse(name, "would land outside the target")
 	case mode.IsDir() || isClutter(clean):
@@ -167,7 +172,7 @@ func (u *unpacker) add(name string, mode fs.FileMode, size int64, r io.Reader) e
 		return u.refuse(name, "is a link or a device")
 	case u.seen[clean]:
 		return u.refuse(name, "occurs twice")
-	case size > format.MaxFileInMemory || u.total > MaxUnpacked || len(u.files) == MaxEntries:
+	case size > format.MaxFileInMemory || u.total > MaxUnpacked || len(u.files) == maxEntries:
 		return u.refuse(name, pastLimits)
 	}
 	data, err := io.ReadAll(r) // both readers stop at the size that the entry states
@@ -190,7 +195,8 @@ func (u *unpacker) add(name string, mode fs.FileMode, size int64, r io.Reader) e
 // isClutter reports whether a path is one that git or a desktop leaves in a folder.
 func isClutter(slashPath string) bool {
 	for part := range strings.SplitSeq(slashPath, "/") {
-		if strings.EqualFold(part, ".git") || part == "__MACOSX" || part == ".DS_Store" || part == "Thumbs.db" || strings.HasPrefix(part, "._") {
+		if strings.EqualFold(part, ".git") || part == "__MACOSX" || part == ".DS_Store" || part == "Thumbs.db" ||
+			strings.HasPrefix(part, "._") {
 			return true
 		}
 	}
@@ -203,7 +209,9 @@ func withoutTopFolder(files []format.File) []format.File {
 	}
 	top, _, _ := strings.Cut(files[0].Path, "/")
 	if slices.ContainsFunc(files, func(f format.File) bool { return !strings.HasPrefix(f.Path, top+"/") }) ||
-		top == "corpus" && !slices.ContainsFunc(files, func(f format.File) bool { return strings.HasPrefix(f.Path, "corpus/corpus/") }) {
+		top == "corpus" && !slices.ContainsFunc(files, func(f format.File) bool {
+			return strings.HasPrefix(f.Path, "corpus/corpus/")
+		}) {
 		return files
 	}
 	for i := range files {

@@ -117,7 +117,8 @@ func WriteFile(target string, write func(io.Writer) error) error {
 	old, absent := os.Stat(target)
 	switch {
 	case absent == nil && old.IsDir():
-		return problem.At(problem.Place{File: target}, "this is a folder, and the output is one file").Hint("name a file inside it")
+		return problem.At(problem.Place{File: target}, "this is a folder, and the output is one file").
+			Hint("name a file inside it")
 	case absent == nil && !old.Mode().IsRegular(): // a pipe or a device must not be replaced
 		return fill(target)
 	}

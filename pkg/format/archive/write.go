@@ -88,7 +88,8 @@ func writeTar(ctx context.Context, w io.Writer, files []format.File) error {
 	compressor := gzip.NewWriter(w)
 	archive := tar.NewWriter(compressor)
 	err := each(ctx, files, func(f format.File, data []byte) error {
-		err := archive.WriteHeader(&tar.Header{Name: f.Path, Mode: int64(modeOf(f)), Size: int64(len(data)), ModTime: entryTime})
+		err := archive.WriteHeader(&tar.Header{Name: f.Path, Mode: int64(modeOf(f)), Size: int64(len(data)),
+			ModTime: entryTime})
 		if err == nil {
 			_, err = archive.Write(data)
 		}

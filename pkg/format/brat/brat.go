@@ -74,7 +74,9 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 			annotated[Pairing(f)] = true
 		}
 	}
-	files = slices.DeleteFunc(slices.Clone(files), func(f format.File) bool { return IsText(f.PlainPath()) && annotated[Pairing(f)] })
+	files = slices.DeleteFunc(slices.Clone(files), func(f format.File) bool {
+		return IsText(f.PlainPath()) && annotated[Pairing(f)]
+	})
 	for i, f := range files {
 		if IsText(f.PlainPath()) { // nobody has annotated it yet
 			files[i].Open = format.InMemory(f.Path, nil).Open
@@ -83,15 +85,17 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 	return lines.Read(files, opts, func(r *lines.Reader, f format.File) error {
 		content, ok := texts[Pairing(f)]
 		if !ok {
-			return problem.At(problem.Place{File: f.Name}, "there is no %s.txt beside it", f.Stem()).Hint("brat keeps a document's text in a .txt of the same name")
+			return problem.At(problem.Place{File: f.Name}, "there is no %s.txt beside it", f.Stem()).
+				Hint("brat keeps a document's text in a .txt of the same name")
 		}
-		err := r.Scan(ctx, func(c lines.Chunk) (*corpus.Document, error) { return parse(c, content) }, func(line lines.Line) error {
-			if !r.Started() {
-				r.Start(lines.IDOfFile(f))
-			}
-			r.Keep(line)
-			return nil
-		})
+		err := r.Scan(ctx, func(c lines.Chunk) (*corpus.Document, error) { return parse(c, content) },
+			func(line lines.Line) error {
+				if !r.Started() {
+					r.Start(lines.IDOfFile(f))
+				}
+				r.Keep(line)
+				return nil
+			})
 		if !r.Started() {
 			r.Start(lines.IDOfFile(f))
 			r.Style.Ending = 1
@@ -164,7 +168,8 @@ func parse(c lines.Chunk, textFile format.File) (*corpus.Document, error) {
 		case !tabbed && len(kept) == 1 && !strings.ContainsAny(line.Text[:min(2, len(line.Text))], "0123456789"):
 			c.Warnings.Add("line passed over", c.Place(line.N), "%.60q is taken for a title", line.Text)
 		case !tabbed || strings.HasPrefix(id, "T") && !isBound:
-			return nil, problem.At(c.Place(line.N), "%.80q is not an annotation of brat's", line.Text).Hint("a span is written T1, a tab, its type, start and end with spaces between, a tab and its words")
+			return nil, problem.At(c.Place(line.N), "%.80q is not an annotation of brat's", line.Text).
+				Hint("a span is written T1, a tab, its type, start and end with spaces between, a tab and its words")
 		case strings.HasPrefix(id, "T"):
 			bounds, kept = append(bounds, b), append(kept, id)
 		default:
@@ -224,7 +229,9 @@ func readText(f format.File, bounds []bound, c lines.Chunk) (content string, err
 		return err
 	})
 	if err != nil || len(content) > lines.MaxLine || !utf8.ValidString(content) {
-		return "", problem.At(problem.Place{File: f.Name}, "cannot read the text: it is damaged, mixes encodings or is over %d MiB", lines.MaxLine>>20).Hint("save it as UTF-8")
+		return "", problem.At(problem.Place{File: f.Name},
+			"cannot read the text: it is damaged, mixes encodings or is over %d MiB", lines.MaxLine>>20).
+			Hint("save it as UTF-8")
 	}
 	matches := func(candidate string) (n int) {
 		t := text.New(candidate)
@@ -241,9 +248,11 @@ func readText(f format.File, bounds []bound, c lines.Chunk) (content string, err
 		return content, nil
 	}
 	unix := strings.ReplaceAll(strings.ReplaceAll(content, "\r\n", "\n"), "\r", "\n")
-	for _, other := range [][2]string{{unix, "with LF at each line's end"}, {strings.ReplaceAll(unix, "\n", "\r\n"), "with CRLF at each line's end"}, {"\uFEFF" + content, "with a byte order mark"}} {
+	for _, other := range [][2]string{{unix, "with LF at each line's end"}, {strings.ReplaceAll(unix, "\n", "\r\n"),
+		"with CRLF at each line's end"}, {"\uFEFF" + content, "with a byte order mark"}} {
 		if n := matches(other[0]); n > most && n >= len(bounds)*9/10 && (other[0] != "\uFEFF"+content || hasMark(f)) {
-			c.Warnings.Add("text saved otherwise than it was annotated", problem.Place{File: f.Name}, "the offsets fit it %s, so it is read that way", other[1])
+			c.Warnings.Add("text saved otherwise than it was annotated", problem.Place{File: f.Name},
+				"the offsets fit it %s, so it is read that way", other[1])
 			return other[0], nil
 		}
 	}

@@ -110,7 +110,8 @@ func (r resolver) resolve(line string) *corpus.Fact {
 			return id
 		}
 		target := r.resolve(r.lines[id])
-		if stands = stands && target != nil; stands {
+		stands = stands && target != nil
+		if stands {
 			f.Refs, targets = append(f.Refs, id), append(targets, target)
 		}
 		return corpus.Slot

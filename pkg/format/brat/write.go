@@ -20,7 +20,8 @@ func write(ctx context.Context, put func(string, []byte) error, c *corpus.Corpus
 		stem, text string
 		lines      []string
 	}
-	style, several, types := lines.StyleOr(opts, format.Style{Ending: 1}), len(c.Splits()) > 1, map[string]bool{untyped: true}
+	style, several, types := lines.StyleOr(opts, format.Style{Ending: 1}), len(c.Splits()) > 1,
+		map[string]bool{untyped: true}
 	err := corpus.Map(ctx, c.Entries, func(e corpus.Entry) (pair, error) {
 		d, err := e.Load()
 		if err != nil {
@@ -39,7 +40,8 @@ func write(ctx context.Context, put func(string, []byte) error, c *corpus.Corpus
 		return err
 	}
 	entities := strings.Join(slices.Sorted(maps.Keys(types)), "\n")
-	return put("annotation.conf", []byte("[entities]\n"+entities+"\n\n[relations]\n<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>\n\n[events]\n\n[attributes]\n"))
+	return put("annotation.conf", []byte("[entities]\n"+entities+
+		"\n\n[relations]\n<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>\n\n[events]\n\n[attributes]\n"))
 }
 
 // page is an .ann that is being written.
@@ -52,7 +54,8 @@ type page struct {
 }
 
 func render(d *corpus.Document, opts format.WriteOptions) []string {
-	p := &page{lines.Losses{Document: d, Warnings: opts.Warnings}, map[string]lines.Item{}, map[string][]string{}, counter{}}
+	p := &page{lines.Losses{Document: d, Warnings: opts.Warnings}, map[string]lines.Item{}, map[string][]string{},
+		counter{}}
 	kept, known := strings.FieldsFunc(d.Note(note), func(r rune) bool { return r == '\n' }), map[string]bool{}
 	for _, line := range kept {
 		id, _, _ := strings.Cut(line, "\t")
@@ -108,8 +111,10 @@ func (p *page) withoutDangling(kept []string) []string {
 			for i, field := range strings.Fields(delimited.At(cells, 1)) {
 				dangles = dangles || gone[field[strings.LastIndexByte(field, ':')+1:]] && (line[0] != 'N' || i == 1)
 			}
-			if gone[cells[0]] = dangles; dangles && strings.ContainsAny(line[:1], "RE*") {
-				p.Warnings.Add("relation left out, since its mention is gone", p.Document.Context.Place, "document %s: %s", p.Document.Name, delimited.OneLine(line))
+			gone[cells[0]] = dangles
+			if dangles && strings.ContainsAny(line[:1], "RE*") {
+				p.Warnings.Add("relation left out, since its mention is gone", p.Document.Context.Place,
+					"document %s: %s", p.Document.Name, delimited.OneLine(line))
 			}
 			return dangles
 		})

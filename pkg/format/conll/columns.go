@@ -21,9 +21,11 @@ func isTag(cell string) bool {
 func hasTag(cells []string) bool { return len(cells) > 1 && slices.ContainsFunc(cells, isTag) }
 
 func isHeading(cells []string) bool {
-	return slices.ContainsFunc(cells, isWordHeading) && !slices.ContainsFunc(cells, isTag) && slices.ContainsFunc(cells, func(cell string) bool {
-		return slices.Contains([]string{"tag", "tags", "label", "labels", "ner", "ne", "ner_tag", "ner_tags", "entity"}, strings.ToLower(cell))
-	})
+	return slices.ContainsFunc(cells, isWordHeading) && !slices.ContainsFunc(cells, isTag) &&
+		slices.ContainsFunc(cells, func(cell string) bool {
+			return slices.Contains([]string{"tag", "tags", "label", "labels", "ner", "ne", "ner_tag", "ner_tags", "entity"},
+				strings.ToLower(cell))
+		})
 }
 
 func isWordHeading(cell string) bool {
@@ -50,13 +52,16 @@ func sampleOf(head string) sampled {
 	sample := slices.DeleteFunc(lines.Sample(head), isMark)
 	var s sampled
 	s.separator, _ = lines.Sniff(sample, hasTag)
-	if tabbed := slices.DeleteFunc(slices.Clone(sample), func(line string) bool { return !strings.Contains(line, "\t") }); s.separator.Mark == " " && 2*len(tabbed) > len(sample) {
+	if tabbed := slices.DeleteFunc(slices.Clone(sample),
+		func(line string) bool { return !strings.Contains(line, "\t") }); s.separator.Mark == " " &&
+		2*len(tabbed) > len(sample) {
 		s.separator = delimited.Tab
 	}
 	widths, width := map[int]int{}, 0
 	for _, line := range sample {
 		if n := len(s.separator.Cut(line)); n > 1 && line[0] != '#' {
-			if widths[n]++; widths[n] >= widths[width] {
+			widths[n]++
+			if widths[n] >= widths[width] {
 				width = n
 			}
 		}
@@ -67,7 +72,8 @@ func sampleOf(head string) sampled {
 		case line[0] == '#' || len(cells) == 0:
 		case len(cells) != width:
 			s.others++
-		case i < lines.MaxTitle && s.rows == 0 && !hasTag(cells) && (isHeading(cells) || slices.ContainsFunc(cells, isWordHeading)):
+		case i < lines.MaxTitle && s.rows == 0 && !hasTag(cells) &&
+			(isHeading(cells) || slices.ContainsFunc(cells, isWordHeading)):
 			s.heading = cells
 		default:
 			s.add(cells)
@@ -81,7 +87,8 @@ func (s *sampled) add(cells []string) {
 	for i, cell := range cells {
 		c := &s.columns[i]
 		tag, ok := tokens.ParseTag(cell)
-		if c.survey.See(tag); ok {
+		c.survey.See(tag)
+		if ok {
 			c.tags++
 		}
 		if ok && tag == tokens.Outside {
@@ -124,7 +131,8 @@ func detect(name, head string) int {
 	if s := sampleOf(head); len(s.tagColumns()) > 0 && s.rows >= s.others {
 		return 50
 	}
-	if slices.Contains([]string{".conll", ".iob", ".bio"}, strings.ToLower(path.Ext(name))) && strings.TrimSpace(head) != "" {
+	if slices.Contains([]string{".conll", ".iob", ".bio"}, strings.ToLower(path.Ext(name))) &&
+		strings.TrimSpace(head) != "" {
 		return 20
 	}
 	return 0
@@ -138,16 +146,19 @@ func findDialect(f format.File, opts format.ReadOptions) (dialect, error) {
 	}
 	s, place := sampleOf(head), problem.Place{File: f.Name}
 	x := dialect{shape{width: len(s.columns), joint: "."}, s.separator}
-	if s.rows == 0 && slices.ContainsFunc(lines.Sample(head), func(line string) bool { return isMark(line) || line[0] == '#' }) && s.others == 0 {
+	if s.rows == 0 && slices.ContainsFunc(lines.Sample(head),
+		func(line string) bool { return isMark(line) || line[0] == '#' }) && s.others == 0 {
 		return dialect{shape{tag: 1, width: 2, joint: "-"}, delimited.Tab}, nil
 	}
 	if x.tag, err = s.chooseTags(opts, place); err != nil {
 		return x, err
 	}
-	if c := s.columns[x.tag]; c.tags < s.rows && 2*(c.tags-c.outside) < s.rows-c.tags && (s.rows-c.tags > 1 || c.tags == c.outside) {
+	if c := s.columns[x.tag]; c.tags < s.rows && 2*(c.tags-c.outside) < s.rows-c.tags &&
+		(s.rows-c.tags > 1 || c.tags == c.outside) {
 		x.scheme = tokens.Plain
 	}
-	if x.word = slices.IndexFunc(s.heading, isWordHeading); x.word < 0 || x.word == x.tag {
+	x.word = slices.IndexFunc(s.heading, isWordHeading)
+	if x.word < 0 || x.word == x.tag {
 		for x.word = 0; x.word == x.tag || s.columns[x.word].numbers == s.rows && x.word+2 < x.width && x.word+1 != x.tag; {
 			x.word++
 		}
@@ -163,13 +174,15 @@ func (s sampled) chooseTags(opts format.ReadOptions, place problem.Place) (int, 
 			i = n - 1
 		}
 		if i < 0 || i >= len(s.columns) {
-			return 0, problem.At(place, "there is no column %s", opts.TagColumn).Hint("the file has %d columns; --tag-column takes a number from 1, or a heading", len(s.columns))
+			return 0, problem.At(place, "there is no column %s", opts.TagColumn).
+				Hint("the file has %d columns; --tag-column takes a number from 1, or a heading", len(s.columns))
 		}
 		return i, nil
 	}
 	found := s.tagColumns()
 	if len(found) == 0 {
-		return 0, problem.At(place, "no column has tags such as O and B-PER").Hint("a line has a token and a tag, with tabs or spaces between; --tag-column names the column")
+		return 0, problem.At(place, "no column has tags such as O and B-PER").
+			Hint("a line has a token and a tag, with tabs or spaces between; --tag-column names the column")
 	}
 	best := found[len(found)-1]
 	for _, i := range slices.Backward(found) {
@@ -178,7 +191,8 @@ func (s sampled) chooseTags(opts format.ReadOptions, place problem.Place) (int, 
 		}
 	}
 	if len(found) > 1 {
-		opts.Warnings.Add("several columns of tags", place, "column %d is read, and the others are kept as they are; --tag-column chooses", best+1)
+		opts.Warnings.Add("several columns of tags", place,
+			"column %d is read, and the others are kept as they are; --tag-column chooses", best+1)
 	}
 	return best, nil
 }

@@ -118,7 +118,8 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 			id, named := documentID(line.Text)
 			switch {
 			case kind == blank:
-				if line.Text = ""; marks == unmarked && before == token {
+				line.Text = ""
+				if marks == unmarked && before == token {
 					before = documentMark
 				}
 				r.Keep(line)
@@ -126,7 +127,8 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 			case r.InTitle(line) && (kind == broken || isHeading(cells)):
 				r.Keep(line)
 				return nil
-			case marks == markedBefore && (kind == documentMark || kind == comment && named && before != documentMark), !r.Started():
+			case marks == markedBefore &&
+				(kind == documentMark || kind == comment && named && before != documentMark), !r.Started():
 				r.Start(id)
 			case marks != markedBefore && before == documentMark:
 				r.Start("")
@@ -170,7 +172,8 @@ func (x *dialect) survey(ctx context.Context, f format.File) (marking, error) {
 			return lines.TooLarge(f, line)
 		}
 		if kind == token || kind == documentMark {
-			if last = kind; first == blank {
+			last = kind
+			if first == blank {
 				first = kind
 			}
 		}
@@ -204,7 +207,8 @@ func (x dialect) parse(c lines.Chunk) (*corpus.Document, error) {
 				Hint("a tag is O, or a prefix and a type as in B-PER; if another column has the tags, name it with --tag-column")
 		case token:
 			word := cells[x.word]
-			cells = slices.Delete(slices.Delete(cells, max(x.word, x.tag), max(x.word, x.tag)+1), min(x.word, x.tag), min(x.word, x.tag)+1)
+			cells = slices.Delete(slices.Delete(cells, max(x.word, x.tag), max(x.word, x.tag)+1), min(x.word, x.tag),
+				min(x.word, x.tag)+1)
 			b.Add(b.Space(), word, line.N, cells)
 			tags = append(tags, tag)
 		case documentMark:

@@ -35,22 +35,23 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 		return err
 	}
 	lines.WarnOfSplits(c, opts.Warnings)
-	return lines.Write(ctx, w, c, lines.StyleOr(opts, format.Style{Gap: 1, Ending: 2}), func(d *corpus.Document) ([]string, error) {
-		x := dialect{separator: lines.SeparatorOf(opts.Style)}
-		var own bool
-		x.shape, own = parseShape(tokens.Settings(d, note))
-		if !own {
-			x.shape = shape{tokens.IOB2, 0, 1, 2, "-"}
-		}
-		if scheme != "" {
-			x.scheme, x.joint = scheme, "-"
-		}
-		out := x.render(d, opts, own && scheme == "")
-		if !own {
-			out = append([]string{x.separator.Join("-DOCSTART-", "O"), ""}, out...)
-		}
-		return out, lines.NeedText(d)
-	})
+	return lines.Write(ctx, w, c, lines.StyleOr(opts, format.Style{Gap: 1, Ending: 2}),
+		func(d *corpus.Document) ([]string, error) {
+			x := dialect{separator: lines.SeparatorOf(opts.Style)}
+			var own bool
+			x.shape, own = parseShape(tokens.Settings(d, note))
+			if !own {
+				x.shape = shape{tokens.IOB2, 0, 1, 2, "-"}
+			}
+			if scheme != "" {
+				x.scheme, x.joint = scheme, "-"
+			}
+			out := x.render(d, opts, own && scheme == "")
+			if !own {
+				out = append([]string{x.separator.Join("-DOCSTART-", "O"), ""}, out...)
+			}
+			return out, lines.NeedText(d)
+		})
 }
 
 func (x dialect) render(d *corpus.Document, opts format.WriteOptions, asRead bool) []string {
@@ -58,7 +59,8 @@ func (x dialect) render(d *corpus.Document, opts format.WriteOptions, asRead boo
 	ranges := sheet.FlatRanges(losses.Items(lines.Types), losses)
 	runs := make([]tokens.Run, len(ranges))
 	for i, r := range ranges {
-		if runs[i] = tokens.RunOf(r, asRead); x.joint == "." && x.scheme != tokens.Plain && len(r.Types) == 0 {
+		runs[i] = tokens.RunOf(r, asRead)
+		if x.joint == "." && x.scheme != tokens.Plain && len(r.Types) == 0 {
 			runs[i].Type = ""
 		}
 	}

@@ -47,7 +47,8 @@ func (b *brackets) take(cell string, at position) string {
 	for parts[i] = entityHole; rest != ""; {
 		end := strings.IndexAny(rest[1:]+"(", "()") + 1
 		piece, closes := rest[:end], strings.HasPrefix(rest[end:], ")")
-		if rest = rest[end:]; closes {
+		rest = rest[end:]
+		if closes {
 			rest = rest[1:]
 		}
 		fields, opens := strings.CutPrefix(piece, "(")
@@ -80,12 +81,14 @@ func (b *brackets) marks(s tokens.Sheet, names fields, c lines.Chunk) []lines.Ma
 	for _, k := range b.all {
 		last := k.to.row - min(1, k.to.above)
 		if !k.closed || last < k.from.row {
-			b.faults = append(b.faults, lines.Line{N: k.from.line, Text: "(" + k.fields + " is not closed or has no words, and is left out"})
+			b.faults = append(b.faults,
+				lines.Line{N: k.from.line, Text: "(" + k.fields + " is not closed or has no words, and is left out"})
 			continue
 		}
 		m := lines.Mark{Span: s.Span(k.from.row, last), Line: k.from.line}
 		m.Refs, m.Classes = names.meaning(strings.Split(k.fields, "-"))
-		if m.SetNote(note, k.fields); k.from.above+k.to.above > 0 {
+		m.SetNote(note, k.fields)
+		if k.from.above+k.to.above > 0 {
 			m.SetNote(emptyNote, fmt.Sprint(k.from.above, k.to.above))
 		}
 		marks = append(marks, m)

@@ -97,7 +97,10 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 		fields := ""
 		var comments []lines.Line
 		keepComments := func() {
-			i := slices.IndexFunc(comments, func(l lines.Line) bool { key, _ := lines.Comment(l.Text); return key == "newdoc id" || key == "newdoc" })
+			i := slices.IndexFunc(comments, func(l lines.Line) bool {
+				key, _ := lines.Comment(l.Text)
+				return key == "newdoc id" || key == "newdoc"
+			})
 			if i >= 0 {
 				_, name := lines.Comment(comments[i].Text)
 				r.Start(name)
@@ -109,10 +112,13 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 			}
 			comments = nil
 		}
-		return r.Scan(ctx, func(c lines.Chunk) (*corpus.Document, error) { return parse(c, cmp.Or(fields, usualFields)) }, func(line lines.Line) error {
+		return r.Scan(ctx, func(c lines.Chunk) (*corpus.Document, error) {
+			return parse(c, cmp.Or(fields, usualFields))
+		}, func(line lines.Line) error {
 			switch key, value := lines.Comment(line.Text); {
 			case strings.HasPrefix(line.Text, "#") || lines.IsBlank(line.Text) && len(comments) > 0:
-				if comments = append(comments, line); key == "global.entity" && fields == "" {
+				comments = append(comments, line)
+				if key == "global.entity" && fields == "" {
 					fields = value
 				}
 				return nil
@@ -181,7 +187,8 @@ func textLine(d *corpus.Document, s tokens.Sheet, first int) string {
 func (r *reading) row(line lines.Line) error {
 	cells := cut(line.Text)
 	if !fits(cells) {
-		return problem.At(r.chunk.Place(line.N), "%.80q has %d columns, or no word number", line.Text, len(cells)).Hint("a line of CoNLL-U has ten columns with tabs between, and _ for an empty one")
+		return problem.At(r.chunk.Place(line.N), "%.80q has %d columns, or no word number", line.Text, len(cells)).
+			Hint("a line of CoNLL-U has ten columns with tabs between, and _ for an empty one")
 	}
 	glued := slices.Contains(strings.Split(cells[misc], "|"), noSpace)
 	if _, last, isRange := strings.Cut(cells[id], "-"); isRange {
@@ -196,12 +203,15 @@ func (r *reading) row(line lines.Line) error {
 		return nil
 	}
 	gap, word := r.Space(), cells[form]
-	if r.number++; r.glued {
+	r.number++
+	if r.glued {
 		gap = ""
 	}
-	if r.glued = glued; r.number <= r.until {
+	r.glued = glued
+	if r.number <= r.until {
 		n := len(r.rest)
-		if r.glued = r.gluedAfter; r.number < r.until {
+		r.glued = r.gluedAfter
+		if r.number < r.until {
 			n, r.glued = max(min(1, n), min(len([]rune(word)), n-(r.until-r.number))), true
 		}
 		word, r.rest = string(r.rest[:n]), r.rest[n:]

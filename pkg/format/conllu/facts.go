@@ -97,7 +97,8 @@ func appendMisc(facts []corpus.Fact, cell corpus.Fact) []corpus.Fact {
 	for part := range strings.SplitSeq(cell.Value, "|") {
 		f := corpus.Fact{On: cell.On, Key: miscKey + ".", Value: part, Many: true}
 		if name, value, named := strings.Cut(part, "="); named && name != "" {
-			f = corpus.Fact{On: cell.On, Key: miscKey + "." + name, Value: value, Silent: part == entityHole || part == noSpace}
+			f = corpus.Fact{On: cell.On, Key: miscKey + "." + name, Value: value, Silent: part == entityHole ||
+				part == noSpace}
 		}
 		if namesClusters(f) {
 			f.Groups = namedClusters(f.Value)

@@ -24,7 +24,8 @@ type numbering struct {
 func numberingOf(s tokens.Sheet) numbering {
 	n := numbering{s, make([]int, len(s.Rows)), map[int]bool{}}
 	for i, row := range s.Rows {
-		if n.first[i] = i; !row.Opens && i > 0 {
+		n.first[i] = i
+		if !row.Opens && i > 0 {
 			n.first[i] = n.first[i-1]
 		} else if !intact(s, i) {
 			n.unsound[i] = true
@@ -87,7 +88,8 @@ func (n numbering) anchorWithin(f corpus.Fact) corpus.Fact {
 	for spelt := range strings.SplitSeq(f.Value, ",") {
 		number, _ := lines.Number(spelt)
 		word := first + number - 1
-		if number == 0 || strconv.Itoa(number) != spelt || word >= len(n.first) || !f.On[0].Contains(n.sheet.Rows[word].Span) {
+		if number == 0 || strconv.Itoa(number) != spelt || word >= len(n.first) ||
+			!f.On[0].Contains(n.sheet.Rows[word].Span) {
 			return f
 		}
 		words = append(words, n.sheet.Token(word))
@@ -114,7 +116,8 @@ func (n numbering) spell(facts []corpus.Fact) []corpus.Fact {
 			if countsWithin(f) {
 				return strconv.Itoa(word - row + 1)
 			}
-			if stands = stands && found && n.first[word] == n.first[row]; !stands {
+			stands = stands && found && n.first[word] == n.first[row]
+			if !stands {
 				return ""
 			}
 			return strconv.Itoa(word - n.first[word] + 1)

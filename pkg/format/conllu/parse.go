@@ -39,7 +39,8 @@ func Parse(d *corpus.Document) (sentences []Sentence, parsed bool) {
 			}
 			return ""
 		}
-		w := Word{row.Span, cmp.Or(cell(form), d.Words(row.Span)), cell(lemma), cell(upos), cell(xpos), cell(feats), -1, cell(deprel)}
+		w := Word{row.Span, cmp.Or(cell(form), d.Words(row.Span)), cell(lemma), cell(upos), cell(xpos), cell(feats), -1,
+			cell(deprel)}
 		if n, ok := lines.Number(cell(head)); ok && whole {
 			w.Head = n - 1
 		}

@@ -21,9 +21,10 @@ const writtenFields = "eid-etype-head-other-identity"
 
 func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {
 	lines.WarnOfSplits(c, opts.Warnings)
-	return lines.Write(ctx, w, c, lines.StyleOr(opts, format.Style{Gap: 1, Ending: 2}), func(d *corpus.Document) ([]string, error) {
-		return lines.Respell(d, spellingNote, render(d, opts)), lines.NeedText(d)
-	})
+	return lines.Write(ctx, w, c, lines.StyleOr(opts, format.Style{Gap: 1, Ending: 2}),
+		func(d *corpus.Document) ([]string, error) {
+			return lines.Respell(d, spellingNote, render(d, opts)), lines.NeedText(d)
+		})
 }
 
 func render(d *corpus.Document, opts format.WriteOptions) []string {
@@ -53,25 +54,31 @@ func render(d *corpus.Document, opts format.WriteOptions) []string {
 	fillEmptyNodes(sheet, entities)
 	return sheet.Lines(func(i int) string {
 		row := sheet.Rows[i]
-		if number++; row.Opens {
-			if number, parsed = 1, intact(sheet, i); own && !parsed {
-				losses.Add("the parse of a sentence whose tokens have changed", "its heads are left empty; parse it again", row.Span)
+		number++
+		if row.Opens {
+			number, parsed = 1, intact(sheet, i)
+			if own && !parsed {
+				losses.Add("the parse of a sentence whose tokens have changed",
+					"its heads are left empty; parse it again", row.Span)
 			}
 		}
 		cells := slices.Clone(row.Cells)
 		if len(cells) != width {
-			if cells = strings.Fields("_ _ _ _ _ _ _ _ _ _"); sheet.Glued(i) {
+			cells = strings.Fields("_ _ _ _ _ _ _ _ _ _")
+			if sheet.Glued(i) {
 				cells[misc] = noSpace
 			}
 			cells[id], cells[form] = "", ""
 		}
 		if own && parsed && cells[head] == "_" && hasHeads(sheet, i) {
-			losses.Add("the head of a word that was added, or whose head was deleted", "it is left empty; parse the sentence again", row.Span)
+			losses.Add("the head of a word that was added, or whose head was deleted",
+				"it is left empty; parse the sentence again", row.Span)
 		}
 		if !parsed {
 			cells[id], cells[head], cells[deprel], cells[deps] = "", "_", "_", "_"
 		}
-		cells[id], cells[form] = cmp.Or(cells[id], strconv.Itoa(number)), cmp.Or(cells[form], delimited.OneLine(d.Words(row.Span)), "_")
+		cells[id], cells[form] = cmp.Or(cells[id], strconv.Itoa(number)),
+			cmp.Or(cells[form], delimited.OneLine(d.Words(row.Span)), "_")
 		cells[misc] = withEntity(cells[misc], entities[position{row: i}])
 		return strings.Join(cells, "\t")
 	})
@@ -101,7 +108,8 @@ func addComments(d *corpus.Document, s *tokens.Sheet) {
 	for i := range s.Rows {
 		if s.Rows[i].Opens {
 			n++
-			s.Rows[i].Before, comments = append(comments, "# sent_id = "+lines.Label(d.ID)+"-"+strconv.Itoa(n), textHole), nil
+			s.Rows[i].Before, comments = append(comments, "# sent_id = "+lines.Label(d.ID)+"-"+strconv.Itoa(n),
+				textHole), nil
 		}
 	}
 	s.After = comments
@@ -165,7 +173,9 @@ func clusters(ranges []tokens.Range, own bool, document string) []string {
 	for i, r := range ranges {
 		key := corpus.EntityKey(r.Ref())
 		last, seen := lasts[byLink[key]]
-		if ids[i] = byLink[key]; ids[i] == "" || r.Ref() == "" || corpus.IsNILRef(r.Ref()) && lines.NILName(r.Ref()) == "" || seen && r.First <= last {
+		ids[i] = byLink[key]
+		if ids[i] == "" || r.Ref() == "" || corpus.IsNILRef(r.Ref()) && lines.NILName(r.Ref()) == "" ||
+			seen && r.First <= last {
 			next++
 			ids[i] = prefix + strconv.Itoa(next)
 			byLink[key] = cmp.Or(byLink[key], ids[i])
@@ -206,13 +216,15 @@ func withEntity(cell string, e entity) string {
 	parts := slices.DeleteFunc(strings.Split(cell, "|"), func(part string) bool { return part == "_" })
 	i := slices.IndexFunc(parts, func(part string) bool { return strings.HasPrefix(part, entityHole) })
 	if i < 0 {
-		if i = slices.IndexFunc(parts, func(part string) bool { return part > entityHole }); i < 0 {
+		i = slices.IndexFunc(parts, func(part string) bool { return part > entityHole })
+		if i < 0 {
 			i = len(parts)
 		}
 		parts = slices.Insert(parts, i, entityHole)
 	}
 	e.single += parts[i][len(entityHole):]
-	if parts[i] = entityHole + e.String(); parts[i] == entityHole {
+	parts[i] = entityHole + e.String()
+	if parts[i] == entityHole {
 		parts = slices.Delete(parts, i, i+1)
 	}
 	return cmp.Or(strings.Join(parts, "|"), "_")

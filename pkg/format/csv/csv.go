@@ -35,7 +35,8 @@ func columns() []table.Column {
 		{Name: "begin", Aliases: []string{"start"}, Required: true},
 		{Name: "end", Required: true},
 		{Name: "before"}, {Name: "text", Aliases: []string{"mention", "words", "surface"}}, {Name: "after"},
-		{Name: "kind"}, {Name: "links", Aliases: []string{"link", "entity"}}, {Name: "types", Aliases: []string{"type", "label"}},
+		{Name: "kind"}, {Name: "links", Aliases: []string{"link", "entity"}},
+		{Name: "types", Aliases: []string{"type", "label"}},
 		{Name: "coreference"},
 	}
 }
@@ -50,7 +51,8 @@ func detect(name, head string) int {
 		has := func(names ...string) bool {
 			return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(names, word) })
 		}
-		if has("document", "doc") && has("begin", "start") && has("end") && !has("score") && !strings.ContainsAny(line, "{:#.") {
+		if has("document", "doc") && has("begin", "start") && has("end") && !has("score") &&
+			!strings.ContainsAny(line, "{:#.") {
 			return 75
 		}
 	}
@@ -66,7 +68,8 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 		_, err := table.Read(f, table.Options{Columns: columns(), Warnings: opts.Warnings}, func(row table.Row) error {
 			name := corpus.Name{Split: cmp.Or(row.Get("split"), opts.Split, corpus.DefaultSplit), ID: row.Get("document")}
 			if name.ID == "" || tree.CheckSplit(name.Split) != nil {
-				return problem.At(row.Place, "the row names no document, or a split that cannot be one").Hint("fill in the cell, or delete the row")
+				return problem.At(row.Place, "the row names no document, or a split that cannot be one").
+					Hint("fill in the cell, or delete the row")
 			}
 			if marks[name] == nil {
 				c.Entries = append(c.Entries, corpus.Entry{Name: name, Load: func() (*corpus.Document, error) {
@@ -142,7 +145,8 @@ func rowsOf(d *corpus.Document, warnings *problem.Warnings) [][]string {
 			coreference = "yes"
 		}
 		for i, ref := range item.Refs {
-			if item.Refs[i] = strings.ReplaceAll(ref, "|", "%7C"); corpus.IsNILRef(ref) && lines.NILName(ref) == "" {
+			item.Refs[i] = strings.ReplaceAll(ref, "|", "%7C")
+			if corpus.IsNILRef(ref) && lines.NILName(ref) == "" {
 				item.Refs[i] = "NIL"
 			}
 		}

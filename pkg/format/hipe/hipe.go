@@ -28,13 +28,17 @@ func extra(d *corpus.Document) string {
 	if d.Note(note) == "" {
 		return ""
 	}
-	comments, usual := 0, []string{"", "_", "O", "NoSpaceAfter", "EndOfSentence", "NoSpaceAfter|EndOfSentence", "EndOfSentence|NoSpaceAfter"}
+	comments, usual := 0, []string{"", "_", "O", "NoSpaceAfter", "EndOfSentence", "NoSpaceAfter|EndOfSentence",
+		"EndOfSentence|NoSpaceAfter"}
 	found := slices.ContainsFunc(tokens.Of(d, note, nil).Rows, func(row tokens.Row) bool {
 		comments += len(row.Before)
-		return comments > 1 || slices.ContainsFunc(row.Cells, func(cell string) bool { return !slices.Contains(usual, cell) })
+		return comments > 1 || slices.ContainsFunc(row.Cells,
+			func(cell string) bool { return !slices.Contains(usual, cell) })
 	})
 	for _, m := range d.Mentions {
-		found = found || slices.ContainsFunc(m.Annotations, func(a corpus.Annotation) bool { return a.Note(fineNote) != "" || a.Note(note) == metonymic })
+		found = found || slices.ContainsFunc(m.Annotations, func(a corpus.Annotation) bool {
+			return a.Note(fineNote) != "" || a.Note(note) == metonymic
+		})
 	}
 	if found {
 		return "HIPE's metadata, fine types, metonymy and flags"
@@ -82,7 +86,8 @@ func isHeader(cells []string) bool {
 
 func detect(_, head string) int {
 	sample := lines.Sample(head)
-	if _, n := lines.Sniff(sample[:min(len(sample), lines.MaxTitle)], isHeader); n > 0 || strings.Contains(head, "# hipe2022:") {
+	if _, n := lines.Sniff(sample[:min(len(sample), lines.MaxTitle)], isHeader); n > 0 ||
+		strings.Contains(head, "# hipe2022:") {
 		return 95
 	}
 	return 0
@@ -100,7 +105,8 @@ func (x dialect) comment(line string) (string, bool) {
 		return "", false
 	}
 	cells := x.separator.Cut(line)
-	if _, tagged := tokens.ParseTag(delimited.At(cells, x.levels[0].tags)); len(cells) == len(x.names) && (tagged || cells[1] == "_") {
+	if _, tagged := tokens.ParseTag(delimited.At(cells, x.levels[0].tags)); len(cells) == len(x.names) &&
+		(tagged || cells[1] == "_") {
 		return "", false
 	}
 	if line[0] == '"' {

@@ -24,14 +24,16 @@ func (x dialect) parse(c lines.Chunk) (*corpus.Document, error) {
 			b.Other(line.Text)
 			continue
 		} else if len(cells) != len(x.names) {
-			return nil, problem.At(c.Place(line.N), "%.80q has %d columns, and the header %d", line.Text, len(cells), len(x.names)).Hint("an empty cell is written _")
+			return nil, problem.At(c.Place(line.N), "%.80q has %d columns, and the header %d", line.Text, len(cells),
+				len(x.names)).Hint("an empty cell is written _")
 		}
 		gap, flags := b.Space(), strings.Split(delimited.At(cells, x.misc), "|")
 		if glued && gap == " " {
 			gap = ""
 		}
 		b.Add(gap, cells[x.word], line.N, slices.Clone(cells))
-		if b.Rows[len(rows)].Cells[x.word], glued = "", slices.Contains(flags, "NoSpaceAfter"); slices.Contains(flags, "EndOfSentence") {
+		b.Rows[len(rows)].Cells[x.word], glued = "", slices.Contains(flags, "NoSpaceAfter")
+		if slices.Contains(flags, "EndOfSentence") {
 			b.EndSentence()
 		}
 		rows = append(rows, cells)
@@ -40,7 +42,8 @@ func (x dialect) parse(c lines.Chunk) (*corpus.Document, error) {
 	var marks []lines.Mark
 	for _, l := range x.levels {
 		found, err := l.take(b.Sheet, rows, c)
-		if marks = append(marks, found...); err != nil {
+		marks = append(marks, found...)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -67,7 +70,8 @@ func (l level) take(s tokens.Sheet, rows [][]string, c lines.Chunk) ([]lines.Mar
 	for i, cells := range rows {
 		var ok bool
 		if tags[i], ok = tokens.ParseTag(cells[l.tags]); !ok && cells[l.tags] != "_" {
-			return nil, problem.At(c.Place(s.Rows[i].Line), "%q is not a tag", cells[l.tags]).Hint("a tag is O, _, or a prefix and a type as in B-pers")
+			return nil, problem.At(c.Place(s.Rows[i].Line), "%q is not a tag", cells[l.tags]).
+				Hint("a tag is O, _, or a prefix and a type as in B-pers")
 		}
 		unbroken.Rows[i].Opens = false
 	}
@@ -76,7 +80,8 @@ func (l level) take(s tokens.Sheet, rows [][]string, c lines.Chunk) ([]lines.Mar
 	for n, run := range runs {
 		m, fine := s.Mark(run), l.fineType(rows, run)
 		m.Refs = refsOf(delimited.At(rows[run.First], l.link))
-		if m.SetNote(note, l.name); fine != "" {
+		m.SetNote(note, l.name)
+		if fine != "" {
 			m.SetNote(fineNote, run.Type+" "+fine)
 		}
 		for i := run.First; i <= run.Last; i++ {

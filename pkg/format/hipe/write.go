@@ -16,7 +16,8 @@ import (
 
 func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {
 	lines.WarnOfSplits(c, opts.Warnings)
-	x, style := dialect{columnsOf(usualHeader), lines.SeparatorOf(opts.Style)}, lines.StyleOr(opts, format.Style{Gap: 1, Ending: 1})
+	x, style := dialect{columnsOf(usualHeader), lines.SeparatorOf(opts.Style)},
+		lines.StyleOr(opts, format.Style{Gap: 1, Ending: 1})
 	if len(c.Entries) > 0 {
 		first, err := c.Entries[0].Load()
 		if err != nil {
@@ -26,7 +27,9 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 			x.columns = columnsOf(header)
 		}
 	}
-	if !slices.ContainsFunc(style.Head, func(line string) bool { return strings.EqualFold(line, x.separator.Join(x.names...)) }) {
+	if !slices.ContainsFunc(style.Head, func(line string) bool {
+		return strings.EqualFold(line, x.separator.Join(x.names...))
+	}) {
 		style.Head = []string{x.separator.Join(x.names...)}
 	}
 	return lines.Write(ctx, w, c, style, func(d *corpus.Document) ([]string, error) {
@@ -56,7 +59,8 @@ func (x columns) render(d *corpus.Document, opts format.WriteOptions) []string {
 	}
 	rows := make([][]string, len(sheet.Rows))
 	for i, row := range sheet.Rows {
-		if rows[i] = slices.Clone(row.Cells); len(rows[i]) != len(x.names) {
+		rows[i] = slices.Clone(row.Cells)
+		if len(rows[i]) != len(x.names) {
 			rows[i] = x.emptyRow(sheet, i)
 		}
 		rows[i][x.word] = d.Words(row.Span)
@@ -120,10 +124,12 @@ func (l level) fill(rows [][]string, r tokens.Range, losses lines.Losses) {
 		losses.Add("the link of a nested mention", "these go without; the lens +nomin or +nomax leaves none nested", r.Span)
 	}
 	for _, cells := range rows[r.First : r.Last+1] {
-		if cells[l.tags] = first + run.Type; fine != "" && l.fine >= 0 {
+		cells[l.tags] = first + run.Type
+		if fine != "" && l.fine >= 0 {
 			cells[l.fine] = prefix + fine
 		}
-		if prefix, first = "I-", "I-"; l.link >= 0 {
+		prefix, first = "I-", "I-"
+		if l.link >= 0 {
 			cells[l.link] = cmp.Or(lines.Short(r.Ref(), "NIL"), "_")
 		}
 	}

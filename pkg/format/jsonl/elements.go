@@ -108,7 +108,8 @@ func place(f *corpus.Fact, d *corpus.Document) bool {
 	s, ok := offsetsIn(f.Spelling)
 	// A bare pair of numbers is a span only in a list that is known to hold them.
 	isPair := len(listOf(f.Spelling)) == 2 && !strings.HasPrefix(f.Spelling, "[[")
-	if !ok || s.End > d.Text.Len() || isPair && !isAmong(f.Key, placedKeys, stretchKeys, []string{"offsets", "offset_mapping"}) {
+	if !ok || s.End > d.Text.Len() ||
+		isPair && !isAmong(f.Key, placedKeys, stretchKeys, []string{"offsets", "offset_mapping"}) {
 		return false
 	}
 	f.On = []corpus.Anchor{{Span: s, Kind: corpus.OnWords}}
@@ -185,7 +186,8 @@ func tokenFacts(elements []string) []corpus.Fact {
 	facts := make([]corpus.Fact, len(elements))
 	for i, element := range elements {
 		s, _ := offsetsIn(element)
-		facts[i] = corpus.Fact{On: []corpus.Anchor{{Span: s, Kind: corpus.OnWords}}, Key: "tokens", Spelling: element, Silent: true}
+		facts[i] = corpus.Fact{On: []corpus.Anchor{{Span: s, Kind: corpus.OnWords}}, Key: "tokens", Spelling: element,
+			Silent: true}
 	}
 	return facts
 }

@@ -21,7 +21,8 @@ var Elevant = format.Format{
 	Extensions: []string{".jsonl"}, Read: readElevant, Write: writeElevant,
 	Codec: codecOf(elevantNote),
 	Detect: func(_, head string) int {
-		if looksLikeLines(head, "entity_mentions", "evaluation_span") || looksLikeLines(head, "entity_id") && looksLikeLines(head, "span") {
+		if looksLikeLines(head, "entity_mentions", "evaluation_span") ||
+			looksLikeLines(head, "entity_id") && looksLikeLines(head, "span") {
 			return 90
 		}
 		return 0
@@ -30,7 +31,8 @@ var Elevant = format.Format{
 		if d.Note(elevantNote) == "" {
 			return ""
 		}
-		if s, _ := d.EvaluationSpan(); s.Len() != d.Text.Len() || slices.ContainsFunc(Labels(d), func(l corpus.Label) bool { return l.Optional || l.Parent >= 0 }) {
+		if s, _ := d.EvaluationSpan(); s.Len() != d.Text.Len() ||
+			slices.ContainsFunc(Labels(d), func(l corpus.Label) bool { return l.Optional || l.Parent >= 0 }) {
 			return "ELEVANT's evaluation span, optional labels and alternatives"
 		}
 		return ""
@@ -82,7 +84,8 @@ func parseElevant(c lines.Chunk, o object, system bool) (*corpus.Document, error
 		d.SetEvaluationSpan(c.Offsets.Ruler(d.Text).Convert(s))
 		o.set(hole, "evaluation_span")
 	}
-	if o.set(hole, "text"); system && o.key(key) == "" {
+	o.set(hole, "text")
+	if system && o.key(key) == "" {
 		o = slices.Insert(o, o.index("text")+1, member{key, absent})
 	} else {
 		o.replace(hole, key)
@@ -117,30 +120,31 @@ func elevantRefs(label object, system bool) []string {
 
 func writeElevant(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {
 	lines.WarnOfSplits(c, opts.Warnings)
-	return writeLines(ctx, w, c, lines.StyleOr(opts, format.Style{Separator: ", ", ASCII: true, Ending: 1}), func(d *corpus.Document) object {
-		o := objectOf(d.Note(elevantNote))
-		if o == nil {
-			o = usualArticle(d)
-		}
-		o.set(quote(d.Text.String()), "text")
-		if s, _ := d.EvaluationSpan(); o.get("evaluation_span") == hole {
-			o.set(spell(s), "evaluation_span")
-		}
-		holds := lines.Links | lines.Types | lines.SeveralTypes | lines.Coreference
-		if d.Note(elevantNote) != "" {
-			holds |= lines.NILNames
-		}
-		items := lines.Ordered(lines.Losses{Document: d, Warnings: opts.Warnings}.Items(holds))
-		switch system := o.key(predictions) != ""; {
-		case o.get(predictions) == absent && len(items) == 0:
-			o.remove(predictions)
-		case system:
-			o.set(elevantLabels(items, true), predictions)
-		case len(items) > 0 || o.key("labels") != "":
-			o.set(elevantLabels(items, false), "labels")
-		}
-		return o
-	})
+	return writeLines(ctx, w, c, lines.StyleOr(opts, format.Style{Separator: ", ", ASCII: true, Ending: 1}),
+		func(d *corpus.Document) object {
+			o := objectOf(d.Note(elevantNote))
+			if o == nil {
+				o = usualArticle(d)
+			}
+			o.set(quote(d.Text.String()), "text")
+			if s, _ := d.EvaluationSpan(); o.get("evaluation_span") == hole {
+				o.set(spell(s), "evaluation_span")
+			}
+			holds := lines.Links | lines.Types | lines.SeveralTypes | lines.Coreference
+			if d.Note(elevantNote) != "" {
+				holds |= lines.NILNames
+			}
+			items := lines.Ordered(lines.Losses{Document: d, Warnings: opts.Warnings}.Items(holds))
+			switch system := o.key(predictions) != ""; {
+			case o.get(predictions) == absent && len(items) == 0:
+				o.remove(predictions)
+			case system:
+				o.set(elevantLabels(items, true), predictions)
+			case len(items) > 0 || o.key("labels") != "":
+				o.set(elevantLabels(items, false), "labels")
+			}
+			return o
+		})
 }
 
 func usualArticle(d *corpus.Document) object {

@@ -25,7 +25,9 @@ var idKeys = []string{"id", "doc_id", "document_id"}
 // looksLikeLines reports whether a file starts with a JSON object that has one of these keys.
 func looksLikeLines(head string, keys ...string) bool {
 	sample := lines.Sample(head)
-	first := slices.IndexFunc(sample[:min(len(sample), 3)], func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "{") })
+	first := slices.IndexFunc(sample[:min(len(sample), 3)], func(line string) bool {
+		return strings.HasPrefix(strings.TrimSpace(line), "{")
+	})
 	if first < 0 {
 		return false
 	}
@@ -38,7 +40,8 @@ func hasExtension(name string) bool {
 }
 
 // scan cuts a file into its lines, and shows each to see before any goes through parse.
-func scan(ctx context.Context, r *lines.Reader, f format.File, see func(object), parse func(lines.Chunk, object) (*corpus.Document, error)) error {
+func scan(ctx context.Context, r *lines.Reader, f format.File, see func(object),
+	parse func(lines.Chunk, object) (*corpus.Document, error)) error {
 	r.Style.Separator, r.Style.ASCII = ",", true
 	escapes := false
 	var splits []string
@@ -58,10 +61,12 @@ func scan(ctx context.Context, r *lines.Reader, f format.File, see func(object),
 			return problem.At(problem.Place{File: f.Name, Line: line.N}, "this line is no JSON object: %w", err).
 				Hint("JSON Lines has one whole object on each line; `jq -c '.[]'` makes that of an array, and `jq -c .` of indented objects")
 		}
-		if i := strings.IndexByte(line.Text, '"'); !r.Started() && i >= 0 && strings.HasPrefix(line.Text[endOfString(line.Text, i):], ": ") {
+		if i := strings.IndexByte(line.Text, '"'); !r.Started() && i >= 0 &&
+			strings.HasPrefix(line.Text[endOfString(line.Text, i):], ": ") {
 			r.Style.Separator = ", "
 		}
-		r.Style.ASCII, escapes = r.Style.ASCII && utf8.RuneCountInString(line.Text) == len(line.Text), escapes || strings.Contains(line.Text, `\u`)
+		r.Style.ASCII, escapes = r.Style.ASCII && utf8.RuneCountInString(line.Text) == len(line.Text), escapes ||
+			strings.Contains(line.Text, `\u`)
 		see(o)
 		r.Start(unquote(o.get(idKeys...)))
 		r.Keep(line)
@@ -78,7 +83,8 @@ func scan(ctx context.Context, r *lines.Reader, f format.File, see func(object),
 }
 
 // writeLines writes the object that render makes of each document.
-func writeLines(ctx context.Context, w io.Writer, c *corpus.Corpus, style format.Style, render func(*corpus.Document) object) error {
+func writeLines(ctx context.Context, w io.Writer, c *corpus.Corpus, style format.Style,
+	render func(*corpus.Document) object) error {
 	return lines.Write(ctx, w, c, style, func(d *corpus.Document) ([]string, error) {
 		return []string{restyle(render(d).String(), style)}, lines.NeedText(d)
 	})
@@ -87,7 +93,8 @@ func writeLines(ctx context.Context, w io.Writer, c *corpus.Corpus, style format
 func textOf(c lines.Chunk, o object) (string, error) {
 	value := o.get("text")
 	if !strings.HasPrefix(value, `"`) {
-		return "", problem.At(c.Place(c.Lines[0].N), `the object has no "text"`).Hint(`each line needs a string under "text"`)
+		return "", problem.At(c.Place(c.Lines[0].N), `the object has no "text"`).
+			Hint(`each line needs a string under "text"`)
 	}
 	return unquote(value), nil
 }
@@ -96,7 +103,8 @@ func spanOf(c lines.Chunk, begin, end, whole string) (corpus.Span, error) {
 	b, beginOK := number(begin)
 	e, endOK := number(end)
 	if !beginOK || !endOK {
-		return corpus.Span{}, problem.At(c.Place(c.Lines[0].N), "%.80s has no start and end", whole).Hint("offsets are whole numbers from 0, and the end is exclusive")
+		return corpus.Span{}, problem.At(c.Place(c.Lines[0].N), "%.80s has no start and end", whole).
+			Hint("offsets are whole numbers from 0, and the end is exclusive")
 	}
 	return corpus.Span{Begin: b, End: e}, nil
 }

@@ -55,7 +55,8 @@ func parseLine(line string) (object, error) {
 	if !json.Valid([]byte(line)) {
 		return nil, json.Unmarshal([]byte(line), new(any))
 	}
-	if line = restyle(line, format.Style{}); line[0] != '{' {
+	line = restyle(line, format.Style{})
+	if line[0] != '{' {
 		return nil, errors.New("it is not an object")
 	}
 	return objectOf(line), nil
@@ -185,7 +186,8 @@ func restyle(value string, style format.Style) string {
 		switch c := value[i]; c {
 		case '"':
 			s := value[i:endOfString(value, i)]
-			if i += len(s) - 1; style.ASCII || strings.Contains(s, `\`) {
+			i += len(s) - 1
+			if style.ASCII || strings.Contains(s, `\`) {
 				out = appendQuoted(out, unquote(s), style.ASCII)
 			} else {
 				out = append(out, s...)

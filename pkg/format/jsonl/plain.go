@@ -110,7 +110,8 @@ func parsePlain(c lines.Chunk, o object) (*corpus.Document, error) {
 			span.replace(hole, keys...)
 		}
 		usual := usualSpan()
-		usual.state(lines.Item{Annotation: m.Annotation, Refs: slices.Sorted(slices.Values(m.Refs)), Types: slices.Sorted(slices.Values(m.Classes))})
+		usual.state(lines.Item{Annotation: m.Annotation, Refs: slices.Sorted(slices.Values(m.Refs)),
+			Types: slices.Sorted(slices.Values(m.Classes))})
 		if !slices.Equal(span, usual) {
 			m.SetNote(plainNote, span.String())
 		}
@@ -159,7 +160,8 @@ func (o *object) state(item lines.Item) {
 			links = append(links, strings.ReplaceAll(ref, "|", "%7C"))
 		}
 		o.setValues(links, linkKeys...)
-		if o.remove("nil_id"); len(names) > 0 {
+		o.remove("nil_id")
+		if len(names) > 0 {
 			o.setValues(names, "nil_id")
 		}
 	}
@@ -169,25 +171,26 @@ func (o *object) state(item lines.Item) {
 
 func writePlain(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {
 	several := len(c.Splits()) > 1
-	return writeLines(ctx, w, c, lines.StyleOr(opts, format.Style{Separator: ", ", Ending: 1}), func(d *corpus.Document) object {
-		losses, o := lines.Losses{Document: d, Warnings: opts.Warnings}, objectOf(d.Note(plainNote))
-		if o == nil {
-			o = usualDocument(d)
-		}
-		if o.get("split") == hole || several {
-			o.set(quote(d.Split), "split")
-		}
-		if isTagged(o) {
-			return renderTagged(o, losses)
-		}
-		o.set(quote(d.Text.String()), "text")
-		spans := plainSpans(d, o, lines.Ordered(losses.Items(^lines.Holds(0))))
-		dropLooseRelations(o, spans, losses)
-		if key := spansKey(o); key != "" || len(spans) > 0 {
-			o.set(spellSpans(spans), cmp.Or(key, "spans"))
-		}
-		return o
-	})
+	return writeLines(ctx, w, c, lines.StyleOr(opts, format.Style{Separator: ", ", Ending: 1}),
+		func(d *corpus.Document) object {
+			losses, o := lines.Losses{Document: d, Warnings: opts.Warnings}, objectOf(d.Note(plainNote))
+			if o == nil {
+				o = usualDocument(d)
+			}
+			if o.get("split") == hole || several {
+				o.set(quote(d.Split), "split")
+			}
+			if isTagged(o) {
+				return renderTagged(o, losses)
+			}
+			o.set(quote(d.Text.String()), "text")
+			spans := plainSpans(d, o, lines.Ordered(losses.Items(^lines.Holds(0))))
+			dropLooseRelations(o, spans, losses)
+			if key := spansKey(o); key != "" || len(spans) > 0 {
+				o.set(spellSpans(spans), cmp.Or(key, "spans"))
+			}
+			return o
+		})
 }
 
 func plainSpans(d *corpus.Document, document object, items []lines.Item) []object {

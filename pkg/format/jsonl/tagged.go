@@ -39,14 +39,16 @@ func (t *taggedFile) parse(c lines.Chunk, o object) (*corpus.Document, error) {
 	for _, value := range listOf(o.get(tagsKeys...)) {
 		tag, ok := tokens.ParseTag(unquote(value))
 		if !ok {
-			return nil, problem.At(c.Place(line), "%s is not a tag such as O or B-PER", value).Hint("if tags are numbered, write their names; the file does not say what the numbers mean")
+			return nil, problem.At(c.Place(line), "%s is not a tag such as O or B-PER", value).
+				Hint("if tags are numbered, write their names; the file does not say what the numbers mean")
 		}
 		tags = append(tags, tag)
 	}
 	if o.key(tagsKeys...) == "" {
 		c.Warnings.Add("document without spans", c.Place(line), `document %s has "tokens", but no "ner_tags"`, c.Name)
 	} else if len(tags) != len(b.Rows) {
-		return nil, problem.At(c.Place(line), "there are %d tokens and %d tags", len(b.Rows), len(tags)).Hint("each token needs one tag")
+		return nil, problem.At(c.Place(line), "there are %d tokens and %d tags", len(b.Rows), len(tags)).
+			Hint("each token needs one tag")
 	}
 	d := b.Document(c.Name)
 	var marks []lines.Mark
@@ -71,7 +73,8 @@ func renderTagged(o object, losses lines.Losses) object {
 	for i, tag := range sheet.Tags(runs, tokens.Scheme(cmp.Or(unquote(o.get(tagsKeys...)), string(tokens.IOB2)))) {
 		words, tags = append(words, quote(losses.Document.Words(sheet.Rows[i].Span))), append(tags, quote(tag.String()))
 	}
-	if o.set(list(words), "tokens"); len(runs) > 0 || o.key(tagsKeys...) != "" {
+	o.set(list(words), "tokens")
+	if len(runs) > 0 || o.key(tagsKeys...) != "" {
 		o.set(list(tags), tagsKeys...)
 	}
 	return o

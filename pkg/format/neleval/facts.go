@@ -7,7 +7,8 @@ import (
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 )
 
-var candidateColumns = lines.Listed([]lines.Column{{Name: "entity", Silent: true}, {Name: "score"}, {Name: "type", Silent: true}}, 7)
+var candidateColumns = lines.Listed([]lines.Column{{Name: "entity", Silent: true}, {Name: "score"},
+	{Name: "type", Silent: true}}, 7)
 
 var codec = &corpus.Codec{
 	Name: note, Notes: []string{note},

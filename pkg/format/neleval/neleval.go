@@ -51,7 +51,8 @@ func detect(_, head string) int {
 
 func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*corpus.Corpus, error) {
 	if opts.Offsets != text.CodePoints {
-		opts.Warnings.Add("offsets not converted", problem.Place{}, "a neleval file has no text to count %s in", opts.Offsets)
+		opts.Warnings.Add("offsets not converted", problem.Place{}, "a neleval file has no text to count %s in",
+			opts.Offsets)
 	}
 	return lines.Read(files, opts, func(r *lines.Reader, f format.File) error {
 		head, err := f.Head()
@@ -61,7 +62,9 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 		separator, _ := lines.Sniff(lines.Sample(head), fits)
 		r.Use(separator)
 		defer func() { r.Style.Gap = 0 }()
-		return r.Scan(ctx, func(c lines.Chunk) (*corpus.Document, error) { return parse(c, separator, opts.MentionsOnly) }, func(line lines.Line) error {
+		return r.Scan(ctx, func(c lines.Chunk) (*corpus.Document, error) {
+			return parse(c, separator, opts.MentionsOnly)
+		}, func(line lines.Line) error {
 			id, _, cut := strings.Cut(line.Text, "\t")
 			if !cut || separator != delimited.Tab || !r.Started() {
 				cells := separator.Cut(line.Text)
@@ -71,9 +74,11 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 				}
 				id = cells[0]
 			}
-			if id = strings.Trim(id, " "); !lines.IsBlank(line.Text) {
+			id = strings.Trim(id, " ")
+			if !lines.IsBlank(line.Text) {
 				if id == "" {
-					return problem.At(problem.Place{File: f.Name, Line: line.N}, "the line names no document").Hint("its first cell is the document's id")
+					return problem.At(problem.Place{File: f.Name, Line: line.N}, "the line names no document").
+						Hint("its first cell is the document's id")
 				}
 				r.Resume(id)
 			}
@@ -94,7 +99,8 @@ func parse(c lines.Chunk, separator delimited.Separator, mentionsOnly bool) (*co
 	}()
 	cells, values := make([]string, 0, 6), make([]string, 0, 5*len(c.Lines)/2)
 	for _, line := range c.Lines {
-		if cells = separator.CutInto(cells, line.Text); len(cells) == 0 {
+		cells = separator.CutInto(cells, line.Text)
+		if len(cells) == 0 {
 			continue
 		}
 		if !fits(cells) {
@@ -109,10 +115,12 @@ func parse(c lines.Chunk, separator delimited.Separator, mentionsOnly bool) (*co
 		m, rest := lines.Mark{Span: corpus.Span{Begin: begin, End: last + 1}, Line: line.N}, cells[3:]
 		top, ok := best(rest)
 		if !ok {
-			return nil, problem.At(c.Place(line.N), "a score in %.80q is not a number", line.Text).Hint("after the offsets come entity, score and type, once for each candidate")
+			return nil, problem.At(c.Place(line.N), "a score in %.80q is not a number", line.Text).
+				Hint("after the offsets come entity, score and type, once for each candidate")
 		}
 		m.Refs, m.Classes = meaning(rest[top:], &values)
-		if !mentionsOnly && len(rest) > 0 && (len(rest) != 3 || rest[1] != usualScore || len(m.Classes) != 1 || len(m.Refs) == 0) {
+		if !mentionsOnly && len(rest) > 0 &&
+			(len(rest) != 3 || rest[1] != usualScore || len(m.Classes) != 1 || len(m.Refs) == 0) {
 			m.SetNote(note, strings.Join(rest, "\t"))
 		}
 		marks = append(marks, m)

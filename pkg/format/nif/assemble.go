@@ -116,7 +116,8 @@ func (g *graph) other() ([]rdf.Node, error) {
 }
 
 func tooManyStatements(place problem.Place, what string) error {
-	return problem.At(place, "%s has more than %d million statements", what, format.MaxDocumentParts/1_000_000).Hint("cut it into several documents, or leave some out")
+	return problem.At(place, "%s has more than %d million statements", what, format.MaxDocumentParts/1_000_000).
+		Hint("cut it into several documents, or leave some out")
 }
 
 func checkBlanks(nodes []rdf.Node) error {
@@ -124,5 +125,6 @@ func checkBlanks(nodes []rdf.Node) error {
 		return nil
 	}
 	first := slices.IndexFunc(nodes, func(n rdf.Node) bool { return n.Subject.IsBlank() })
-	return problem.At(nodes[max(first, 0)].Place, "too many blank nodes hang together and look alike, as in a long list of equal items").Hint("give these nodes IRIs")
+	return problem.At(nodes[max(first, 0)].Place,
+		"too many blank nodes hang together and look alike, as in a long list of equal items").Hint("give these nodes IRIs")
 }

@@ -13,7 +13,8 @@ func check(d *corpus.Document, warnings *problem.Warnings) {
 		return
 	}
 	if _, ok := d.Context.First(isString); ok {
-		warnings.Add("two texts for one document", d.Context.Place, "document %s has more than one nif:isString; offsets count in the first in byte order", d.Name)
+		warnings.Add("two texts for one document", d.Context.Place,
+			"document %s has more than one nif:isString; offsets count in the first in byte order", d.Name)
 	}
 	for _, m := range d.Mentions {
 		for i := range m.Annotations {
@@ -43,16 +44,19 @@ func checkAnnotation(d *corpus.Document, m corpus.Mention, n rdf.Node, warnings 
 		if context, ok := n.First(referenceContext); ok {
 			named = context.String() + ", which has no text"
 		}
-		warnings.Add("missing context", n.Place, "the mention %q at %s names %s; it is kept in document %s", d.Surface(m), m.Span, named, d.Name)
+		warnings.Add("missing context", n.Place, "the mention %q at %s names %s; it is kept in document %s",
+			d.Surface(m), m.Span, named, d.Name)
 	}
 	if anchors > 1 {
-		warnings.Add("two anchors on one mention", n.Place, "document %s, %s: %q", d.Name, m.Span, corpus.Annotation{Node: n}.Anchors())
+		warnings.Add("two anchors on one mention", n.Place, "document %s, %s: %q", d.Name, m.Span,
+			corpus.Annotation{Node: n}.Anchors())
 	}
 	switch {
 	case d.NoText:
 	case anchors > 0 && !matches:
 		format.WarnOfAnchor(warnings, n.Place, d, m.Span, anchor)
 	case m.Begin < 0 || m.End < m.Begin || m.End > d.Text.Len():
-		warnings.Add("span outside the text", n.Place, "document %s, %s: the text has %d characters", d.Name, m.Span, d.Text.Len())
+		warnings.Add("span outside the text", n.Place, "document %s, %s: the text has %d characters", d.Name, m.Span,
+			d.Text.Len())
 	}
 }

@@ -38,7 +38,8 @@ func canonicalGraph(d *corpus.Document) []rdf.Node {
 	for i := range nodes {
 		nodes[i].Props = slices.Clone(nodes[i].Props)
 	}
-	return corpus.FromGraph(d.Name, d.Context.Subject, slices.DeleteFunc(nodes, func(n rdf.Node) bool { return len(n.Props) == 0 })).Graph()
+	return corpus.FromGraph(d.Name, d.Context.Subject,
+		slices.DeleteFunc(nodes, func(n rdf.Node) bool { return len(n.Props) == 0 })).Graph()
 }
 
 // EncodeOther returns the canonical file of triples that belong to no document.
@@ -85,7 +86,8 @@ func Decode(name corpus.Name, file string, data []byte, warnings *problem.Warnin
 	if context == (rdf.Term{}) {
 		i := slices.IndexFunc(nodes, isPlacedMention)
 		if i < 0 {
-			return nil, problem.At(problem.Place{File: file}, "the file holds no document: nothing in it has a nif:isString").
+			return nil, problem.At(problem.Place{File: file},
+				"the file holds no document: nothing in it has a nif:isString").
 				Hint("delete the file to remove the document; triples that belong to no document go into _other.ttl")
 		}
 		context = namedContext(nodes[i])

@@ -33,7 +33,8 @@ var Format = format.Format{
 func detect(name, head string) int {
 	first := ""
 	for line := range strings.Lines(head) {
-		if first = strings.TrimSpace(line); first != "" && first[0] != '#' {
+		first = strings.TrimSpace(line)
+		if first != "" && first[0] != '#' {
 			break
 		}
 	}

@@ -38,7 +38,8 @@ func writeNTriples(ctx context.Context, w io.Writer, c *corpus.Corpus, opts form
 	}
 	err := rdf.Read(turtle, rdf.Options{}, func(triples []rdf.Triple) (err error) {
 		for _, t := range triples {
-			_, err = out.Write(rdf.AppendNTriple(out.AvailableBuffer(), relabel(t.Subject), rdf.Prop{Predicate: t.Predicate, Object: relabel(t.Object)}))
+			_, err = out.Write(rdf.AppendNTriple(out.AvailableBuffer(), relabel(t.Subject),
+				rdf.Prop{Predicate: t.Predicate, Object: relabel(t.Object)}))
 		}
 		return err
 	})

@@ -55,7 +55,8 @@ type looseNode struct {
 }
 
 func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*corpus.Corpus, error) {
-	g := &graph{warnings: opts.Warnings, offsets: opts.Offsets, byKey: map[key]*share{}, loose: map[key]*looseNode{}, users: map[key][]key{}}
+	g := &graph{warnings: opts.Warnings, offsets: opts.Offsets, byKey: map[key]*share{}, loose: map[key]*looseNode{},
+		users: map[key][]key{}}
 	g.seed, g.numbers = maphash.MakeSeed(), map[string]int{}
 	for i, f := range files {
 		g.files = append(g.files, f.Name)
@@ -117,8 +118,10 @@ func (g *graph) addDocument(context rdf.Term, iri string) *share {
 func (g *graph) corpus(split string) *corpus.Corpus {
 	iris, repeats := make([]string, len(g.documents)), map[string]int{}
 	for i, s := range g.documents {
-		if iris[i] = s.iri; s.context.IsBlank() {
-			if repeats[s.iri]++; repeats[s.iri] > 1 {
+		iris[i] = s.iri
+		if s.context.IsBlank() {
+			repeats[s.iri]++
+			if repeats[s.iri] > 1 {
 				iris[i] += "-" + strconv.Itoa(repeats[s.iri])
 			}
 		}

@@ -134,7 +134,8 @@ func (u *unpacker) number() int {
 	n := 0
 	for shift := 0; ; shift += 7 {
 		c := u.data[0]
-		if u.data, n = u.data[1:], n|int(c&0x7F)<<shift; c < 0x80 {
+		u.data, n = u.data[1:], n|int(c&0x7F)<<shift
+		if c < 0x80 {
 			return n
 		}
 	}

@@ -20,7 +20,8 @@ import (
 // write puts a corpus into one Turtle file, whose graph is the union of its files' graphs.
 func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {
 	if splits := c.Splits(); len(splits) > 1 {
-		opts.Warnings.Add("the format cannot hold splits", problem.Place{}, "%s go into one graph; --split writes one of them", strings.Join(splits, ", "))
+		opts.Warnings.Add("the format cannot hold splits", problem.Place{},
+			"%s go into one graph; --split writes one of them", strings.Join(splits, ", "))
 	}
 	type part struct {
 		name    corpus.Name
@@ -36,12 +37,14 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 		if err != nil {
 			return part{}, err
 		}
-		lines := rdf.Append(make([]byte, 0, likelySize(d)), apartFromMembership(canonicalGraph(d)), "d"+corpus.ShortHash(d.String()))
+		lines := rdf.Append(make([]byte, 0, likelySize(d)), apartFromMembership(canonicalGraph(d)),
+			"d"+corpus.ShortHash(d.String()))
 		return part{d.Name, d.Context.Subject, lines}, nil
 	}, func(p part) error {
 		context := blake3.Sum256([]byte(p.context.Type + " " + p.context.Value))
 		if first, taken := contexts[context]; taken && p.context.IsIRI() {
-			return problem.New("documents %s and %s have one IRI, %s, and would fuse in one graph", c.Entries[first].Name, p.name, p.context).
+			return problem.New("documents %s and %s have one IRI, %s, and would fuse in one graph",
+				c.Entries[first].Name, p.name, p.context).
 				Hint("export each split to a file of its own, with --split")
 		}
 		contexts[context], next = next, next+1

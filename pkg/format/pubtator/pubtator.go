@@ -60,7 +60,8 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 			if id, letter, _, _ := passage(line.Text); letter == "t" {
 				r.Start(id)
 			} else if !r.Started() && !r.InTitle(line) && !lines.IsBlank(line.Text) {
-				return problem.At(problem.Place{File: f.Name, Line: line.N}, "no title has come before this line").Hint("a document starts with a line such as 123|t|A title")
+				return problem.At(problem.Place{File: f.Name, Line: line.N}, "no title has come before this line").
+					Hint("a document starts with a line such as 123|t|A title")
 			}
 			r.Keep(line)
 			return nil
@@ -80,7 +81,8 @@ func parse(c lines.Chunk) (*corpus.Document, error) {
 		switch of, letter, content, isPassage := passage(line.Text); {
 		case lines.IsBlank(line.Text):
 		case isPassage && of == id:
-			if letters += letter; content != "" || letter == "t" {
+			letters += letter
+			if content != "" || letter == "t" {
 				passages = append(passages, content)
 			}
 		case strings.TrimSpace(cells[0]) != id || len(cells) < 2 || beginOK && (!endOK || len(cells) < 4):
@@ -100,7 +102,8 @@ func parse(c lines.Chunk) (*corpus.Document, error) {
 
 // textOf joins the passages. Spaces at the end of the title are left out if the anchors show that they were not counted.
 func textOf(passages []string, marks []lines.Mark) string {
-	whole, trimmed := text.New(strings.Join(passages, "\n")), text.New(strings.Join(append([]string{strings.TrimRight(passages[0], " \t")}, passages[1:]...), "\n"))
+	whole, trimmed := text.New(strings.Join(passages, "\n")),
+		text.New(strings.Join(append([]string{strings.TrimRight(passages[0], " \t")}, passages[1:]...), "\n"))
 	misses := func(t text.Text) bool {
 		return slices.ContainsFunc(marks, func(m lines.Mark) bool { return t.Slice(m.Span) != m.Anchor })
 	}
@@ -116,7 +119,8 @@ func markOf(s corpus.Span, cells []string, line int) lines.Mark {
 		m.Classes = []string{label}
 	}
 	m.Refs = refsOf(delimited.At(cells, 5))
-	if rest := cells[min(5, len(cells)):]; !slices.Equal(rest, identifierCells(lines.Item{Refs: slices.Sorted(slices.Values(m.Refs))})) {
+	if rest := cells[min(5, len(cells)):]; !slices.Equal(rest,
+		identifierCells(lines.Item{Refs: slices.Sorted(slices.Values(m.Refs))})) {
 		m.SetNote(note, strings.Join(rest, "\t")+"\t")
 	}
 	return m
@@ -130,7 +134,8 @@ func refsOf(cell string) []string {
 	}
 	var refs []string
 	for ref := range strings.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune(joints, r) }) {
-		if ref = strings.TrimSpace(ref); ref == "-1" || ref == "-" || ref == "None" || ref == "NIL" {
+		ref = strings.TrimSpace(ref)
+		if ref == "-1" || ref == "-" || ref == "None" || ref == "NIL" {
 			ref = corpus.NILRef("")
 		}
 		if ref != "" && !slices.Contains(refs, ref) {
@@ -151,7 +156,8 @@ func identifierCells(item lines.Item) []string {
 			refs[i] = "-1"
 		}
 	}
-	if stored[0] = strings.Join(refs, "|"); len(stored) == 1 && len(refs) == 0 {
+	stored[0] = strings.Join(refs, "|")
+	if len(stored) == 1 && len(refs) == 0 {
 		return nil
 	}
 	return stored
@@ -159,27 +165,29 @@ func identifierCells(item lines.Item) []string {
 
 func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {
 	lines.WarnOfSplits(c, opts.Warnings)
-	return lines.Write(ctx, w, c, lines.StyleOr(opts, format.Style{Gap: 1, Ending: 2}), func(d *corpus.Document) ([]string, error) {
-		losses, id := lines.Losses{Document: d, Warnings: opts.Warnings}, strings.ReplaceAll(delimited.OneLine(lines.ID(d)), "|", "_")
-		kept := strings.Split(d.Note(note), "\n")
-		letters := cmp.Or(kept[0], "ta")
-		passages := strings.SplitN(d.Text.String(), "\n", len(letters))
-		var out []string
-		for i := range len(letters) {
-			content := delimited.At(passages, i)
-			if strings.ContainsAny(content, "\r\n") {
-				losses.Whole("line ends in a text", "they become spaces, and offsets stay")
-				content = delimited.OneLine(content)
+	return lines.Write(ctx, w, c, lines.StyleOr(opts, format.Style{Gap: 1, Ending: 2}),
+		func(d *corpus.Document) ([]string, error) {
+			losses, id := lines.Losses{Document: d, Warnings: opts.Warnings},
+				strings.ReplaceAll(delimited.OneLine(lines.ID(d)), "|", "_")
+			kept := strings.Split(d.Note(note), "\n")
+			letters := cmp.Or(kept[0], "ta")
+			passages := strings.SplitN(d.Text.String(), "\n", len(letters))
+			var out []string
+			for i := range len(letters) {
+				content := delimited.At(passages, i)
+				if strings.ContainsAny(content, "\r\n") {
+					losses.Whole("line ends in a text", "they become spaces, and offsets stay")
+					content = delimited.OneLine(content)
+				}
+				out = append(out, id+"|"+letters[i:i+1]+"|"+content)
 			}
-			out = append(out, id+"|"+letters[i:i+1]+"|"+content)
-		}
-		for _, item := range lines.Ordered(losses.Items(lines.Links | lines.SeveralLinks | lines.Types)) {
-			cells := []string{id, strconv.Itoa(item.Begin), strconv.Itoa(item.End), item.Anchor(d), item.Type()}
-			out = append(out, delimited.Tab.Join(append(cells, identifierCells(item)...)...))
-		}
-		for _, relation := range kept[1:] {
-			out = append(out, id+"\t"+relation)
-		}
-		return out, lines.NeedText(d)
-	})
+			for _, item := range lines.Ordered(losses.Items(lines.Links | lines.SeveralLinks | lines.Types)) {
+				cells := []string{id, strconv.Itoa(item.Begin), strconv.Itoa(item.End), item.Anchor(d), item.Type()}
+				out = append(out, delimited.Tab.Join(append(cells, identifierCells(item)...)...))
+			}
+			for _, relation := range kept[1:] {
+				out = append(out, id+"\t"+relation)
+			}
+			return out, lines.NeedText(d)
+		})
 }

@@ -66,7 +66,8 @@ func (r *reading) findHeader(rows iter.Seq[record]) (*Header, error) {
 	case best != nil:
 		c := best.missing(opts.Columns)[0]
 		return nil, problem.At(best.Place, "the table has no column %q; it has %s", c.Name, strings.Join(best.Names, ", ")).
-			Hint("call that column %s", strings.Join(append([]string{c.Name}, c.Aliases[:min(3, len(c.Aliases))]...), " or "))
+			Hint("call that column %s",
+				strings.Join(append([]string{c.Name}, c.Aliases[:min(3, len(c.Aliases))]...), " or "))
 	}
 	var names []string
 	for _, c := range opts.Columns {
@@ -81,7 +82,8 @@ func top(g iter.Seq[record]) []record {
 	var records []record
 	counted := 0
 	for r := range g {
-		if records = append(records, r); !strings.HasPrefix(r.cells[0], "#") {
+		records = append(records, r)
+		if !strings.HasPrefix(r.cells[0], "#") {
 			counted++
 		}
 		if counted > maxTitleRows || len(records) > 100*maxTitleRows {
@@ -104,7 +106,8 @@ func headerOf(r record, file string, columns []Column) (h *Header, twice string)
 	for _, c := range columns {
 		for _, name := range append([]string{c.Name}, c.Aliases...) {
 			if i := slices.Index(keys, key(name)); i >= 0 && !used[i] {
-				if h.index[c.Name], used[i] = i, true; slices.Contains(keys[i+1:], keys[i]) {
+				h.index[c.Name], used[i] = i, true
+				if slices.Contains(keys[i+1:], keys[i]) {
 					twice = r.cells[i]
 				}
 				break

@@ -31,7 +31,8 @@ func Read(f format.File, opts Options, use func(Row) error) (*Header, error) {
 	case err != nil:
 		err = problem.At(place, "cannot read the table: %w", err)
 	case bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")):
-		err = problem.At(place, "this is an old or encrypted Excel workbook").Hint("save it as xlsx with no password, or as CSV")
+		err = problem.At(place, "this is an old or encrypted Excel workbook").
+			Hint("save it as xlsx with no password, or as CSV")
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
 		err = r.workbook(data)
 	default:

@@ -95,7 +95,8 @@ func wholeNumber(cell string) (int, bool) {
 		cell = cell[:i]
 	}
 	groups := strings.FieldsFunc(cell, func(r rune) bool { return strings.ContainsRune(".,' \u00a0\u202f’", r) })
-	if len(groups) > 1 && (len(groups[0]) > 3 || groups[0][0] == '0' || slices.ContainsFunc(groups[1:], func(g string) bool { return len(g) != 3 })) {
+	if len(groups) > 1 && (len(groups[0]) > 3 || groups[0][0] == '0' ||
+		slices.ContainsFunc(groups[1:], func(g string) bool { return len(g) != 3 })) {
 		return 0, false
 	}
 	n, err := strconv.ParseInt(strings.Join(groups, ""), 10, 32)
@@ -124,7 +125,7 @@ func (r record) isComment() bool {
 func tidy(cells []string) []string {
 	cells = delimited.WithoutEmptyEnd(cells)
 	for i, cell := range cells {
-		cells[i] = Unescape(cell)
+		cells[i] = unescape(cell)
 	}
 	if !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" }) {
 		return nil

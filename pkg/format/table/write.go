@@ -29,7 +29,8 @@ func (w *Writer) Row(cells ...string) {
 			line = append(line, w.Separator)
 		}
 		// Every usual separator is quoted, since a spreadsheet may split at any of them.
-		if cell = Escape(cell); cell != strings.TrimSpace(cell) || strings.ContainsAny(cell, "\",;|\t\r\n"+string(w.Separator)) {
+		cell = Escape(cell)
+		if cell != strings.TrimSpace(cell) || strings.ContainsAny(cell, "\",;|\t\r\n"+string(w.Separator)) {
 			cell = delimited.Quote(cell)
 		}
 		line = append(line, cell...)
@@ -49,8 +50,8 @@ func Escape(cell string) string {
 	return cell
 }
 
-// Unescape is the inverse of Escape. Read applies it to every cell.
-func Unescape(cell string) string {
+// unescape is the inverse of Escape. Read applies it to every cell.
+func unescape(cell string) string {
 	if strings.HasPrefix(cell, "'") && formulaLike(cell) {
 		return cell[1:]
 	}

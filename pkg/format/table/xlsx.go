@@ -50,7 +50,8 @@ func recordsOf(book *excelize.File, sheet string) ([]record, error) {
 		if err != nil {
 			return nil, err
 		}
-		if cells = tidy(slices.Clone(cells[:min(len(cells), maxColumns)])); len(cells) > 0 {
+		cells = tidy(slices.Clone(cells[:min(len(cells), maxColumns)]))
+		if len(cells) > 0 {
 			records = append(records, record{line: line, cells: cells})
 		}
 	}

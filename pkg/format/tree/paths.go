@@ -124,7 +124,8 @@ func isDevice(name string) bool {
 // CheckSplit refuses a name that cannot be a split's folder on every system.
 func CheckSplit(split string) error {
 	if split == "" || len(split) > maxStem || escape(split, false) != split || strings.HasSuffix(split, ".") {
-		return problem.New("%q cannot be the name of a split", split).Hint("use letters, digits, - and _, as in train, dev or test")
+		return problem.New("%q cannot be the name of a split", split).
+			Hint("use letters, digits, - and _, as in train, dev or test")
 	}
 	return nil
 }

@@ -33,7 +33,8 @@ func ReadEach(count int, file func(i int) format.File, warnings *problem.Warning
 				return nil, err
 			}
 			if first, taken := places[e.Name]; taken {
-				return nil, problem.At(problem.Place{File: f.Name}, "document %s is also in %s", e.Name, file(first).Name).Hint("delete or rename one of the two files")
+				return nil, problem.At(problem.Place{File: f.Name}, "document %s is also in %s", e.Name,
+					file(first).Name).Hint("delete or rename one of the two files")
 			}
 			c.Entries, places[e.Name] = append(c.Entries, e), i
 		case OtherFile:
@@ -111,7 +112,8 @@ func (r *reader) load(i int) (*corpus.Document, error) {
 	_, name := Classify(f.Path)
 	d, err := nif.Decode(name, f.Name, data, warnings)
 	if err == nil && isShortened(f) {
-		if d.ID = corpus.IDOf(d.IRI()); corpus.ShortHash(d.ID) != f.Stem()[maxStem/2+1:] {
+		d.ID = corpus.IDOf(d.IRI())
+		if corpus.ShortHash(d.ID) != f.Stem()[maxStem/2+1:] {
 			d.ID += "-" + corpus.ShortHash(d.IRI())
 		}
 	}

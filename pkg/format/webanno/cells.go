@@ -67,7 +67,8 @@ func (p *page) fillEntities() {
 			return u != units[0] && !slices.ContainsFunc(u.cells, func(cell string) bool { return orEmpty(cell) != "_" })
 		})
 		for n, u := range p.units[i] {
-			if u.address = numbered[i]; n > 0 {
+			u.address = numbered[i]
+			if n > 0 {
 				u.address += "." + strconv.Itoa(n)
 			}
 		}
@@ -82,13 +83,16 @@ func (p *page) fillRelations() {
 	delete(byKey, "")
 	for line := range strings.SplitSeq(p.Document.Note(relationsNote), "\n") {
 		fields := strings.Split(line, "\t")
-		i := slices.IndexFunc(p.relations, func(l layer) bool { return strconv.Itoa(l.first) == fields[0] && len(fields) == 2+l.width() })
+		i := slices.IndexFunc(p.relations, func(l layer) bool {
+			return strconv.Itoa(l.first) == fields[0] && len(fields) == 2+l.width()
+		})
 		if i < 0 {
 			continue
 		}
 		from, to := byKey[fields[1]], byKey[fields[2]]
 		if from == nil || to == nil {
-			p.Warnings.Add("relation left out, since its mention is gone", p.Document.Context.Place, "document %s: %s", p.Document.Name, strings.Join(fields[3:], " "))
+			p.Warnings.Add("relation left out, since its mention is gone", p.Document.Context.Place, "document %s: %s",
+				p.Document.Name, strings.Join(fields[3:], " "))
 			continue
 		}
 		source := from.units[0].address

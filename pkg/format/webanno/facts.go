@@ -83,7 +83,8 @@ func (s schema) columns() lines.Columns {
 func (s schema) features() lines.Columns {
 	columns := make([]lines.Column, s.entities.width())
 	for i := range columns {
-		columns[i] = lines.Column{Name: cmp.Or(delimited.At(s.entities.features, i), "value"), Silent: i == s.label || i == s.link}
+		columns[i] = lines.Column{Name: cmp.Or(delimited.At(s.entities.features, i), "value"), Silent: i == s.label ||
+			i == s.link}
 	}
 	return lines.Listed(columns, len(columns)+1)
 }
@@ -93,7 +94,8 @@ func addresses(s tokens.Sheet) []string {
 	all := make([]string, len(s.Rows))
 	sentence, token := 0, 0
 	for i, row := range s.Rows {
-		if token++; row.Opens {
+		token++
+		if row.Opens {
 			sentence, token = sentence+1, 1
 		}
 		all[i] = fmt.Sprintf("%d-%d", sentence, token)
@@ -180,7 +182,8 @@ func isNoID(id string) bool { return id == "" || id == "0" }
 func cellOf(values []value) string {
 	spelt := make([]string, len(values))
 	for i, v := range values {
-		if spelt[i] = v.spelt; v.id != "" {
+		spelt[i] = v.spelt
+		if v.id != "" {
 			spelt[i] += "[" + v.id + "]"
 		}
 	}

@@ -88,7 +88,8 @@ func (r *reading) row(line lines.Line) error {
 	end, endOK := lines.Number(to)
 	isPart := strings.Contains(cells[0], ".")
 	if !beginOK || !endOK || len(cells) != 3+r.width && (r.width > 0 || len(cells) > 4) || isPart && len(r.Rows) == 0 {
-		return problem.At(r.chunk.Place(line.N), "%.80q is not a token with the %d columns that the header declares", line.Text, r.width).
+		return problem.At(r.chunk.Place(line.N), "%.80q is not a token with the %d columns that the header declares",
+			line.Text, r.width).
 			Hint("a line has sentence-token, start-end, the word and a cell for each feature, with tabs between")
 	}
 	if strings.HasSuffix(line.Text, "\t") {
@@ -103,7 +104,8 @@ func (r *reading) row(line lines.Line) error {
 	}
 	if isPart {
 		token, word := &r.Rows[len(r.Rows)-1], text.New(r.word)
-		s := text.UTF16.Ruler(word).Convert(corpus.Span{Begin: max(0, begin-r.stated.Begin), End: max(0, end-r.stated.Begin)})
+		s := text.UTF16.Ruler(word).Convert(corpus.Span{Begin: max(0, begin-r.stated.Begin),
+			End: max(0, end-r.stated.Begin)})
 		s.Begin, s.End = min(s.Begin, word.Len()), min(s.End, word.Len())
 		token.Cells = append(append(token.Cells, strconv.Itoa(s.Begin), strconv.Itoa(s.End)), kept...)
 		u.Span = corpus.Span{Begin: token.Begin + s.Begin, End: token.Begin + s.End}
@@ -128,12 +130,14 @@ func (r *reading) token(spelt string, stated corpus.Span, line int, kept []strin
 	distance := max(0, min(stated.Begin-r.stated.End, maxGap))
 	if !found {
 		gap = strings.Repeat(" ", distance)
-		r.chunk.Warnings.Add("offsets do not match their words", r.chunk.Place(line), "the token %q is not in its sentence's #Text; it is put at its offsets", word)
+		r.chunk.Warnings.Add("offsets do not match their words", r.chunk.Place(line),
+			"the token %q is not in its sentence's #Text; it is put at its offsets", word)
 	} else if opens {
 		gap = strings.Repeat(" ", max(0, distance-units16(gap))) + gap
 	}
 	if found && (units16(word) != stated.Len() || units16(gap) != distance) {
-		r.chunk.Warnings.Add("offsets do not match their words", r.chunk.Place(line), "%s is not where %q stands in UTF-16 units; its place in #Text counts", stated, word)
+		r.chunk.Warnings.Add("offsets do not match their words", r.chunk.Place(line),
+			"%s is not where %q stands in UTF-16 units; its place in #Text counts", stated, word)
 	}
 	r.Add(gap, word, line, kept)
 	r.stated, r.word = stated, word
@@ -151,8 +155,10 @@ func (r *reading) marks() ([]lines.Mark, map[string]string) {
 				i, known := byKey[key]
 				if !known && r.entities.name != "" {
 					i, byKey[key] = len(marks), len(marks)
-					marks, features = append(marks, lines.Mark{Span: u.Span, Line: u.line}), append(features, make([]string, 1+r.entities.width()))
-					if features[i][0] = cmp.Or(v.id, "@"+strconv.Itoa(i)); v.id == "" {
+					marks, features = append(marks, lines.Mark{Span: u.Span, Line: u.line}),
+						append(features, make([]string, 1+r.entities.width()))
+					features[i][0] = cmp.Or(v.id, "@"+strconv.Itoa(i))
+					if v.id == "" {
 						keys[u.address] = features[i][0]
 					}
 				} else if !known {

@@ -37,7 +37,9 @@ var Format = format.Format{
 		}
 		sheet := tokens.Of(d, note, nil)
 		filled := func(cell string) bool { return cell != "" && cell != "_" }
-		if d.Note(relationsNote) != "" || slices.ContainsFunc(sheet.Rows, func(r tokens.Row) bool { return slices.ContainsFunc(r.Cells, filled) }) {
+		if d.Note(relationsNote) != "" || slices.ContainsFunc(sheet.Rows, func(r tokens.Row) bool {
+			return slices.ContainsFunc(r.Cells, filled)
+		}) {
 			return "WebAnno's relations and further layers"
 		}
 		return ""
@@ -116,7 +118,8 @@ func schemaOf(header []string) schema {
 		}
 	}
 	s.link = s.entities.feature(linkFeatures...)
-	if s.label = s.entities.feature("value", "entity", "type", "entity_type", "label", "tag", "category", "class"); s.label < 0 && s.link != 0 && len(s.entities.features) > 0 {
+	s.label = s.entities.feature("value", "entity", "type", "entity_type", "label", "tag", "category", "class")
+	if s.label < 0 && s.link != 0 && len(s.entities.features) > 0 {
 		s.label = 0
 	}
 	for _, l := range layers {
@@ -129,7 +132,8 @@ func schemaOf(header []string) schema {
 	return s
 }
 
-var linkFeatures = []string{"identifier", "identity", "link", "wikidata", "wikidata_id", "kb_id", "entity_id", "uri", "iri", "concept"}
+var linkFeatures = []string{"identifier", "identity", "link", "wikidata", "wikidata_id", "kb_id", "entity_id", "uri",
+	"iri", "concept"}
 
 // rank says how likely a layer is to be that of the entities.
 func (l layer) rank() int {

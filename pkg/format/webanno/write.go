@@ -17,7 +17,8 @@ import (
 
 func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {
 	if len(c.Entries) != 1 {
-		return problem.New("a WebAnno file holds one document, and there are %d", len(c.Entries)).Hint("give -o the name of a folder, with no .tsv at its end")
+		return problem.New("a WebAnno file holds one document, and there are %d", len(c.Entries)).
+			Hint("give -o the name of a folder, with no .tsv at its end")
 	}
 	return writeFolder(ctx, func(_ string, data []byte) error {
 		_, err := w.Write(data)
@@ -36,7 +37,8 @@ func writeFolder(ctx context.Context, put func(string, []byte) error, c *corpus.
 		if err != nil {
 			return file{}, err
 		}
-		return file{lines.FileStem(d.Name, several) + ".tsv", lines.Joined(lines.Respell(d, spellingNote, render(d, opts)), style)}, lines.NeedText(d)
+		return file{lines.FileStem(d.Name, several) + ".tsv",
+			lines.Joined(lines.Respell(d, spellingNote, render(d, opts)), style)}, lines.NeedText(d)
 	}, func(f file) error { return put(f.path, f.data) })
 }
 
@@ -78,7 +80,8 @@ func render(d *corpus.Document, opts format.WriteOptions) []string {
 	items := p.Items(holds)
 	if p.schema.entities.name == "" && len(items) > 0 {
 		items = nil
-		p.Whole("mentions in a file that has no layer for them", "they are left out; add a layer of named entities in the tool")
+		p.Whole("mentions in a file that has no layer for them",
+			"they are left out; add a layer of named entities in the tool")
 	}
 	if _, tokenized := d.Layout(); !tokenized {
 		p.sheet.CutQuietly(items, p.Losses)
@@ -99,7 +102,8 @@ func (p *page) cellsFrom(kept []string) []string {
 	cells := make([]string, p.width)
 	copy(cells, kept)
 	for _, l := range p.others {
-		if p.sheet.Changed && p.Document.Note(note) != "" && slices.ContainsFunc(cells[l.first:][:l.width()], func(cell string) bool { return orEmpty(cell) != "_" }) {
+		if p.sheet.Changed && p.Document.Note(note) != "" &&
+			slices.ContainsFunc(cells[l.first:][:l.width()], func(cell string) bool { return orEmpty(cell) != "_" }) {
 			clear(cells[l.first:][:l.width()])
 			p.Whole("relations between tokens that have changed", "they are left out")
 		}
@@ -114,7 +118,9 @@ func (p *page) makeUnits() {
 		for rest := row.Cells[min(p.width, len(row.Cells)):]; len(rest) >= 2+p.width; rest = rest[2+p.width:] {
 			begin, _ := lines.Number(rest[0])
 			end, _ := lines.Number(rest[1])
-			p.units[i] = append(p.units[i], &unit{Span: corpus.Span{Begin: row.Begin + begin, End: min(row.End, row.Begin+end)}, cells: p.cellsFrom(rest[2:])})
+			p.units[i] = append(p.units[i],
+				&unit{Span: corpus.Span{Begin: row.Begin + begin, End: min(row.End, row.Begin+end)},
+					cells: p.cellsFrom(rest[2:])})
 		}
 	}
 }
@@ -140,7 +146,8 @@ func (p *page) addEntities(ranges []tokens.Range, own bool) {
 	for _, r := range ranges {
 		e, stored := &entity{}, strings.Split(r.Annotation.Note(note), "\t")
 		if own && len(stored) == 1+p.schema.entities.width() {
-			if e.features = stored[1:]; !taken[stored[0]] {
+			e.features = stored[1:]
+			if !taken[stored[0]] {
 				e.key, taken[stored[0]] = stored[0], true
 			}
 		} else {

@@ -14,7 +14,7 @@ func Onto(from, to *corpus.Document) (*text.Shift, error) {
 		return nil, nil
 	}
 	shift := Shift(from.Text, to.Text)
-	if !Alike(shift) {
+	if !alike(shift) {
 		return nil, problem.New("document %s has another text on each side, and no other document has either", to.Name).
 			Hint("compare the same edition; `gild diff` on the two shows how they differ")
 	}

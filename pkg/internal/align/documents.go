@@ -270,7 +270,8 @@ func (p *pairing) pairByLikeText() {
 			switch {
 			case sameID && (score >= likeEnoughWithID || containment >= contained):
 				offers = append(offers, offer{old, c, max(score, likeEnough) + idBonus})
-			case score >= likeEnoughDespiteIDs, score >= likeEnough && (c.Positional || old.Positional || shared[c.ID] || shared[old.ID]):
+			case score >= likeEnoughDespiteIDs, score >= likeEnough &&
+				(c.Positional || old.Positional || shared[c.ID] || shared[old.ID]):
 				offers = append(offers, offer{old, c, score})
 			}
 		}

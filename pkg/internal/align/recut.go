@@ -137,7 +137,7 @@ func stretchesOf(from, to *stream) (stretches []text.Span, found int) {
 		if there.Len() <= 0 || there.Len() > farLonger*span.Len() {
 			continue
 		}
-		if own := Shift(from.documents[i].Text, text.New(to.text.Slice(there))); Alike(own) {
+		if own := Shift(from.documents[i].Text, text.New(to.text.Slice(there))); alike(own) {
 			stretches[i] = there
 			found += kept(own)
 		}

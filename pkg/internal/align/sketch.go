@@ -80,9 +80,9 @@ func likeness(a, b []uint32) (dice, containment float64) {
 	return 2 * shared / float64(len(a)+len(b)), shared / float64(min(len(a), len(b)))
 }
 
-// Alike reports whether two texts are editions of one, so that spans can be carried between
+// alike reports whether two texts are editions of one, so that spans can be carried between
 // them: at least half of the shorter one's characters stay, in place or moved.
-func Alike(shift *text.Shift) bool {
+func alike(shift *text.Shift) bool {
 	shorter := min(letters(shift.Old.String()), letters(shift.New.String()))
 	n := kept(shift)
 	return len(shift.Edits) == 0 || 2*n >= shorter && (n > 0 || shift.Old.Len() == shift.New.Len())

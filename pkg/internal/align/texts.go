@@ -52,7 +52,8 @@ func masked(a, b []rune) (edits []text.Edit, ok bool) {
 			}
 		}
 		if i > begin {
-			edits = append(edits, text.Edit{Span: text.Span{Begin: begin, End: i}, With: string(b[begin:i]), Kind: text.Masking})
+			edits = append(edits, text.Edit{Span: text.Span{Begin: begin, End: i}, With: string(b[begin:i]),
+				Kind: text.Masking})
 		}
 	}
 	return edits, true

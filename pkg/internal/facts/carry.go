@@ -33,7 +33,8 @@ func (c *Carrier) Anchors(anchors []corpus.Anchor) ([]corpus.Anchor, bool) {
 	carried := slices.Clone(anchors)
 	for i := range carried {
 		var stays bool
-		if carried[i], stays = c.anchor(carried[i]); !stays {
+		carried[i], stays = c.anchor(carried[i])
+		if !stays {
 			return nil, false
 		}
 	}
@@ -71,7 +72,8 @@ func (c *Carrier) annotation(a corpus.Anchor) (corpus.Anchor, bool) {
 		c.annotations = map[corpus.Span][]int{}
 	}
 	if c.annotations[a.Span] == nil {
-		c.annotations[a.Span] = align.Annotations(c.From, c.From.Mentions[i].Annotations, c.To, c.To.Mentions[j].Annotations)
+		c.annotations[a.Span] = align.Annotations(c.From, c.From.Mentions[i].Annotations, c.To,
+			c.To.Mentions[j].Annotations)
 	}
 	n := c.annotations[a.Span][a.Annotation]
 	return corpus.Anchor{Span: span, Kind: corpus.OnMention, Annotation: n}, n >= 0
@@ -96,7 +98,8 @@ func (c *Carrier) matchLayouts() {
 		s, survives := c.Shift.Words(token)
 		if _, isToken := sentenceOf[s]; survives && !isToken { // it was cut, or joined with another
 			i := sort.Search(len(targets), func(i int) bool { return targets[i].End > s.Begin })
-			if survives = i < len(targets) && targets[i].Overlaps(s); survives {
+			survives = i < len(targets) && targets[i].Overlaps(s)
+			if survives {
 				s = targets[i]
 			}
 		}

@@ -125,7 +125,8 @@ func (s setter) placesOf(spans []corpus.Span) (wanted []corpus.Fact, err error) 
 	return wanted, nil
 }
 
-func (s setter) placesIn(fields []field, anchorsOf func(corpus.AnchorKind) [][]corpus.Anchor) (found []corpus.Fact, err error) {
+func (s setter) placesIn(fields []field,
+	anchorsOf func(corpus.AnchorKind) [][]corpus.Anchor) (found []corpus.Fact, err error) {
 	var others []string
 	for _, f := range fields {
 		anchors := anchorsOf(f.On)

@@ -96,7 +96,8 @@ func (c *Client) RoundTrip(request *http.Request) (*http.Response, error) {
 	if c.Token != "" && c.Trusted[Origin(request.URL.String())] {
 		request.Header.Set(c.TokenHeader, c.TokenPrefix+c.Token)
 	}
-	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true, DisableCompression: true, DialContext: dial}
+	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true, DisableCompression: true,
+		DialContext: dial}
 	return transport.RoundTrip(request)
 }
 

@@ -39,7 +39,9 @@ func Sniff(sample []string, fits func(cells []string) bool) (best delimited.Sepa
 		most = max(most, n)
 		return n
 	})
-	if best == delimited.Tab && slices.ContainsFunc(sample, func(line string) bool { return strings.HasPrefix(line+"\t", "\"\"\"\"\t") }) {
+	if best == delimited.Tab && slices.ContainsFunc(sample, func(line string) bool {
+		return strings.HasPrefix(line+"\t", "\"\"\"\"\t")
+	}) {
 		best.Quoted = true // a spreadsheet wrote the token "
 	}
 	return best, most
@@ -65,7 +67,8 @@ func AppendList(values []string, cell string) []string {
 	for more := true; more; {
 		var value string
 		value, cell, more = strings.Cut(cell, "|")
-		if value = strings.TrimSpace(value); value != "" {
+		value = strings.TrimSpace(value)
+		if value != "" {
 			values = append(values, value)
 		}
 	}

@@ -45,7 +45,8 @@ type Losses struct {
 
 // Add reports a mention that loses something. remedy says what would settle it.
 func (l Losses) Add(what, remedy string, s corpus.Span) {
-	l.Warnings.Add(format.Loss+what+": "+remedy, problem.Place{}, "document %s, %s %.60q", l.Document.Name, s, l.Document.Words(s))
+	l.Warnings.Add(format.Loss+what+": "+remedy, problem.Place{}, "document %s, %s %.60q", l.Document.Name, s,
+		l.Document.Words(s))
 }
 
 // Whole reports what the document as a whole loses.

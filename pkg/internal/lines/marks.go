@@ -59,7 +59,8 @@ func (c Chunk) AddUnsettled(d *corpus.Document, marks []Mark) {
 		case m.End < m.Begin:
 			c.Warnings.Add("span that ends before it begins", place, "document %s, %s", d.Name, m.Span)
 		case !d.NoText && m.End > d.Text.Len():
-			c.Warnings.Add("span outside the text", place, "document %s, %s: the text has %d characters; if offsets count bytes or UTF-16 units, say so with --offsets", d.Name, m.Span, d.Text.Len())
+			c.Warnings.Add("span outside the text", place,
+				"document %s, %s: the text has %d characters; if offsets count bytes or UTF-16 units, say so with --offsets", d.Name, m.Span, d.Text.Len())
 		}
 		m.Node.Place = c.Place(m.Line)
 		annotations[i] = m.Annotation

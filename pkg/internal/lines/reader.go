@@ -72,7 +72,9 @@ type part struct {
 // Read makes a corpus of files. For each it calls read, which calls Reader.Scan.
 func Read(files []format.File, opts format.ReadOptions, read func(*Reader, format.File) error) (*corpus.Corpus, error) {
 	r := &Reader{opts: opts}
-	files = slices.SortedStableFunc(slices.Values(files), func(a, b format.File) int { return corpus.CompareIDs(a.Path, b.Path) })
+	files = slices.SortedStableFunc(slices.Values(files), func(a, b format.File) int {
+		return corpus.CompareIDs(a.Path, b.Path)
+	})
 	for _, f := range files {
 		r.Style, r.file, r.byID, r.count, r.current, r.blanks = format.Style{Gap: -1}, f, map[string]*pending{}, 0, nil, 0
 		if err := read(r, f); err != nil {
@@ -95,7 +97,8 @@ func (r *Reader) Scan(ctx context.Context, parse Parse, use func(Line) error) er
 		if err := use(line); err != nil {
 			return err
 		}
-		if p := r.current; p != nil && (p.lines > format.MaxDocumentParts || p.size > MaxLine) || len(r.Style.Head) > format.MaxDocumentParts {
+		if p := r.current; p != nil && (p.lines > format.MaxDocumentParts || p.size > MaxLine) ||
+			len(r.Style.Head) > format.MaxDocumentParts {
 			return TooLarge(r.file, line)
 		}
 		return r.err
@@ -107,7 +110,8 @@ func (r *Reader) Scan(ctx context.Context, parse Parse, use func(Line) error) er
 
 // TooLarge refuses the document that a line takes past the limits.
 func TooLarge(f format.File, line Line) error {
-	return problem.At(problem.Place{File: f.Name, Line: line.N}, "one document has more than %d million lines or %d MiB", format.MaxDocumentParts/1_000_000, MaxLine>>20).
+	return problem.At(problem.Place{File: f.Name, Line: line.N},
+		"one document has more than %d million lines or %d MiB", format.MaxDocumentParts/1_000_000, MaxLine>>20).
 		Hint("mark where each document starts, or cut it into several")
 }
 
@@ -117,7 +121,8 @@ func (r *Reader) Started() bool { return r.current != nil }
 // Start begins a document. With no id it is called <file stem>-<n>.
 func (r *Reader) Start(id string) {
 	r.flush()
-	if r.count++; r.count == 2 {
+	r.count++
+	if r.count == 2 {
 		r.Style.Gap = r.blanks
 	}
 	positional := id == ""
@@ -125,7 +130,8 @@ func (r *Reader) Start(id string) {
 		id = r.file.Stem() + "-" + strconv.Itoa(r.count)
 	}
 	id = strings.Clone(id)
-	r.current = &pending{name: corpus.Name{Split: cmp.Or(r.opts.Split, corpus.DefaultSplit), ID: id}, stated: id, file: r.file.Name, parse: r.parse}
+	r.current = &pending{name: corpus.Name{Split: cmp.Or(r.opts.Split, corpus.DefaultSplit), ID: id}, stated: id,
+		file: r.file.Name, parse: r.parse}
 	r.current.positional = positional
 	r.documents, r.blanks = append(r.documents, r.current), 0
 }
@@ -159,7 +165,8 @@ func (r *Reader) Keep(line Line) {
 	switch {
 	case r.current == nil:
 		if !IsBlank(line.Text) {
-			r.opts.Warnings.Add("line passed over", problem.Place{File: r.file.Name, Line: line.N}, "%.60q is taken for a title or heading", line.Text)
+			r.opts.Warnings.Add("line passed over", problem.Place{File: r.file.Name, Line: line.N},
+				"%.60q is taken for a title or heading", line.Text)
 		}
 		r.Style.Head = append(r.Style.Head, line.Text)
 	case IsBlank(line.Text):
@@ -204,10 +211,13 @@ func (r *Reader) corpus() *corpus.Corpus {
 			uses[stated]++
 			p.name.ID = p.stated + "-" + strconv.Itoa(uses[stated])
 		}
-		if uses[p.name]++; p.name.ID != p.stated && len(p.parts) > 0 {
-			r.opts.Warnings.Add("two documents with one id", problem.Place{File: p.file, Line: p.parts[0].first}, "this %s is called %s", p.stated, p.name.ID)
+		uses[p.name]++
+		if p.name.ID != p.stated && len(p.parts) > 0 {
+			r.opts.Warnings.Add("two documents with one id", problem.Place{File: p.file, Line: p.parts[0].first},
+				"this %s is called %s", p.stated, p.name.ID)
 		}
-		c.Entries[i] = corpus.Entry{Name: p.name, Positional: p.positional, Load: func() (*corpus.Document, error) { return r.load(p) }}
+		c.Entries[i] = corpus.Entry{Name: p.name, Positional: p.positional,
+			Load: func() (*corpus.Document, error) { return r.load(p) }}
 	}
 	slices.SortStableFunc(c.Entries, func(a, b corpus.Entry) int { return corpus.CompareSplits(a.Split, b.Split) })
 	return c

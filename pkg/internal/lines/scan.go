@@ -24,7 +24,8 @@ type Line struct {
 }
 
 // Scan calls use with each line of a file, and returns how its lines end.
-func Scan(ctx context.Context, f format.File, warnings *problem.Warnings, use func(Line) error) (style format.Style, err error) {
+func Scan(ctx context.Context, f format.File, warnings *problem.Warnings,
+	use func(Line) error) (style format.Style, err error) {
 	n := 0
 	err = f.ReadText(warnings, func(r io.Reader) error {
 		scanner := bufio.NewScanner(r)
@@ -37,17 +38,20 @@ func Scan(ctx context.Context, f format.File, warnings *problem.Warnings, use fu
 				whole := firstLine(block, hasCR)
 				raw := withoutEnd(whole)
 				line := strings.TrimPrefix(raw, "\uFEFF") // files that were joined have several marks
-				if block = block[len(whole):]; n == 0 {
+				block = block[len(whole):]
+				if n == 0 {
 					style.CRLF = strings.HasSuffix(whole, "\r\n")
 				}
-				if n++; !IsBlank(line) {
+				n++
+				if !IsBlank(line) {
 					style.Ending = 0
 				}
 				if len(raw) < len(whole) {
 					style.Ending = min(style.Ending+1, 2)
 				}
 				if !valid && !utf8.ValidString(line) {
-					return problem.At(problem.Place{File: f.Name, Line: n}, "this line is not UTF-8, though earlier ones are").Hint("save the whole file as UTF-8")
+					return problem.At(problem.Place{File: f.Name, Line: n},
+						"this line is not UTF-8, though earlier ones are").Hint("save the whole file as UTF-8")
 				}
 				if err := use(Line{n, line}); err != nil {
 					return err
@@ -58,7 +62,8 @@ func Scan(ctx context.Context, f format.File, warnings *problem.Warnings, use fu
 			}
 		}
 		if err := scanner.Err(); err != nil {
-			return problem.At(problem.Place{File: f.Name, Line: n + 1}, "cannot read on: %w", err).Hint("the file may be cut off, or have a line of over %d MiB", MaxLine>>20)
+			return problem.At(problem.Place{File: f.Name, Line: n + 1}, "cannot read on: %w", err).
+				Hint("the file may be cut off, or have a line of over %d MiB", MaxLine>>20)
 		}
 		return nil
 	})

@@ -21,7 +21,8 @@ func TestScanCutsAtEveryKindOfLineEnd(t *testing.T) {
 		file.WriteString("last")
 		var got []string
 		_, err := Scan(t.Context(), format.InMemory("f", []byte(file.String())), nil, func(line Line) error {
-			if got = append(got, line.Text); line.N != len(got) {
+			got = append(got, line.Text)
+			if line.N != len(got) {
 				t.Fatalf("%q: line %d has the number %d", ends, len(got), line.N)
 			}
 			return nil

@@ -26,7 +26,8 @@ func KeepSpelling(d *corpus.Document, note string, read, rendered []string) {
 func Respell(d *corpus.Document, note string, rendered []string) []string {
 	for kept := range strings.SplitSeq(d.Note(note), "\n") {
 		parts := strings.SplitN(kept, " ", 3)
-		if i, ok := Number(parts[0]); ok && i < len(rendered) && len(parts) == 3 && corpus.ShortHash(rendered[i]) == parts[1] {
+		if i, ok := Number(parts[0]); ok && i < len(rendered) && len(parts) == 3 &&
+			corpus.ShortHash(rendered[i]) == parts[1] {
 			rendered[i] = parts[2]
 		}
 	}

@@ -77,14 +77,16 @@ func lineEnd(style format.Style) string {
 // WarnOfSplits reports that a corpus's splits go into one file that cannot tell them apart.
 func WarnOfSplits(c *corpus.Corpus, warnings *problem.Warnings) {
 	if splits := c.Splits(); len(splits) > 1 {
-		warnings.Add(format.Loss+"splits", problem.Place{}, "%s go into one file; --split writes one of them", strings.Join(splits, ", "))
+		warnings.Add(format.Loss+"splits", problem.Place{}, "%s go into one file; --split writes one of them",
+			strings.Join(splits, ", "))
 	}
 }
 
 // NeedText refuses a document that has offsets only.
 func NeedText(d *corpus.Document) error {
 	if d.NoText {
-		return problem.New("document %s has no text, which this format needs", d.Name).Hint("export it as neleval, csv or nif")
+		return problem.New("document %s has no text, which this format needs", d.Name).
+			Hint("export it as neleval, csv or nif")
 	}
 	return nil
 }
@@ -93,7 +95,8 @@ func NeedText(d *corpus.Document) error {
 func FileStem(name corpus.Name, severalSplits bool) string {
 	stem := Escape(name.ID, `%/\:*?"<>|`)
 	first, _, _ := strings.Cut(strings.ToUpper(stem), ".")
-	device := len(first) == 3 && strings.Contains("CON PRN AUX NUL", first) || len(first) == 4 && strings.Contains("COM LPT", first[:3])
+	device := len(first) == 3 && strings.Contains("CON PRN AUX NUL", first) ||
+		len(first) == 4 && strings.Contains("COM LPT", first[:3])
 	if first == "" || device {
 		stem = Escape(stem[:1], stem[:1]) + stem[1:]
 	}

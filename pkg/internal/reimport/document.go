@@ -56,7 +56,8 @@ func (m merger) merge(ctx context.Context, p align.Pair) (*corpus.Document, erro
 	}
 	exported, returned = m.spellings().respelt(exported), m.spellings().respelt(returned)
 	// Where the stored document differs from the base, it only has what the format lost. That gives way to any edit.
-	merged, _ := merge.Documents(exported, withOwnTypes(stored, exported, returned), returned, merge.Options{Otherwise: merge.Theirs})
+	merged, _ := merge.Documents(exported, withOwnTypes(stored, exported, returned), returned,
+		merge.Options{Otherwise: merge.Theirs})
 	return merged, nil
 }
 
@@ -80,7 +81,9 @@ func (m merger) through(ctx context.Context, d, returned *corpus.Document) *corp
 		return corpus.NewWithoutText(d.Name)
 	}
 	plain := align.Plain(d)
-	if !slices.ContainsFunc(returned.Mentions, func(m corpus.Mention) bool { return returned.KindOf(m) < corpus.Unlinked }) {
+	if !slices.ContainsFunc(returned.Mentions, func(m corpus.Mention) bool {
+		return returned.KindOf(m) < corpus.Unlinked
+	}) {
 		for _, a := range plain.Anchored() {
 			a.SetRefs()
 		}

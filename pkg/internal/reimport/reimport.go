@@ -41,7 +41,8 @@ func Edits(ctx context.Context, version, file *corpus.Corpus, opts Options) (*co
 	result := &corpus.Corpus{Entries: make([]corpus.Entry, len(pairs)), LoadOther: file.LoadOther}
 	for i, p := range pairs {
 		if p.Old != nil {
-			result.Entries[i] = corpus.Entry{Name: p.Old.Name, Load: func() (*corpus.Document, error) { return m.merge(ctx, p) }}
+			result.Entries[i] = corpus.Entry{Name: p.Old.Name,
+				Load: func() (*corpus.Document, error) { return m.merge(ctx, p) }}
 		} else if result.Entries[i], err = names.admit(*p.New); err != nil {
 			return nil, err
 		}
@@ -107,7 +108,8 @@ func checkRecut(pairs []align.Pair, file *corpus.Corpus, f format.Format) error 
 	if err != nil || f.Extra(d) == "" {
 		return err
 	}
-	return problem.New("the file cuts the text of document %s into other documents, so %s cannot be matched", pairs[i].Old.Name, f.Extra(d)).
+	return problem.New("the file cuts the text of document %s into other documents, so %s cannot be matched",
+		pairs[i].Old.Name, f.Extra(d)).
 		Hint("put the file's document marks back, or take it as it is with --replace")
 }
 

@@ -46,7 +46,9 @@ func spanOfRow(stored, exported *corpus.Document, span corpus.Span, row corpus.A
 		if err == nil && moved.Overlaps(span) {
 			return moved, nil
 		}
-	} else if slices.ContainsFunc(exported.Mentions, func(m corpus.Mention) bool { return exported.Surface(m) == anchors[0] }) {
+	} else if slices.ContainsFunc(exported.Mentions, func(m corpus.Mention) bool {
+		return exported.Surface(m) == anchors[0]
+	}) {
 		return span, nil
 	}
 	return span, problem.New("the text at %s is %q, and the row has %q", span, stored.Words(span), anchors[0])

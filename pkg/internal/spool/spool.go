@@ -15,8 +15,8 @@ import (
 
 const (
 	blockSize = 1 << 20
-	// DefaultLimit is how many bytes a Spool keeps in memory.
-	DefaultLimit = 128 << 20
+	// defaultLimit is how many bytes a Spool keeps in memory.
+	defaultLimit = 128 << 20
 )
 
 // Ref finds what was put into a Spool.
@@ -64,9 +64,10 @@ type Spool struct {
 // Put stores a copy of data.
 func (s *Spool) Put(data []byte) (Ref, error) {
 	if s.Limit == 0 {
-		s.Limit = DefaultLimit
+		s.Limit = defaultLimit
 	}
-	if s.held += len(data); s.held > s.Limit {
+	s.held += len(data)
+	if s.held > s.Limit {
 		return s.spill(data)
 	}
 	last := len(s.blocks) - 1
@@ -91,7 +92,8 @@ func (s *Spool) spill(data []byte) (Ref, error) {
 	}
 	ref := s.newRef(onDisk, s.written, len(data))
 	s.written += int64(len(data))
-	if s.filling = append(s.filling, data...); s.flushed.Load() {
+	s.filling = append(s.filling, data...)
+	if s.flushed.Load() {
 		s.flushed.Store(false)
 	}
 	if len(s.filling) < blockSize {

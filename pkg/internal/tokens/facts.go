@@ -45,8 +45,8 @@ type Keeper struct {
 // The keys of the facts that are no cells. A comment "# name = value" has the key "# name".
 const (
 	SettingsKey = "settings"
-	// LineKey is that of any other line.
-	LineKey     = "line"
+	// lineKey is that of any other line.
+	lineKey     = "line"
 	blankKey    = "blank line"
 	spellingKey = "spelling of a line"
 	// trailing ends the key of a line that stands after what it is about.
@@ -56,7 +56,7 @@ const (
 // IsLine reports whether a fact is a line between the tokens.
 func IsLine(f corpus.Fact) bool {
 	key := strings.TrimSuffix(f.Key, trailing)
-	return key == LineKey || key == blankKey || strings.HasPrefix(key, "#")
+	return key == lineKey || key == blankKey || strings.HasPrefix(key, "#")
 }
 
 // Token returns the anchor of a token.
@@ -163,7 +163,7 @@ func lineFact(line string) corpus.Fact {
 	case line == "":
 		return corpus.Fact{Key: blankKey, Many: true, Silent: true}
 	case !named || !strings.HasPrefix(line, "#"):
-		return corpus.Fact{Key: LineKey, Value: line, Many: true}
+		return corpus.Fact{Key: lineKey, Value: line, Many: true}
 	}
 	value = strings.TrimPrefix(value, " ")
 	return corpus.Fact{Key: strings.TrimSpace(name), Value: value, Spelling: line[:len(line)-len(value)]}

@@ -80,7 +80,8 @@ func (b *Builder) Add(gap, word string, line int, cells []string) {
 	if len(b.Rows) > 0 && len(b.After) > 0 && b.After[0] == "" && !slices.Contains(b.After[1:], "") && !b.KeepBlanks {
 		b.After = b.After[1:]
 	}
-	b.Rows = append(b.Rows, Row{corpus.Span{Begin: begin, End: b.length}, b.closed || len(b.Rows) == 0, b.After, cells, line, false})
+	b.Rows = append(b.Rows, Row{corpus.Span{Begin: begin, End: b.length}, b.closed ||
+		len(b.Rows) == 0, b.After, cells, line, false})
 	b.After, b.closed = nil, false
 }
 
@@ -109,7 +110,8 @@ func (b *Builder) Document(name corpus.Name) *corpus.Document {
 // backslash. ">" starts a line before a token, and "<" one after the last.
 func (s Sheet) Store(d *corpus.Document, note, settings string) {
 	stored := []string{settings}
-	bare := len(s.Rows) == 0 || len(s.Rows[0].Cells) == 0 && !slices.ContainsFunc(s.Rows[1:], func(r Row) bool { return len(r.Cells)+len(r.Before) > 0 })
+	bare := len(s.Rows) == 0 || len(s.Rows[0].Cells) == 0 &&
+		!slices.ContainsFunc(s.Rows[1:], func(r Row) bool { return len(r.Cells)+len(r.Before) > 0 })
 	var previous []string
 	for i, row := range s.Rows {
 		if bare && i > 0 {
@@ -134,7 +136,8 @@ func storedRow(row Row, previous []string) string {
 		line += "/" + strconv.Itoa(len(row.Cells))
 	}
 	for i, cell := range row.Cells {
-		switch line += "\t"; {
+		line += "\t"
+		switch {
 		case cell == delimited.At(previous, i):
 		case cell == "" || cell[0] == '\\':
 			line += `\` + cell
@@ -179,13 +182,15 @@ func load(note string) Sheet {
 		}
 		cells := make([]string, min(width, lines.MaxCells))
 		for i := range cells {
-			if cells[i] = delimited.At(parts, i+1); cells[i] == "" {
+			cells[i] = delimited.At(parts, i+1)
+			if cells[i] == "" {
 				cells[i] = delimited.At(previous, i)
 			} else {
 				cells[i] = strings.TrimPrefix(cells[i], `\`)
 			}
 		}
-		s.Rows, before, previous = append(s.Rows, Row{Span: corpus.Span{End: length}, Before: before, Cells: cells}), nil, cells
+		s.Rows, before, previous = append(s.Rows, Row{Span: corpus.Span{End: length}, Before: before, Cells: cells}),
+			nil, cells
 	}
 	if len(s.Rows) == 0 {
 		s.Rows = []Row{{Span: corpus.Span{End: -1}, Before: before}}
@@ -205,12 +210,14 @@ func (s *Sheet) take(stored Sheet) {
 	var carried []string
 	pair := func(old, current int) {
 		for i, row := range stored.Rows[from : from+old] {
-			if carried = append(carried, row.Before...); i < current {
+			carried = append(carried, row.Before...)
+			if i < current {
 				s.Rows[to+i].Before, s.Rows[to+i].Cells, carried = carried, row.Cells, nil
 			}
 		}
 		if old > current && len(s.Rows) > 0 {
-			s.Rows[max(0, min(to+current, len(s.Rows))-1)].AfterGap, s.Rows[min(to+current, len(s.Rows)-1)].AfterGap = true, true
+			s.Rows[max(0, min(to+current, len(s.Rows))-1)].AfterGap,
+				s.Rows[min(to+current, len(s.Rows)-1)].AfterGap = true, true
 		}
 		from, to, s.Changed = from+old, to+current, s.Changed || old != current
 	}
@@ -240,7 +247,8 @@ func (s *Sheet) take(stored Sheet) {
 // raiseComments moves the lines above a sentence's old first token above a token that was put before it.
 func (s *Sheet) raiseComments() {
 	for i := len(s.Rows) - 1; i > 0; i-- {
-		if row, above := &s.Rows[i], &s.Rows[i-1]; !row.Opens && above.Cells == nil && strings.HasPrefix(cmp.Or(row.Before...)+"#", "#") {
+		if row, above := &s.Rows[i], &s.Rows[i-1]; !row.Opens && above.Cells == nil &&
+			strings.HasPrefix(cmp.Or(row.Before...)+"#", "#") {
 			above.Before, row.Before = row.Before, nil
 		}
 	}

@@ -139,7 +139,9 @@ func (s Sheet) Runs(tags []Tag, scheme Scheme, chunk lines.Chunk) []Run {
 				for _, t := range tags[r.First : r.Last+1] {
 					runs[n].Stated += string(t.Prefix)
 				}
-				chunk.Warnings.Add("broken tag sequence", chunk.Place(s.Rows[i].Line), "%s is read as %s, as conlleval would (the scheme is %s)", tags[i], right[i], strings.ToUpper(string(scheme)))
+				chunk.Warnings.Add("broken tag sequence", chunk.Place(s.Rows[i].Line),
+					"%s is read as %s, as conlleval would (the scheme is %s)", tags[i], right[i],
+					strings.ToUpper(string(scheme)))
 				break
 			}
 		}

@@ -82,8 +82,8 @@ func (s *Sheet) Cut(items []lines.Item, cut func(lines.Item)) {
 	s.Rows, s.Changed = rows, true
 }
 
-// CutAndWarn is Cut for a format to which that is a loss.
-func (s *Sheet) CutAndWarn(items []lines.Item, losses lines.Losses) {
+// cutAndWarn is Cut for a format to which that is a loss.
+func (s *Sheet) cutAndWarn(items []lines.Item, losses lines.Losses) {
 	s.Cut(items, func(item lines.Item) {
 		losses.Add("a span inside a token", "the token is cut there; `gild lint` lists such spans", item.Span)
 	})
@@ -94,7 +94,7 @@ func (s *Sheet) CutQuietly(items []lines.Item, losses lines.Losses) {
 	if _, own := losses.Document.Layout(); !own {
 		losses.Warnings = nil
 	}
-	s.CutAndWarn(items, losses)
+	s.cutAndWarn(items, losses)
 }
 
 func (s Sheet) firstEndingAfter(offset int) int {
@@ -116,7 +116,9 @@ func (s Sheet) Ranges(items []lines.Item, losses lines.Losses) []Range {
 		}
 		ranges = append(ranges, Range{item, first, last})
 	}
-	slices.SortStableFunc(ranges, func(a, b Range) int { return cmp.Or(cmp.Compare(a.First, b.First), cmp.Compare(b.Last, a.Last)) })
+	slices.SortStableFunc(ranges, func(a, b Range) int {
+		return cmp.Or(cmp.Compare(a.First, b.First), cmp.Compare(b.Last, a.Last))
+	})
 	return ranges
 }
 
@@ -129,8 +131,8 @@ func (s *Sheet) JoinSentences(ranges []Range) {
 	}
 }
 
-// Flat parts ranges into the outermost that do not overlap, and the rest.
-func Flat(ranges []Range) (outer, rest []Range) {
+// flat parts ranges into the outermost that do not overlap, and the rest.
+func flat(ranges []Range) (outer, rest []Range) {
 	for _, r := range ranges {
 		if len(outer) == 0 || r.First > outer[len(outer)-1].Last {
 			outer = append(outer, r)
@@ -143,8 +145,8 @@ func Flat(ranges []Range) (outer, rest []Range) {
 
 // FlatRanges fits the sheet to the outermost items, for a format with one tag on a token and no way to say that no space follows it.
 func (s *Sheet) FlatRanges(items []lines.Item, losses lines.Losses) []Range {
-	s.CutAndWarn(items, losses)
-	outer, rest := Flat(s.Ranges(items, losses))
+	s.cutAndWarn(items, losses)
+	outer, rest := flat(s.Ranges(items, losses))
 	for _, r := range rest {
 		losses.Overlap(r.Span)
 	}

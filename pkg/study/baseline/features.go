@@ -64,7 +64,8 @@ func Prepare(documents []*corpus.Document, tokenization text.Tokenization) *Text
 func tokenize(d *corpus.Document, tokenization text.Tokenization) *tokens {
 	t := &tokens{}
 	layout, given := d.Layout()
-	if t.spans = slices.Concat(layout...); !given {
+	t.spans = slices.Concat(layout...)
+	if !given {
 		t.spans = d.Text.Tokens(tokenization)
 	}
 	t.last = make([]bool, len(t.spans))
@@ -74,7 +75,8 @@ func tokenize(d *corpus.Document, tokenization text.Tokenization) *tokens {
 	}
 	end := 0
 	for _, sentence := range layout {
-		if end += len(sentence); end > 0 {
+		end += len(sentence)
+		if end > 0 {
 			t.last[end-1] = true
 		}
 	}
@@ -85,7 +87,8 @@ func wordOf(form string) word {
 	lower := strings.ToLower(form)
 	letters := []rune(lower)
 	n := len(letters)
-	return word{lower, hash(form), hash(lower), hash(shapeOf(form)), hash(string(letters[:min(n, 3)])), hash(string(letters[max(n-3, 0):])), hash(string(letters[max(n-2, 0):]))}
+	return word{lower, hash(form), hash(lower), hash(shapeOf(form)), hash(string(letters[:min(n, 3)])),
+		hash(string(letters[max(n-3, 0):])), hash(string(letters[max(n-2, 0):]))}
 }
 
 // shapeOf gives Xxx for Berlin and d.dd for 3.141.

@@ -39,7 +39,8 @@ func TrainLinker(texts *Texts, documents []*corpus.Document) *Linker {
 				continue
 			}
 			name := normal(view.Text)
-			if linked = linked || !view.NIL; counts[name] == nil {
+			linked = linked || !view.NIL
+			if counts[name] == nil {
 				counts[name] = map[string]int{}
 			}
 			counts[name][append(view.Links, "")[0]]++
@@ -51,14 +52,17 @@ func TrainLinker(texts *Texts, documents []*corpus.Document) *Linker {
 	if !linked {
 		return nil
 	}
-	l := &Linker{links: map[string]string{}, names: slices.Sorted(maps.Keys(counts)), frequency: map[trigram]int{}, namesWith: map[trigram][]int{}}
+	l := &Linker{links: map[string]string{}, names: slices.Sorted(maps.Keys(counts)), frequency: map[trigram]int{},
+		namesWith: map[trigram][]int{}}
 	for w, n := range words {
 		for _, g := range trigramsOf(w) {
 			l.frequency[g], l.trigrams = l.frequency[g]+n, l.trigrams+n
 		}
 	}
 	for i, name := range l.names {
-		l.links[name] = slices.MaxFunc(slices.Sorted(maps.Keys(counts[name])), func(a, b string) int { return counts[name][a] - counts[name][b] })
+		l.links[name] = slices.MaxFunc(slices.Sorted(maps.Keys(counts[name])), func(a, b string) int {
+			return counts[name][a] - counts[name][b]
+		})
 		square := 0.0
 		for _, g := range trigramsOf(name) {
 			l.namesWith[g], square = append(l.namesWith[g], i), square+l.squaredWeight(g)
@@ -75,7 +79,9 @@ func normal(name string) string {
 // trigramsOf returns the distinct trigrams of a name's words. Punctuation has none.
 func trigramsOf(name string) []trigram {
 	var found []trigram
-	for w := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) }) {
+	for w := range strings.FieldsFuncSeq(name, func(r rune) bool {
+		return !unicode.In(r, unicode.L, unicode.N, unicode.M)
+	}) {
 		padded := []rune(" " + w + " ")
 		for i := range len(padded) - 2 {
 			if g := trigram(padded[i:]); !slices.Contains(found, g) {

@@ -88,7 +88,8 @@ func (t *tokens) appendExamples(examples []example, d *corpus.Document) []exampl
 		for i := first; i < end; i++ {
 			tags[i] = inside
 		}
-		if tags[first], tags[end-1] = begin, last; first == end-1 {
+		tags[first], tags[end-1] = begin, last
+		if first == end-1 {
 			tags[first] = single
 		}
 	}
@@ -97,7 +98,8 @@ func (t *tokens) appendExamples(examples []example, d *corpus.Document) []exampl
 	const length = 32
 	for start, before := 0, uint8(outside); start < len(tags); start += length {
 		end := min(start+length, len(tags))
-		examples, before = append(examples, example{before, t.features[start*featuresPerToken : end*featuresPerToken], tags[start:end]}), tags[end-1]
+		examples, before = append(examples,
+			example{before, t.features[start*featuresPerToken : end*featuresPerToken], tags[start:end]}), tags[end-1]
 	}
 	return examples
 }

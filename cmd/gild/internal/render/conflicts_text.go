@@ -21,14 +21,16 @@ func (out *Printer) PrintConflicts(conflicts []repo.Conflict, limit int) {
 	for _, c := range conflicts[:min(len(conflicts), limit)] {
 		out.PrintConflict(c)
 	}
-	if out.Printf(""); len(conflicts) > limit {
+	out.Printf("")
+	if len(conflicts) > limit {
 		out.Printf("`gild resolve` lists all of them.")
 	}
 	out.Printf("%s open. `gild resolve [NUMBER] --ours|--theirs|--base|--both` settles one or all, and `gild merge --abort` goes back.", Count(len(conflicts), "conflict"))
 }
 
 func (out *Printer) PrintConflict(c repo.Conflict) {
-	out.Printf("\n%s in %s: %s", Red("conflict "+strconv.Itoa(c.Number)), Bold(c.Place()), DescribeConflict(c.Conflict)+Dim(" ("+string(c.Kind)+")"))
+	out.Printf("\n%s in %s: %s", Red("conflict "+strconv.Itoa(c.Number)), Bold(c.Place()),
+		DescribeConflict(c.Conflict)+Dim(" ("+string(c.Kind)+")"))
 	out.PrintSides(c.Conflict)
 }
 
@@ -36,7 +38,8 @@ func DescribeConflict(c merge.Conflict) string {
 	switch {
 	case c.About != "":
 		return c.About
-	case c.Kind == merge.RemovalConflict || (c.Kind == merge.DocumentConflict || c.Kind == merge.FileConflict) && (c.Ours == nil || c.Theirs == nil):
+	case c.Kind == merge.RemovalConflict ||
+		(c.Kind == merge.DocumentConflict || c.Kind == merge.FileConflict) && (c.Ours == nil || c.Theirs == nil):
 		return "changed on one side, removed on the other"
 	}
 	return map[merge.Kind]string{

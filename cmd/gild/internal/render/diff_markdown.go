@@ -20,7 +20,8 @@ func (out *Printer) PrintMarkdown(c *Comparison) error {
 	size, more := 0, 0
 	result, err := c.Each(func(d *diff.Document) error {
 		for _, row := range markdownChanges(d) {
-			if size += len(row); size > markdownRows {
+			size += len(row)
+			if size > markdownRows {
 				more++
 			} else {
 				rows = append(rows, row)
@@ -31,7 +32,8 @@ func (out *Printer) PrintMarkdown(c *Comparison) error {
 	if err != nil {
 		return err
 	}
-	out.Printf("### Changes from %s to %s\n\n%s.", text.Markdown(c.Before.Name), text.Markdown(c.After.Name), result.Summary)
+	out.Printf("### Changes from %s to %s\n\n%s.", text.Markdown(c.Before.Name), text.Markdown(c.After.Name),
+		result.Summary)
 	for _, groups := range c.Tally.ByKind() {
 		out.Printf("\n**%s**\n", KindName(groups[0].Kind))
 		shown, more := firstGroups(groups)
@@ -72,17 +74,20 @@ func markdownChanges(d *diff.Document) []string {
 			return ""
 		}
 		excerpt := doc.Text.Excerpt(s, excerptWidth)
-		return text.Markdown(excerpt.Before) + `<b>\[` + text.Markdown(excerpt.Words) + `\]</b>` + text.Markdown(excerpt.After)
+		return text.Markdown(excerpt.Before) + `<b>\[` + text.Markdown(excerpt.Words) + `\]</b>` +
+			text.Markdown(excerpt.After)
 	}
 	if d.Old == nil || d.New == nil {
-		add("", map[bool]string{true: "added", false: "removed"}[d.Old == nil]+", with "+Count(len(d.Mentions), "mention"), "")
+		add("", map[bool]string{true: "added", false: "removed"}[d.Old == nil]+", with "+
+			Count(len(d.Mentions), "mention"), "")
 		return rows
 	}
 	if d.Renamed && !d.OnlyIRIRenamed() {
 		add("", "renamed from "+d.Old.String(), "")
 	}
 	for _, p := range d.Passages() {
-		add(p.Old.String(), "text changed", strings.TrimSuffix(sentence(d.Old, p.Old)+"<br>"+sentence(d.New, p.New), "<br>"))
+		add(p.Old.String(), "text changed",
+			strings.TrimSuffix(sentence(d.Old, p.Old)+"<br>"+sentence(d.New, p.New), "<br>"))
 	}
 	for _, c := range d.Mentions {
 		before, after := d.Views(c)

@@ -148,7 +148,8 @@ func (p *diffPrinter) triples(heading string, t diff.Triples, alone bool) {
 	if t.Empty() || !p.allTriples && (!alone || p.listed == shownPlaces) {
 		return
 	}
-	if p.listed++; heading != "" {
+	p.listed++
+	if heading != "" {
 		p.Printf("%s", heading)
 	}
 	for i, lines := range [][]string{t.Removed, t.Added} {
@@ -188,7 +189,8 @@ const (
 func (out *Printer) PrintStat(t *diff.Tally) {
 	var rows [][]string
 	for _, d := range t.Documents[:min(len(t.Documents), statDocuments)] {
-		rows = append(rows, []string{Bold(d.Name.String()), strings.NewReplacer("1 document ", "", "1 text ", "text ").Replace(d.Summary.String())})
+		rows = append(rows, []string{Bold(d.Name.String()),
+			strings.NewReplacer("1 document ", "", "1 text ", "text ").Replace(d.Summary.String())})
 	}
 	if more := len(t.Documents) - statDocuments; more > 0 {
 		rows = append(rows, []string{"…", Dim(Count(more, "more document"))})

@@ -27,7 +27,8 @@ func (out *Printer) PrintFinding(f lint.Finding) {
 	}
 	out.Printf("%s%s %s %s", place, style(string(f.Severity)+":"), f.Message, Dim("("+f.Rule+" "+f.ID+")"))
 	if f.Sentence != nil {
-		out.Printf("  %s %s%s%s", Cyan(f.Name().String()+" "+f.Span.String()+":"), f.Sentence.Before, style("["+f.Sentence.Words+"]"), f.Sentence.After)
+		out.Printf("  %s %s%s%s", Cyan(f.Name().String()+" "+f.Span.String()+":"), f.Sentence.Before,
+			style("["+f.Sentence.Words+"]"), f.Sentence.After)
 	} else if f.Document != "" {
 		out.Printf("  %s", Cyan(f.Name().String()))
 	}
@@ -58,7 +59,8 @@ func (out *Printer) PrintSkipped(skipped []lint.Skip) {
 		if skip.Documents > 0 {
 			reason = "in " + Count(skip.Documents, "document") + " " + reason
 		}
-		if rules[reason] = append(rules[reason], skip.Rule); len(rules[reason]) == 1 {
+		rules[reason] = append(rules[reason], skip.Rule)
+		if len(rules[reason]) == 1 {
 			reasons = append(reasons, reason)
 		}
 	}

@@ -39,7 +39,8 @@ func (out *Printer) DrawLog(entries []*repo.LogEntry) {
 			}
 		}
 		below := slices.Clone(row)
-		if below[2*column] = '│'; len(entry.Parents) == 0 {
+		below[2*column] = '│'
+		if len(entry.Parents) == 0 {
 			below[2*column] = ' '
 		}
 		out.drawLines(string(row), string(below), lines)
@@ -64,7 +65,8 @@ func (l *lanes) lead(column int, parent store.ID, first, only bool) string {
 	target := slices.Index(*l, parent)
 	switch {
 	case first && (target < 0 || !only):
-		if (*l)[column] = parent; target < 0 {
+		(*l)[column] = parent
+		if target < 0 {
 			return ""
 		}
 		fallthrough
@@ -119,7 +121,8 @@ func (l *lanes) link(from, to int, start, end rune) string {
 		}
 	}
 	if to < from {
-		if start = '┤'; end == '┤' {
+		start = '┤'
+		if end == '┤' {
 			end = '├'
 		}
 	}

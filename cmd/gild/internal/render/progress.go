@@ -49,10 +49,12 @@ func (out *Printer) Progress(task string, done, total int) {
 	if s.bar == nil && done < total && time.Since(s.started) > quietTime {
 		s.clearClock()
 		s.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(s.target), progressbar.OptionSetDescription(task),
-			progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+			progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond),
+			progressbar.OptionClearOnFinish())
 	}
 	if s.bar != nil {
-		if _ = s.bar.Set(done); done >= total { // a bar that cannot be drawn stops nothing
+		_ = s.bar.Set(done)
+		if done >= total { // a bar that cannot be drawn stops nothing
 			s.clearBar()
 		}
 	}
@@ -81,7 +83,8 @@ func (s *statusLine) startClock() (stop func()) {
 func (s *statusLine) tick(elapsed time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if clock := "working, " + elapsed.Truncate(time.Second).String(); clock != s.clock && s.bar == nil && s.pauses == 0 && !s.midLine && time.Since(s.changed) >= idleTime {
+	if clock := "working, " + elapsed.Truncate(time.Second).String(); clock != s.clock && s.bar == nil &&
+		s.pauses == 0 && !s.midLine && time.Since(s.changed) >= idleTime {
 		s.clock = fmt.Sprintf("%-*s", len(s.clock), clock)
 		_, _ = io.WriteString(s.target, "\r"+s.clock)
 	}

@@ -31,7 +31,8 @@ func (out *Printer) PrintScores(r *score.Report) error {
 		for end < len(m.Rows) && m.Rows[end].Gold == m.Rows[start].Gold {
 			end++
 		}
-		if out.printGold(m.Rows[start:end]); severalGolds {
+		out.printGold(m.Rows[start:end])
+		if severalGolds {
 			out.Printf("")
 		}
 	}
@@ -65,7 +66,8 @@ func (out *Printer) printGold(rows []score.Row) {
 			row.Measure += " *"
 		}
 		for _, r := range row.Results {
-			line := slices.Concat([]string{row.Measure, r.System, score.NILWord(r.NILCounted)}, figures(r.Scores), []string{OrDash(r.Macro.F1)})
+			line := slices.Concat([]string{row.Measure, r.System, score.NILWord(r.NILCounted)}, figures(r.Scores),
+				[]string{OrDash(r.Macro.F1)})
 			if r.Undefined {
 				line = append(line, "undefined: nothing to count")
 			} else if r.Interval != nil {
@@ -76,7 +78,8 @@ func (out *Printer) printGold(rows []score.Row) {
 				table = append(table, append([]string{"", "  split " + split, ""}, figures(r.BySplit[split])...))
 			}
 			for _, name := range slices.Sorted(maps.Keys(r.ByType)) {
-				table = append(table, append([]string{"", "  type " + corpus.Display(name), ""}, figures(r.ByType[name])...))
+				table = append(table, append([]string{"", "  type " + corpus.Display(name), ""},
+					figures(r.ByType[name])...))
 			}
 		}
 	}
@@ -102,7 +105,8 @@ func (out *Printer) printMatchTypes(r score.Result) {
 	out.Printf("\nmatch types of %s", Bold(r.System))
 	table := [][]string{Headings("match", "mentions", "share", "linking accuracy")}
 	for _, t := range r.MatchTypes {
-		table = append(table, []string{t.Name, Number(t.Count), fmt.Sprintf("%.2f%%", 100*float64(t.Share)), OrDash(t.Accuracy)})
+		table = append(table, []string{t.Name, Number(t.Count), fmt.Sprintf("%.2f%%", 100*float64(t.Share)),
+			OrDash(t.Accuracy)})
 	}
 	out.PrintTable("  ", table)
 }
@@ -114,7 +118,8 @@ func (out *Printer) printComparisons(comparisons []score.Comparison) {
 	out.Printf("\npaired permutation test of F1, two-sided, %s", Count(comparisons[0].Trials, "trial"))
 	table := [][]string{Headings("gold", "measure", "better", "worse", "difference", "p")}
 	for _, c := range comparisons {
-		table = append(table, []string{c.Gold, c.Measure, c.Better, c.Worse, c.Difference.String(), fmt.Sprintf("%.4f", float64(c.P))})
+		table = append(table, []string{c.Gold, c.Measure, c.Better, c.Worse, c.Difference.String(),
+			fmt.Sprintf("%.4f", float64(c.P))})
 	}
 	out.PrintTable("  ", table)
 }

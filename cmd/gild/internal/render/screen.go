@@ -60,7 +60,8 @@ func styleOf(r rune) (string, bool) {
 }
 
 func isControl(r rune) bool {
-	return r < ' ' && r != '\n' && r != '\t' || 0x7F <= r && r <= 0x9F || 0x202A <= r && r <= 0x202E || 0x2066 <= r && r <= 0x2069
+	return r < ' ' && r != '\n' && r != '\t' || 0x7F <= r && r <= 0x9F || 0x202A <= r && r <= 0x202E ||
+		0x2066 <= r && r <= 0x2069
 }
 
 // appendShown appends a character, or its escape if it could steer a terminal.

@@ -45,7 +45,8 @@ func (out *Printer) PrintProfile(p *stats.Profile) {
 	}
 	rows = [][]string{BoldRow("split", "with", "shared entities", "of its entities", "of its links")}
 	for _, o := range p.Overlap {
-		rows = append(rows, []string{o.Split, o.With, Number(o.Shared), fmt.Sprintf("%.1f%%", 100*o.EntityShare), fmt.Sprintf("%.1f%%", 100*o.MentionShare)})
+		rows = append(rows, []string{o.Split, o.With, Number(o.Shared), fmt.Sprintf("%.1f%%", 100*o.EntityShare),
+			fmt.Sprintf("%.1f%%", 100*o.MentionShare)})
 	}
 	out.Printf("")
 	out.PrintTable("", rows)
@@ -59,11 +60,13 @@ func (out *Printer) printTypeRows(all []stats.Row) {
 	typed := slices.ContainsFunc(all, func(r stats.Row) bool { return r.Type != "" && r.Type != stats.Untyped })
 	rank, hidden := 0, 0
 	for _, r := range all {
-		row := []string{"", corpus.Display(r.Type), Number(r.Annotations), Number(r.NIL), Number(r.Overlaps), Number(r.LikelyMissing)}
+		row := []string{"", corpus.Display(r.Type), Number(r.Annotations), Number(r.NIL), Number(r.Overlaps),
+			Number(r.LikelyMissing)}
 		if r.NILAfterLens != nil {
 			row = append(row, Number(*r.NILAfterLens))
 		}
-		if rank++; r.Type == "" {
+		rank++
+		if r.Type == "" {
 			rank, row[0], row[1] = 0, cmp.Or(r.Split, "total"), "(all)"
 		}
 		if rank > shownTypes {
