@@ -125,21 +125,21 @@ func (e *env) printAgreement(r *agree.Result) {
 	if len(r.Pairs) > 0 {
 		rows := [][]string{render.BoldRow("annotator", "with", "documents", "items", "Cohen's kappa", "F1", "")}
 		for _, p := range r.Pairs[:e.shown(len(r.Pairs))] {
-			rows = append(rows, []string{p.A, p.B, render.Number(p.Documents), render.Number(p.Items),
+			rows = append(rows, []string{p.A, p.B, text.Number(p.Documents), text.Number(p.Items),
 				coefficient(p.Cohen), coefficient(p.F1), p.Undefined})
 		}
 		rows[0] = rows[0][:len(rows[0])-1]
 		e.PrintTable("", rows)
 		if rest := len(r.Pairs) - e.shown(len(r.Pairs)); rest > 0 {
-			e.Printf("%s", render.Dim("and "+render.Count(rest, "more pair")+"; --all lists them"))
+			e.Printf("%s", render.Dim("and "+text.Count(rest, "more pair")+"; --all lists them"))
 		}
 		e.Printf("")
 	}
 	d := r.Documents
-	e.Printf("%s, %s, %s; compared on %s, with %s.", render.Count(r.Annotators, "annotator"), render.Count(d.Compared,
-		"document"), render.Count(r.Items, string(r.Unit)), r.On, render.Count(len(r.Disagreements), "disagreement"))
+	e.Printf("%s, %s, %s; compared on %s, with %s.", text.Count(r.Annotators, "annotator"), text.Count(d.Compared,
+		"document"), text.Count(r.Items, string(r.Unit)), r.On, text.Count(len(r.Disagreements), "disagreement"))
 	if d.Partial+d.Single+d.Incomparable > 0 {
-		e.Printf("Documents that only some annotated: %s. Left out: %s with one annotator, %s with no text to cut into tokens.", render.Number(d.Partial), render.Number(d.Single), render.Number(d.Incomparable))
+		e.Printf("Documents that only some annotated: %s. Left out: %s with one annotator, %s with no text to cut into tokens.", text.Number(d.Partial), text.Number(d.Single), text.Number(d.Incomparable))
 	}
 	if r.Fleiss == nil {
 		e.Printf("%s is undefined: %s.", render.Bold("Fleiss' kappa"), r.Undefined)
@@ -151,7 +151,7 @@ func (e *env) printAgreement(r *agree.Result) {
 	interval := ""
 	if i := r.Interval; i != nil {
 		interval = fmt.Sprintf("  (95%% interval %.3f to %.3f, from %s of %s)", i.Low, i.High,
-			render.Count(i.Resamples, "resample"), i.Over)
+			text.Count(i.Resamples, "resample"), i.Over)
 	}
 	e.Printf("%s         %s%s", render.Bold("Fleiss' kappa"), render.Bold(coefficient(r.Fleiss)), interval)
 	e.Printf("Krippendorff's alpha  %s", coefficient(r.Alpha))
@@ -168,7 +168,7 @@ func (e *env) printDisagreements(all []agree.Disagreement) {
 		}
 	}
 	if rest := len(all) - e.shown(len(all)); rest > 0 {
-		e.Printf("%s", render.Dim("and "+render.Count(rest, "more disagreement")+"; --all lists them"))
+		e.Printf("%s", render.Dim("and "+text.Count(rest, "more disagreement")+"; --all lists them"))
 	}
 	if len(all) > 0 {
 		e.Printf("")
@@ -204,10 +204,10 @@ func (e *env) settleAgreement(annotators []agree.Annotator, measured *agree.Resu
 			e.Printf("Set %s to %s.", f.Key, metadata.Text(f.Value))
 		}
 		if result.Adjudicated != nil {
-			e.Printf("Wrote the majority of %s into the working tree.", render.Count(*result.Adjudicated, "document"))
+			e.Printf("Wrote the majority of %s into the working tree.", text.Count(*result.Adjudicated, "document"))
 		}
 		if len(result.Conflicts) > 0 {
-			e.Printf("Left %s for `gild resolve`.", render.Count(len(result.Conflicts), "tie"))
+			e.Printf("Left %s for `gild resolve`.", text.Count(len(result.Conflicts), "tie"))
 		}
 	})
 	if err == nil && len(result.Conflicts) > 0 {

@@ -13,6 +13,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func init() { register(applyCommand) }
@@ -58,7 +59,7 @@ func (e *env) apply(c *cli.Context, r *repo.Repo) error {
 		if bad, err = fixes.Apply(c.Context, all, put); err != nil || len(bad) == 0 || c.Bool("skip-bad") {
 			return err
 		}
-		lines := "these " + render.Count(len(bad), "line")
+		lines := "these " + text.Count(len(bad), "line")
 		if len(bad) == 1 {
 			lines = "line " + strconv.Itoa(bad[0].Line)
 		}
@@ -67,7 +68,7 @@ func (e *env) apply(c *cli.Context, r *repo.Repo) error {
 		}
 		return problem.New("%w", bad).
 			Hint("nothing was changed; mend %s, or apply the other %s with --skip-bad", lines,
-				render.Count(fixes.Len()-len(bad), "row"))
+				text.Count(fixes.Len()-len(bad), "row"))
 	})
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/store"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func init() { register(cloneCommand) }
@@ -62,7 +63,7 @@ func (e *env) cloneRepository(c *cli.Context) error {
 			return
 		}
 		e.Printf("Cloned %s into %s, with %s. On branch %s, at %s.",
-			cmp.Or(meta.Text(metadata.CorpusName), fetched.Remote.URL), dir, render.Count(len(fetched.Tags), "tag"),
+			cmp.Or(meta.Text(metadata.CorpusName), fetched.Remote.URL), dir, text.Count(len(fetched.Tags), "tag"),
 			render.Bold(result.Branch), render.Yellow(head.Commit.Short()))
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/publish"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func doiAPIFlag() cli.Flag {
@@ -52,7 +53,7 @@ func (e *env) cloneRelease(c *cli.Context) error {
 		e.Printf("Cloned %s into %s: %s, fingerprint %s.", render.Bold(cloned.Tag), cloned.Dir,
 			render.DescribeCounts(cloned.Counts), render.ShortFingerprint(cloned.Fingerprint))
 		if others := len(cloned.Versions) - 1; others > 0 {
-			e.Printf("%s came along; `gild log --all` draws the tree.", render.Count(others, "more version"))
+			e.Printf("%s came along; `gild log --all` draws the tree.", text.Count(others, "more version"))
 		}
 	})
 }

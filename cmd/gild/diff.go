@@ -14,6 +14,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/edit"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/source"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func init() { register(diffCommand) }
@@ -145,10 +146,10 @@ func (e *env) writeFixes(w io.Writer, c *render.Comparison) error {
 		return nil
 	})
 	if n := result.Summary.TriplesChanged; n > 0 {
-		e.warnings.Add(edit.LeftOut, problem.Place{}, "%s, beside texts and mentions", render.Count(n, "other triple"))
+		e.warnings.Add(edit.LeftOut, problem.Place{}, "%s, beside texts and mentions", text.Count(n, "other triple"))
 	}
 	if n := result.Summary.FieldsChanged; n > 0 {
-		e.warnings.Add(edit.LeftOut, problem.Place{}, "%s, such as columns and relations", render.Count(n, "changed field"))
+		e.warnings.Add(edit.LeftOut, problem.Place{}, "%s, such as columns and relations", text.Count(n, "changed field"))
 	}
 	for _, key := range result.Metadata {
 		e.warnings.Add(edit.LeftOut, problem.Place{}, "the metadata key %s", key.Key)

@@ -11,6 +11,7 @@ import (
 	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func init() { register(fsckCommand) }
@@ -40,7 +41,7 @@ const listedLosses = 10
 
 func (e *env) printHealth(h repo.Health) {
 	if h.Sound {
-		e.Printf("All %s are sound.", render.Count(h.Objects, "object"))
+		e.Printf("All %s are sound.", text.Count(h.Objects, "object"))
 	}
 	for _, file := range slices.Sorted(maps.Keys(h.Files)) {
 		e.Printf("%s .git/%s: %s", render.Red("damaged"), file, h.Files[file])
@@ -52,7 +53,7 @@ func (e *env) printHealth(h repo.Health) {
 		}
 		lost = append(lost, v.Files...)
 		if len(lost) > listedLosses {
-			lost = append(lost[:listedLosses], "and "+render.Number(len(lost)-listedLosses)+" more")
+			lost = append(lost[:listedLosses], "and "+text.Number(len(lost)-listedLosses)+" more")
 		}
 		e.Printf("version %s has lost %s", render.Bold(v.Name), cmp.Or(strings.Join(lost, ", "), "all its files"))
 	}

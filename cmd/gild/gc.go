@@ -6,8 +6,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func init() { register(gcCommand) }
@@ -30,7 +30,7 @@ func gcCommand(e *env) *cli.Command {
 					return
 				}
 				e.Printf("Packed %s and %s into one pack: %s, from %s.",
-					render.Count(packed.Loose, "loose object"), render.Count(packed.Packs, "pack"),
+					text.Count(packed.Loose, "loose object"), text.Count(packed.Packs, "pack"),
 					describeSize(packed.BytesAfter), describeSize(packed.BytesBefore))
 			})
 		}),

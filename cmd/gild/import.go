@@ -10,6 +10,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func init() { register(importCommand) }
@@ -74,12 +75,12 @@ func (e *env) openBase(spec string) (*source.Source, error) {
 }
 
 func (e *env) printImported(result repo.Imported, first string) {
-	e.Printf("Imported %s (%s NIL) into %s.", render.DescribeCounts(result.Counts), render.Number(result.NIL),
+	e.Printf("Imported %s (%s NIL) into %s.", render.DescribeCounts(result.Counts), text.Number(result.NIL),
 		strings.Join(result.Splits, ", "))
 	if result.Added != result.Documents || result.Removed > 0 {
 		same := max(0, result.Documents-result.Added-result.Updated)
 		e.Printf("Documents: %s new, %s updated, %s removed, %s as they were.",
-			render.Number(result.Added), render.Number(result.Updated), render.Number(result.Removed), render.Number(same))
+			text.Number(result.Added), text.Number(result.Updated), text.Number(result.Removed), text.Number(same))
 		if len(result.Bases) > 0 {
 			e.Printf("Merged its edits of %s: %s.", strings.Join(result.Bases, " and "), result.Summary)
 		} else {

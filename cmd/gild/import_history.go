@@ -9,6 +9,7 @@ import (
 
 	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func (e *env) importHistory(c *cli.Context, r *repo.Repo) error {
@@ -23,7 +24,7 @@ func (e *env) importHistory(c *cli.Context, r *repo.Repo) error {
 		return err
 	}
 	for _, kind := range slices.Sorted(maps.Keys(result.Oddities)) {
-		e.Notef("%s %s, in %s", render.Yellow("warning:"), kind, render.Count(result.Oddities[kind], "version"))
+		e.Notef("%s %s, in %s", render.Yellow("warning:"), kind, text.Count(result.Oddities[kind], "version"))
 	}
 	for _, skipped := range result.Skipped {
 		e.Notef("%s passed over %s %q\n  %s", render.Yellow("warning:"), skipped.Commit.Short(), skipped.Subject,
@@ -31,7 +32,7 @@ func (e *env) importHistory(c *cli.Context, r *repo.Repo) error {
 	}
 	return e.report(result, func() {
 		e.Printf("Imported %s of %s as versions. The last has %s.",
-			render.Number(len(result.Versions)), render.Count(len(result.Versions)+len(result.Skipped), "revision"),
+			text.Number(len(result.Versions)), text.Count(len(result.Versions)+len(result.Skipped), "revision"),
 			render.DescribeCounts(result.Counts))
 		if len(result.Tags) > 0 {
 			e.Printf("Tags: %s.", strings.Join(result.Tags, ", "))

@@ -10,12 +10,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/kb"
 	"github.com/gild-corpus/gild/pkg/lens"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func lensSuggestCommand(e *env) *cli.Command {
@@ -54,7 +54,7 @@ func lensSuggestCommand(e *env) *cli.Command {
 			}
 			return e.report(suggestions, func() {
 				e.Printf("Drafted %s in %s. Delete those that are wrong, and add what is missing.",
-					render.Count(len(suggestions), "row"), c.String("output"))
+					text.Count(len(suggestions), "row"), c.String("output"))
 			})
 		}),
 	}

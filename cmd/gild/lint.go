@@ -15,6 +15,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/source"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func init() { register(lintCommand) }
@@ -255,7 +256,7 @@ func (e *env) silence(report *lint.Report) error {
 		return err
 	}
 	return e.report(map[string]any{"silenced": chosen}, func() {
-		e.Printf("Silenced %s in %s. Commit it to keep that.", render.Count(len(chosen), "finding"), lint.ConfigName)
+		e.Printf("Silenced %s in %s. Commit it to keep that.", text.Count(len(chosen), "finding"), lint.ConfigName)
 	})
 }
 

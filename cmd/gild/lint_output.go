@@ -4,6 +4,7 @@ import (
 	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/lint"
 	"github.com/gild-corpus/gild/pkg/source"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func (e *env) printLint(output string, s *source.Source, result lintResult) error {
@@ -21,7 +22,7 @@ func (e *env) printLint(output string, s *source.Source, result lintResult) erro
 		}
 		defer e.warnings.Drop(reportedAsFindings...)
 		if safe := render.CountSafe(result.Findings); safe > 0 {
-			e.Notef("The table leaves out %s, which `gild lint --fix` makes.", render.Count(safe, "safe repair"))
+			e.Notef("The table leaves out %s, which `gild lint --fix` makes.", text.Count(safe, "safe repair"))
 		}
 		return lint.WriteTable(e.cli.Context, e.Results.Raw, documents, result.Findings, withheld)
 	}
@@ -40,27 +41,27 @@ func (e *env) printLintSummary(r lintResult) {
 	e.PrintSkipped(r.Skipped)
 	if f := r.Style; f != nil {
 		e.Printf("No style is declared. The corpus follows %s (overlapping mentions: %s; names marked in parts: %s, and whole despite a comma: %s).",
-			render.Bold(string(f.Style)), render.Number(f.Overlapping), render.Number(f.Split), render.Number(f.Whole))
+			render.Bold(string(f.Style)), text.Number(f.Overlapping), text.Number(f.Split), text.Number(f.Whole))
 	}
 	if len(r.Fixed) > 0 {
 		e.Printf("Made %s: %s. `gild diff` shows them, and `gild undo` takes them back.",
-			render.Count(len(r.Fixed), "repair"), render.ByRule(r.Fixed))
+			text.Count(len(r.Fixed), "repair"), render.ByRule(r.Fixed))
 	} else if e.cli.Bool("fix") {
 		e.Printf("There was nothing safe to repair.")
 	}
-	line := render.Count(r.Errors, "error") + " and " + render.Count(r.Warnings, "warning") + " in " +
-		render.Count(r.Documents, "document")
+	line := text.Count(r.Errors, "error") + " and " + text.Count(r.Warnings, "warning") + " in " +
+		text.Count(r.Documents, "document")
 	if len(r.Findings) > 0 {
 		line += ": " + render.ByRule(r.Findings)
 	}
 	if r.Known > 0 {
-		line += "; " + render.Number(r.Known) + " more are in " + e.cli.String("since") + " too"
+		line += "; " + text.Number(r.Known) + " more are in " + e.cli.String("since") + " too"
 	}
 	if r.Silenced > 0 {
-		line += "; " + render.Number(r.Silenced) + " silenced"
+		line += "; " + text.Number(r.Silenced) + " silenced"
 	}
 	e.Printf("%s", render.Bold(line))
 	if safe := render.CountSafe(r.Findings); safe > 0 {
-		e.Printf("In a working tree, `gild lint --fix` repairs %s of them.", render.Number(safe))
+		e.Printf("In a working tree, `gild lint --fix` repairs %s of them.", text.Number(safe))
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/lens"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func init() { register(noiseCommand) }
@@ -111,11 +112,11 @@ func (e *env) noise(c *cli.Context, r *repo.Repo) error {
 		rows := [][]string{{render.Bold("level"), render.Bold("mentions"), render.Bold("picked"),
 			render.Bold("lost to merging")}}
 		for _, l := range levels {
-			rows = append(rows, []string{strconv.Itoa(l.Level), render.Number(l.Mentions), render.Number(l.Picked),
+			rows = append(rows, []string{strconv.Itoa(l.Level), text.Number(l.Mentions), text.Number(l.Picked),
 				fmt.Sprintf("%.2f%%", l.Lost)})
 		}
 		e.PrintTable("", rows)
-		e.Printf("%s (%d new), from %s to %s.", render.Count(len(versions), "version"), fresh, versions[0].Name,
+		e.Printf("%s (%d new), from %s to %s.", text.Count(len(versions), "version"), fresh, versions[0].Name,
 			versions[len(versions)-1].Name)
 	})
 }

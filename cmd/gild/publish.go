@@ -74,7 +74,7 @@ func (e *env) printPublished(p publish.Result) {
 	}[p.State], render.Bold(p.Tag), p.API)
 	file := ""
 	if p.File.Size > 0 {
-		file = p.File.Name + ", " + render.Count(int(p.File.Size), "byte")
+		file = p.File.Name + ", " + text.Count(int(p.File.Size), "byte")
 	}
 	for _, fact := range [][2]string{{"DOI", p.DOI}, {"new version of", p.NewVersionOf}, {"page", p.Page},
 		{"archive", p.URL}, {"file", file}, {"fingerprint", p.Fingerprint}} {

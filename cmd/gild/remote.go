@@ -10,6 +10,7 @@ import (
 
 	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func init() { register(remoteCommand, fetchCommand, pullCommand, pushCommand) }
@@ -119,9 +120,9 @@ func (e *env) printMoved(branches []repo.Moved, tags []string) {
 		}
 	}
 	if len(tags) > listedTags {
-		e.Printf("  %s: %s, …", render.Count(len(tags), "tag"), strings.Join(tags[:listedTags], ", "))
+		e.Printf("  %s: %s, …", text.Count(len(tags), "tag"), strings.Join(tags[:listedTags], ", "))
 	} else if len(tags) > 0 {
-		e.Printf("  %s: %s", render.Count(len(tags), "tag"), strings.Join(tags, ", "))
+		e.Printf("  %s: %s", text.Count(len(tags), "tag"), strings.Join(tags, ", "))
 	}
 }
 

@@ -10,10 +10,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/merge"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func init() { register(resolveCommand) }
@@ -75,7 +75,7 @@ func (e *env) resolve(c *cli.Context, r *repo.Repo) error {
 		return err
 	}
 	return e.report(map[string]any{"settled": numbers, "conflicts": open}, func() {
-		e.Printf("Settled %s with %s.", render.Count(len(numbers), "conflict"), sides[0])
+		e.Printf("Settled %s with %s.", text.Count(len(numbers), "conflict"), sides[0])
 		e.PrintConflicts(open, 1)
 	})
 }

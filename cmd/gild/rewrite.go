@@ -12,6 +12,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/edit"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // rewriteFlags returns more, and then the flags of a command that changes documents.
@@ -87,6 +88,6 @@ func (e *env) printPlaces(a *edit.Ambiguous) {
 	e.PrintTable("", rows)
 	e.Results = results
 	if a.Count > len(a.Places) {
-		e.Notef("and %s more", render.Number(a.Count-len(a.Places)))
+		e.Notef("and %s more", text.Number(a.Count-len(a.Places)))
 	}
 }

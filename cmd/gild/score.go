@@ -10,12 +10,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/judge"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/score"
 	"github.com/gild-corpus/gild/pkg/source"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func init() { register(scoreCommand) }
@@ -93,7 +93,7 @@ func (e *env) scoreOptions(c *cli.Context) (opts score.Options, err error) {
 	case c.Bool("nil") && c.Bool("no-nil"):
 		return opts, wrongUsage(c, "give --nil or --no-nil, and not both")
 	case opts.Trials < 1 || opts.Trials > maxTrials:
-		return opts, wrongUsage(c, "--trials is from 1 to %s", render.Number(maxTrials))
+		return opts, wrongUsage(c, "--trials is from 1 to %s", text.Number(maxTrials))
 	case opts.Significance && c.NArg() < 2:
 		return opts, wrongUsage(c, "--significance compares systems, and needs two at least")
 	}
@@ -166,7 +166,7 @@ func (e *env) packScores(c *cli.Context, report *score.Report) error {
 		return err
 	}
 	if err = archive.Write(c.Context, c.String("pack"), files); err == nil {
-		e.Notef("Packed %s into %s.", render.Count(len(report.Results), "result"), c.String("pack"))
+		e.Notef("Packed %s into %s.", text.Count(len(report.Results), "result"), c.String("pack"))
 	}
 	return err
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/judge"
 	"github.com/gild-corpus/gild/pkg/score"
 	"github.com/gild-corpus/gild/pkg/source"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // explainArguments finds the two versions among the arguments. Flags have been moved
@@ -104,8 +105,8 @@ func (e *env) printExplanation(x score.Explanation) {
 		if r.Undefined {
 			f1 = r.F1.String()
 		}
-		rows = append(rows, []string{r.Gold, render.ShortFingerprint(r.Fingerprint), render.Number(r.TP),
-			render.Number(r.FP), render.Number(r.FN), f1})
+		rows = append(rows, []string{r.Gold, render.ShortFingerprint(r.Fingerprint), text.Number(r.TP),
+			text.Number(r.FP), text.Number(r.FN), f1})
 	}
 	e.PrintTable("  ", rows)
 	for _, cause := range x.Causes {
@@ -121,7 +122,7 @@ func (e *env) printExplanation(x score.Explanation) {
 			e.PrintExcerpt("      ", edit.Sentence, render.Yellow)
 		}
 		if cause.Harmless > 0 {
-			e.Printf("  %s", render.Dim(render.Count(cause.Harmless, "edit")+" with no effect"))
+			e.Printf("  %s", render.Dim(text.Count(cause.Harmless, "edit")+" with no effect"))
 		}
 	}
 }

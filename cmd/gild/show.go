@@ -95,7 +95,7 @@ func (e *env) listDocuments(c *cli.Context, documents *corpus.Corpus) error {
 	list, rows := []listed{}, [][]string{{render.Bold("document"), render.Bold("mentions"), render.Bold("text")}}
 	err := documents.Each(c.Context, func(d *corpus.Document) error {
 		list = append(list, listed{d.ID, d.Split, d.Counts().Mentions})
-		rows = append(rows, []string{d.String(), render.Number(d.Counts().Mentions),
+		rows = append(rows, []string{d.String(), text.Number(d.Counts().Mentions),
 			strings.Clone(text.OneLine(d.Words(corpus.Span{End: 60})))})
 		return nil
 	})

@@ -5,9 +5,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
+	"github.com/gild-corpus/gild/pkg/text"
 	"github.com/gild-corpus/gild/pkg/web"
 )
 
@@ -50,7 +50,7 @@ func (e *env) site(c *cli.Context, r *repo.Repo) error {
 		e.Notef("The text is left out, since text_redistributable is false.")
 	}
 	return e.report(site, func() {
-		e.Printf("Wrote %s for %s. Open %s.", render.Count(site.Pages, "page"),
-			render.Count(len(site.Versions), "version"), filepath.Join(dir, "index.html"))
+		e.Printf("Wrote %s for %s. Open %s.", text.Count(site.Pages, "page"),
+			text.Count(len(site.Versions), "version"), filepath.Join(dir, "index.html"))
 	})
 }

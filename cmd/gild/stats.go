@@ -12,6 +12,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/lint"
 	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/stats"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func init() { register(statsCommand) }
@@ -59,8 +60,8 @@ func (e *env) printSummary(s corpus.Summary) {
 	rows := [][]string{{render.Bold("split"), render.Bold("documents"), render.Bold("mentions"), render.Bold("linked"),
 		render.Bold("NIL"), render.Bold("unlinked"), render.Bold("non-entity")}}
 	row := func(name string, c corpus.Counts) {
-		rows = append(rows, []string{name, render.Number(c.Documents), render.Number(c.Mentions),
-			render.Number(c.Linked), render.Number(c.NIL), render.Number(c.Unlinked), render.Number(c.NonEntity)})
+		rows = append(rows, []string{name, text.Number(c.Documents), text.Number(c.Mentions),
+			text.Number(c.Linked), text.Number(c.NIL), text.Number(c.Unlinked), text.Number(c.NonEntity)})
 	}
 	for _, split := range slices.SortedFunc(maps.Keys(s.Splits), corpus.CompareSplits) {
 		row(split, s.Splits[split].Counts)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func init() { register(statusCommand) }
@@ -40,9 +41,9 @@ func (e *env) printStatus(s *repo.Status) {
 	switch u := s.Upstream; {
 	case u != nil && u.Behind > 0:
 		e.Printf("%s has %s that this branch lacks; `gild pull` merges what is new there.", u.Name,
-			render.Count(u.Behind, "version"))
+			text.Count(u.Behind, "version"))
 	case u != nil && u.Ahead > 0:
-		e.Printf("%s lacks %s; `gild push` sends what is new here.", u.Name, render.Count(u.Ahead, "version"))
+		e.Printf("%s lacks %s; `gild push` sends what is new here.", u.Name, text.Count(u.Ahead, "version"))
 	}
 	if !s.Clean {
 		e.printUncommitted(s)
@@ -80,7 +81,7 @@ func (e *env) printUncommitted(s *repo.Status) {
 	}
 	for _, state := range []string{"added", "modified", "removed"} {
 		if more[state] > 0 {
-			rows = append(rows, []string{styles[state](state), render.Count(more[state], "more document")})
+			rows = append(rows, []string{styles[state](state), text.Count(more[state], "more document")})
 		}
 	}
 	e.PrintTable("  ", rows)

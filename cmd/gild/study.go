@@ -13,6 +13,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/score"
 	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/study"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func init() { register(studyCommand) }
@@ -105,11 +106,11 @@ func (e *env) study(c *cli.Context) (err error) {
 	err = e.report(s, func() {
 		e.printLevels(s)
 		e.Printf("%s (%d from before) on %s, fingerprint %s. The tables and figures are in %s.",
-			render.Count(len(s.Runs)-failed, "run"), resumed, s.Version, render.ShortFingerprint(s.Fingerprint), opts.Dir)
+			text.Count(len(s.Runs)-failed, "run"), resumed, s.Version, render.ShortFingerprint(s.Fingerprint), opts.Dir)
 	})
 	if failed > 0 && err == nil {
 		err = answerNo(problem.New("%d of %s failed, and the tables leave them out", failed,
-			render.Count(len(s.Runs), "run")).
+			text.Count(len(s.Runs), "run")).
 			Hint("mend the cause and run the same command again; the others are kept"))
 	}
 	return err

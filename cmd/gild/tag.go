@@ -8,6 +8,7 @@ import (
 	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func init() { register(tagCommand) }
@@ -38,7 +39,7 @@ func (e *env) tag(c *cli.Context, r *repo.Repo) error {
 			return err
 		}
 		return e.report(map[string]any{"deleted": names}, func() {
-			e.Printf("Deleted %s.", render.Count(len(names), "tag"))
+			e.Printf("Deleted %s.", text.Count(len(names), "tag"))
 		})
 	case c.NArg() > 0:
 		commit, err := r.Tag(c.Context, name, cmp.Or(c.Args().Get(1), "HEAD"))

@@ -10,6 +10,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 func init() { register(verifyCommand) }
@@ -70,13 +71,13 @@ func (e *env) verifyVersions(c *cli.Context, r *repo.Repo) error {
 			e.Printf("%s is not derived, so there is nothing to replay; `gild fsck` checks the stored bytes.",
 				c.Args().First())
 		case failed == 0:
-			e.Printf("Verified %s.", render.Count(len(verdicts), "derived version"))
+			e.Printf("Verified %s.", text.Count(len(verdicts), "derived version"))
 		}
 	})
 	if err != nil || failed == 0 {
 		return err
 	}
-	return answerNo(problem.New("%d of %s failed", failed, render.Count(len(verdicts), "derived version")).
+	return answerNo(problem.New("%d of %s failed", failed, text.Count(len(verdicts), "derived version")).
 		Hint("a change by hand belongs in a version of its own; `gild tag --delete NAME` and `gild derive NAME` record the true one"))
 }
 
@@ -93,7 +94,7 @@ func (e *env) printReplay(v repo.Verdict) {
 		e.Printf("  document %s differs", name)
 	}
 	if more := len(v.Documents) - shownDifferences; more > 0 {
-		e.Printf("  and %s more; --json lists all", render.Number(more))
+		e.Printf("  and %s more; --json lists all", text.Number(more))
 	}
 	if len(v.Files) > 0 {
 		e.Printf("  other files that differ: %s", strings.Join(v.Files, ", "))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/release"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // verifyArchive checks each release in a folder or archive. It needs no repository.
@@ -49,12 +50,12 @@ func (e *env) printReleaseVerdict(v release.Verdict) {
 	switch {
 	case v.Proven:
 		e.Printf("  Layout and metadata are valid, %s match, and the fingerprint is the one that it states.",
-			render.Count(v.Checksums, "checksum"))
+			text.Count(v.Checksums, "checksum"))
 	case v.NoText:
-		e.Printf("  Layout and metadata are valid, and %s match. It has no text: `gild hydrate` proves the fingerprint.", render.Count(v.Checksums, "checksum"))
+		e.Printf("  Layout and metadata are valid, and %s match. It has no text: `gild hydrate` proves the fingerprint.", text.Count(v.Checksums, "checksum"))
 	case v.Checksums > 0:
 		e.Printf("  Layout and metadata are valid, and %s match. It states no fingerprint to compare with.",
-			render.Count(v.Checksums, "checksum"))
+			text.Count(v.Checksums, "checksum"))
 	default:
 		e.Printf("  Layout and metadata are valid. It has no checksums, and states no fingerprint to compare with.")
 	}

@@ -65,6 +65,7 @@ func Stamp(meta *metadata.File, p repo.Publication) {
 	}
 }
 
+// Cite returns the version's citation under this metadata.
 func (h *History) Cite(ctx context.Context, meta *metadata.File) (*Citation, error) {
 	summary, err := h.Version.Summary(ctx)
 	if err != nil {
@@ -86,6 +87,7 @@ func (h *History) Cite(ctx context.Context, meta *metadata.File) (*Citation, err
 	return c, err
 }
 
+// CitationOf returns what metadata alone says.
 func CitationOf(meta *metadata.File, fingerprint string) *Citation {
 	c := &Citation{
 		Title: meta.Text(metadata.CorpusName), Version: meta.Text(metadata.Version),

@@ -22,6 +22,7 @@ type History struct {
 	Published    map[store.ID]repo.Publication
 }
 
+// HistoryOf reads the commits up to tip, and the publications.
 func HistoryOf(r *repo.Repo, version *source.Source, tip store.ID) (*History, error) {
 	h := &History{Repo: r, Version: version}
 	var err error
@@ -133,6 +134,7 @@ func (h *History) contributors(creators []Person) ([]Person, error) {
 // CoauthorTrailer is the line by which git hosts know a commit's further authors.
 const CoauthorTrailer = "Co-authored-by: "
 
+// AuthorsOf returns those whom a commit credits.
 func AuthorsOf(c *store.Commit) []Person {
 	author := PersonNamed(c.Author.Name)
 	author.Email = c.Author.Email

@@ -65,10 +65,10 @@ func (t textMerger) shiftOf(side int, all bool) *text.Shift {
 // editsTo returns the edits that give one side's text another's words in a region.
 func (t textMerger) editsTo(r region, from, to int) []text.Edit {
 	words := r.words(t.texts)
-	switch {
-	case words[from] == words[to]:
+	switch words[from] {
+	case words[to]:
 		return nil
-	case words[from] == words[base]:
+	case words[base]:
 		return offsetEdits(r.edits[to], r.at[from].Begin-r.at[base].Begin, t.shifts[from].Words)
 	}
 	by := r.at[from].Begin

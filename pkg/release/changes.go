@@ -70,14 +70,14 @@ type spot struct {
 
 // work says who did what between two versions.
 type work struct {
-	editors []cite.Person
+	editors []Person
 	commits []byte
 	// by holds who last changed each mention, and all who changed each document.
-	by map[spot][]cite.Person
+	by map[spot][]Person
 }
 
 func (p *Plan) workSince(ctx context.Context, parent *source.Source) (*work, error) {
-	w := &work{by: map[spot][]cite.Person{}}
+	w := &work{by: map[spot][]Person{}}
 	if p.Derived {
 		return w, nil
 	}
@@ -89,7 +89,7 @@ func (p *Plan) workSince(ctx context.Context, parent *source.Source) (*work, err
 		if earlier[c.ID] != nil || len(c.Parents) == 0 {
 			continue
 		}
-		var authors []cite.Person
+		var authors []Person
 		for _, author := range cite.AuthorsOf(c) {
 			authors, w.editors = cite.WithPerson(authors, author), cite.WithPerson(w.editors, author)
 		}
@@ -107,8 +107,8 @@ func (p *Plan) workSince(ctx context.Context, parent *source.Source) (*work, err
 }
 
 // attribute notes what one commit changed, and sums it up. A merge is credited with nothing that a parent had.
-func (p *Plan) attribute(ctx context.Context, c *store.Commit, authors []cite.Person,
-	by map[spot][]cite.Person) (string, error) {
+func (p *Plan) attribute(ctx context.Context, c *store.Commit, authors []Person,
+	by map[spot][]Person) (string, error) {
 	if len(c.Parents) > 1 && !repo.IsFromRelease(c) {
 		return "a merge", nil
 	}

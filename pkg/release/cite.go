@@ -10,9 +10,15 @@ import (
 	"github.com/gild-corpus/gild/pkg/source"
 )
 
+// Citation is what Cite returns.
+type Citation = cite.Citation
+
+// Person is someone whom a release credits.
+type Person = cite.Person
+
 // Cite returns the citation of any source, with its publication if one is
 // recorded. r may be nil for a source that is no version of a repository.
-func Cite(ctx context.Context, r *repo.Repo, version *source.Source) (*cite.Citation, error) {
+func Cite(ctx context.Context, r *repo.Repo, version *source.Source) (*Citation, error) {
 	if r == nil || version.Base().Commit.IsZero() {
 		return citeFiles(ctx, version)
 	}
@@ -20,7 +26,7 @@ func Cite(ctx context.Context, r *repo.Repo, version *source.Source) (*cite.Cita
 }
 
 // citeFiles cites what has no history. A release says for itself who contributed.
-func citeFiles(ctx context.Context, s *source.Source) (*cite.Citation, error) {
+func citeFiles(ctx context.Context, s *source.Source) (*Citation, error) {
 	meta, err := s.FullMeta(ctx)
 	if err != nil {
 		return nil, err

@@ -54,7 +54,7 @@ func isSealed(files []format.File) bool {
 type claims struct {
 	version, date, fingerprint, parentFingerprint string
 	// editors made the changes since the parent.
-	editors, contributors []cite.Person
+	editors, contributors []Person
 }
 
 // claimsOf reads what it can. A file that is damaged claims nothing, and B3SUMS shows the damage.

@@ -57,7 +57,7 @@ type Release struct {
 	Version  string
 	Meta     *metadata.File
 	Summary  corpus.Summary
-	Citation *cite.Citation
+	Citation *Citation
 	Files    []format.File
 
 	account account
@@ -93,14 +93,14 @@ func Prepare(ctx context.Context, r *repo.Repo, opts Options, versions ...*sourc
 }
 
 func (p *Plan) settleMeta(ctx context.Context) (err error) {
-	if p.meta, err = p.History.Meta(ctx); err == nil && p.opts.Final {
+	if p.meta, err = p.Meta(ctx); err == nil && p.opts.Final {
 		p.meta.Set(metadata.Final, true)
 	}
 	return err
 }
 
 // Citation returns the citation that the release will have at a publication, which may be zero.
-func (p *Plan) Citation(ctx context.Context, at repo.Publication) (*cite.Citation, error) {
+func (p *Plan) Citation(ctx context.Context, at repo.Publication) (*Citation, error) {
 	return p.Cite(ctx, p.metaAt(at))
 }
 

@@ -193,7 +193,7 @@ func TestCFFPassesItsSchema(t *testing.T) {
 	}
 	for _, file := range files {
 		c := cite.CitationOf(must(metadata.Parse("", []byte(file))), "00")
-		c.Contributors = []cite.Person{cite.PersonNamed("Author B"), cite.PersonNamed("no")}
+		c.Contributors = []Person{cite.PersonNamed("Author B"), cite.PersonNamed("no")}
 		var value any
 		must(0, yaml.Unmarshal([]byte(c.CFF()), &value))
 		if err := schema.Validate(must(jsonschema.UnmarshalJSON(bytes.NewReader(must(json.Marshal(value)))))); err != nil {
@@ -221,7 +221,7 @@ func TestAReadmeIsMadeAnewUntilItIsEdited(t *testing.T) {
 }
 
 func ExampleCitation_BibTeX() {
-	c := &cite.Citation{Title: "Tides & Times", Version: "v1.1", Year: "2026", DOI: "10.5072/zenodo.1", Fingerprint: "3b1c818f", Creators: []cite.Person{{Name: "Tide Lab"}}}
+	c := &Citation{Title: "Tides & Times", Version: "v1.1", Year: "2026", DOI: "10.5072/zenodo.1", Fingerprint: "3b1c818f", Creators: []Person{{Name: "Tide Lab"}}}
 	fmt.Print(c.BibTeX())
 	// Output:
 	// @misc{tides-times-v1.1,

@@ -21,7 +21,10 @@ const (
 	Windows1252   Encoding = "Windows-1252"
 )
 
-// Reader turns a text file, as people save it, into UTF-8 with no byte order
+// Reader does its own detection, since x/net/html/charset and gogs/chardet judge by the start of a file or
+// by statistics, and take UTF-8 for Latin-1 where a long file has few accents.
+//
+// It turns a text file, as people save it, into UTF-8 with no byte order
 // mark. It changes no character, and no line end.
 type Reader struct {
 	buffered *bufio.Reader

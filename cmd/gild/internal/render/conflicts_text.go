@@ -7,6 +7,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/merge"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // ListedConflicts is how many conflicts merge and status show.
@@ -25,15 +26,17 @@ func (out *Printer) PrintConflicts(conflicts []repo.Conflict, limit int) {
 	if len(conflicts) > limit {
 		out.Printf("`gild resolve` lists all of them.")
 	}
-	out.Printf("%s open. `gild resolve [NUMBER] --ours|--theirs|--base|--both` settles one or all, and `gild merge --abort` goes back.", Count(len(conflicts), "conflict"))
+	out.Printf("%s open. `gild resolve [NUMBER] --ours|--theirs|--base|--both` settles one or all, and `gild merge --abort` goes back.", text.Count(len(conflicts), "conflict"))
 }
 
+// PrintConflict prints one conflict with its three sides.
 func (out *Printer) PrintConflict(c repo.Conflict) {
 	out.Printf("\n%s in %s: %s", Red("conflict "+strconv.Itoa(c.Number)), Bold(c.Place()),
 		DescribeConflict(c.Conflict)+Dim(" ("+string(c.Kind)+")"))
 	out.PrintSides(c.Conflict)
 }
 
+// DescribeConflict says in a few words what the sides disagree on.
 func DescribeConflict(c merge.Conflict) string {
 	switch {
 	case c.About != "":
@@ -55,6 +58,7 @@ func DescribeConflict(c merge.Conflict) string {
 	}[c.Kind]
 }
 
+// PrintSides prints the base, ours and theirs.
 func (out *Printer) PrintSides(c merge.Conflict) {
 	for i, first := range []*merge.State{c.Base, c.Ours, c.Theirs} {
 		label, style := []string{"base  ", "ours  ", "theirs"}[i], []func(string) string{Dim, Green, Cyan}[i]
@@ -78,7 +82,7 @@ func describeState(kind merge.Kind, s *merge.State, style func(string) string) [
 	if s.View == nil {
 		lines := strings.Split(strings.TrimRight(strings.ReplaceAll(s.Value, "\r\n", "\n"), "\n"), "\n")
 		if len(lines) > shownLines {
-			lines = append(lines[:shownLines], Dim("and "+Count(len(lines)-shownLines, "more line")))
+			lines = append(lines[:shownLines], Dim("and "+text.Count(len(lines)-shownLines, "more line")))
 		}
 		if s.Sentence != nil {
 			lines = append(lines, s.Sentence.Before+style("["+s.Sentence.Words+"]")+s.Sentence.After)

@@ -41,7 +41,7 @@ func (out *Printer) PrintMarkdown(c *Comparison) error {
 			out.Printf("- %s", text.Markdown(g.String()))
 		}
 		if more > 0 {
-			out.Printf("- and %s more", Number(more))
+			out.Printf("- and %s more", text.Number(more))
 		}
 	}
 	if len(result.Metadata) > 0 {
@@ -54,7 +54,7 @@ func (out *Printer) PrintMarkdown(c *Comparison) error {
 		table := text.MarkdownHead("", "Document", "Span", "Change", "Text") + strings.Join(rows, "")
 		out.Printf("\n<details><summary>Each change</summary>\n\n%s", strings.TrimSuffix(table, "\n"))
 		if more > 0 {
-			out.Printf("\nAnd %s more; `gild diff` shows them all.", Number(more))
+			out.Printf("\nAnd %s more; `gild diff` shows them all.", text.Number(more))
 		}
 		out.Printf("\n</details>")
 	}
@@ -79,7 +79,7 @@ func markdownChanges(d *diff.Document) []string {
 	}
 	if d.Old == nil || d.New == nil {
 		add("", map[bool]string{true: "added", false: "removed"}[d.Old == nil]+", with "+
-			Count(len(d.Mentions), "mention"), "")
+			text.Count(len(d.Mentions), "mention"), "")
 		return rows
 	}
 	if d.Renamed && !d.OnlyIRIRenamed() {

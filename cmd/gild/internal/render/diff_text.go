@@ -29,6 +29,7 @@ const (
 	shownPlaces  = 3
 )
 
+// PrintDiff prints a comparison for people.
 func (out *Printer) PrintDiff(c *Comparison) error {
 	p := diffPrinter{Printer: out, allTriples: c.Triples}
 	result, err := c.Each(func(d *diff.Document) error {
@@ -73,10 +74,10 @@ func (p *diffPrinter) document(d *diff.Document) {
 	heading := Bold("document " + d.Name().String())
 	switch {
 	case d.Old == nil:
-		p.Printf("%s %s, with %s", heading, Green("added"), Count(len(d.Mentions), "mention"))
+		p.Printf("%s %s, with %s", heading, Green("added"), text.Count(len(d.Mentions), "mention"))
 		return
 	case d.New == nil:
-		p.Printf("%s %s, with %s", heading, Red("removed"), Count(len(d.Mentions), "mention"))
+		p.Printf("%s %s, with %s", heading, Red("removed"), text.Count(len(d.Mentions), "mention"))
 		return
 	case d.Renamed && !d.OnlyIRIRenamed():
 		heading += " " + Yellow("renamed") + " from " + d.Old.String()
@@ -130,6 +131,7 @@ func (out *Printer) printChange(d *diff.Document, c diff.Change) {
 	}
 }
 
+// KindName is what people are shown for a kind of change.
 func KindName(kind diff.Kind) string {
 	return strings.NewReplacer("nil_", "NIL ", "_", " ").Replace(string(kind))
 }
@@ -172,10 +174,10 @@ func (p *diffPrinter) rest(other map[string]diff.Triples) {
 		p.triples(Bold("triples of "+split+" that belong to no document"), other[split], true)
 	}
 	for _, g := range p.namespaces.Groups() {
-		p.Printf("%s %s\n  %s", Bold("the IRI of "+Count(g.Count, "document")), Yellow("renamed"), g.What())
+		p.Printf("%s %s\n  %s", Bold("the IRI of "+text.Count(g.Count, "document")), Yellow("renamed"), g.What())
 	}
 	if p.unlisted > 0 {
-		p.Printf("%s", Dim("Not shown: "+Count(p.unlisted, "other triple")+"; `gild diff --triples` lists them."))
+		p.Printf("%s", Dim("Not shown: "+text.Count(p.unlisted, "other triple")+"; `gild diff --triples` lists them."))
 	}
 }
 
@@ -193,7 +195,7 @@ func (out *Printer) PrintStat(t *diff.Tally) {
 			strings.NewReplacer("1 document ", "", "1 text ", "text ").Replace(d.Summary.String())})
 	}
 	if more := len(t.Documents) - statDocuments; more > 0 {
-		rows = append(rows, []string{"…", Dim(Count(more, "more document"))})
+		rows = append(rows, []string{"…", Dim(text.Count(more, "more document"))})
 	}
 	out.PrintTable("", rows)
 	for _, groups := range t.ByKind() {
@@ -203,7 +205,7 @@ func (out *Printer) PrintStat(t *diff.Tally) {
 			out.Printf("  %s", text.OneLine(g.String()))
 		}
 		if more > 0 {
-			out.Printf("  %s", Dim("and "+Number(more)+" more"))
+			out.Printf("  %s", Dim("and "+text.Number(more)+" more"))
 		}
 	}
 }

@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/lint"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
+// CountSafe counts the findings that have a safe repair.
 func CountSafe(findings []lint.Finding) (n int) {
 	for _, f := range findings {
 		if f.IsSafe() {
@@ -17,6 +19,7 @@ func CountSafe(findings []lint.Finding) (n int) {
 	return n
 }
 
+// PrintFinding prints a finding in its sentence, with its repair.
 func (out *Printer) PrintFinding(f lint.Finding) {
 	style, place := Yellow, ""
 	if f.Severity == lint.Error {
@@ -39,6 +42,7 @@ func (out *Printer) PrintFinding(f lint.Finding) {
 	}
 }
 
+// ByRule counts findings by their rule, in one line.
 func ByRule(findings []lint.Finding) string {
 	counts := map[string]int{}
 	for _, f := range findings {
@@ -46,18 +50,19 @@ func ByRule(findings []lint.Finding) string {
 	}
 	var parts []string
 	for _, rule := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, Number(counts[rule])+" "+rule)
+		parts = append(parts, text.Number(counts[rule])+" "+rule)
 	}
 	return strings.Join(parts, ", ")
 }
 
+// PrintSkipped says which rules could not run, and why.
 func (out *Printer) PrintSkipped(skipped []lint.Skip) {
 	var reasons []string
 	rules := map[string][]string{}
 	for _, skip := range skipped {
 		reason := skip.Reason
 		if skip.Documents > 0 {
-			reason = "in " + Count(skip.Documents, "document") + " " + reason
+			reason = "in " + text.Count(skip.Documents, "document") + " " + reason
 		}
 		rules[reason] = append(rules[reason], skip.Rule)
 		if len(rules[reason]) == 1 {

@@ -8,6 +8,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/lens"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/store"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // lanes holds, for each column of the drawing, the commit that its line leads down to.
@@ -158,7 +159,7 @@ func logLines(entry *repo.LogEntry) []string {
 		lines = append(lines, strings.TrimSuffix(KindName(g.Kind)+": "+g.String(), ": 1"))
 	}
 	if more := len(entry.Matching) - shownMatches; more > 0 {
-		lines = append(lines, Dim("and "+Number(more)+" more"))
+		lines = append(lines, Dim("and "+text.Number(more)+" more"))
 	}
 	for _, p := range entry.Publications {
 		lines = append(lines, "published at "+p.URL)

@@ -22,6 +22,7 @@ func (out *Printer) Notef(format string, args ...any) {
 	_ = out.Notes.Flush()
 }
 
+// PrintError prints an error with its hint.
 func (out *Printer) PrintError(err error) {
 	if message := strings.TrimSpace(err.Error()); message != "" {
 		out.Notef("%s %s", Red("gild:"), message)
@@ -57,12 +58,9 @@ func (out *Printer) PrintTable(indent string, rows [][]string) {
 	}
 }
 
-func Number(n int) string { return text.Number(n) }
-
-func Count(n int, noun string) string { return text.Count(n, noun) }
-
+// DescribeCounts gives the size of a corpus: "2 documents, 9 mentions".
 func DescribeCounts(c corpus.Counts) string {
-	return Count(c.Documents, "document") + ", " + Count(c.Mentions, "mention")
+	return text.Count(c.Documents, "document") + ", " + text.Count(c.Mentions, "mention")
 }
 
 // ShortFingerprint is enough of a fingerprint to tell versions apart, and to name one.

@@ -12,6 +12,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/text"
 )
 
+// Headings is the first row of a table.
 func Headings(names ...string) []string {
 	row := make([]string, len(names))
 	for i, name := range names {
@@ -59,7 +60,7 @@ func (out *Printer) printGold(rows []score.Row) {
 		if s.Undefined {
 			return []string{"0", "0", "0", "-", "-", "-"}
 		}
-		return []string{Number(s.TP), Number(s.FP), Number(s.FN), s.Precision.String(), s.Recall.String(), s.F1.String()}
+		return []string{text.Number(s.TP), text.Number(s.FP), text.Number(s.FN), s.Precision.String(), s.Recall.String(), s.F1.String()}
 	}
 	for _, row := range rows {
 		if row.Changed {
@@ -91,6 +92,7 @@ func (out *Printer) printGold(rows []score.Row) {
 	}
 }
 
+// OrDash gives a ratio, or a dash where it is not defined.
 func OrDash(r score.Ratio) string {
 	if !r.Defined() {
 		return "-"
@@ -105,7 +107,7 @@ func (out *Printer) printMatchTypes(r score.Result) {
 	out.Printf("\nmatch types of %s", Bold(r.System))
 	table := [][]string{Headings("match", "mentions", "share", "linking accuracy")}
 	for _, t := range r.MatchTypes {
-		table = append(table, []string{t.Name, Number(t.Count), fmt.Sprintf("%.2f%%", 100*float64(t.Share)),
+		table = append(table, []string{t.Name, text.Number(t.Count), fmt.Sprintf("%.2f%%", 100*float64(t.Share)),
 			OrDash(t.Accuracy)})
 	}
 	out.PrintTable("  ", table)
@@ -115,7 +117,7 @@ func (out *Printer) printComparisons(comparisons []score.Comparison) {
 	if len(comparisons) == 0 {
 		return
 	}
-	out.Printf("\npaired permutation test of F1, two-sided, %s", Count(comparisons[0].Trials, "trial"))
+	out.Printf("\npaired permutation test of F1, two-sided, %s", text.Count(comparisons[0].Trials, "trial"))
 	table := [][]string{Headings("gold", "measure", "better", "worse", "difference", "p")}
 	for _, c := range comparisons {
 		table = append(table, []string{c.Gold, c.Measure, c.Better, c.Worse, c.Difference.String(),
@@ -126,7 +128,7 @@ func (out *Printer) printComparisons(comparisons []score.Comparison) {
 
 func (out *Printer) printMisses(r score.Result) {
 	if len(r.Errors) > 0 {
-		out.Printf("\n%s of %s on %s, by %s", Count(len(r.Errors), "error"), Bold(r.System), r.Gold, r.Measure)
+		out.Printf("\n%s of %s on %s, by %s", text.Count(len(r.Errors), "error"), Bold(r.System), r.Gold, r.Measure)
 	}
 	document := corpus.Name{}
 	for _, m := range r.Errors {
@@ -152,6 +154,7 @@ func (out *Printer) printMisses(r score.Result) {
 	}
 }
 
+// SpanWithWords gives the offsets of a mention, and its words if it has them.
 func SpanWithWords(v *corpus.View) string {
 	if v.Text == "" {
 		return v.String()
@@ -159,6 +162,7 @@ func SpanWithWords(v *corpus.View) string {
 	return fmt.Sprintf("%s %q", v.Span, v.Text)
 }
 
+// PrintExcerpt prints some words in their sentence.
 func (out *Printer) PrintExcerpt(indent string, excerpt text.Excerpt, style func(string) string) {
 	if excerpt.Words != "" {
 		out.Printf("%s%s%s%s", indent, excerpt.Before, style("["+excerpt.Words+"]"), excerpt.After)

@@ -21,6 +21,7 @@ type screen struct {
 	Terminal, colour bool
 }
 
+// IsTerminal reports whether a stream is a terminal.
 func IsTerminal(stream any) bool {
 	f, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(f.Fd()))
@@ -45,12 +46,23 @@ var styles = []string{"0", "1", "2", "31", "32", "33", "36"}
 
 func styled(style rune, s string) string { return string(firstMark+style) + s + string(firstMark) }
 
-func Bold(s string) string   { return styled(1, s) }
-func Dim(s string) string    { return styled(2, s) }
-func Red(s string) string    { return styled(3, s) }
-func Green(s string) string  { return styled(4, s) }
+// Bold marks a heading or a name.
+func Bold(s string) string { return styled(1, s) }
+
+// Dim marks an aside.
+func Dim(s string) string { return styled(2, s) }
+
+// Red marks what is removed or wrong.
+func Red(s string) string { return styled(3, s) }
+
+// Green marks what is added or right.
+func Green(s string) string { return styled(4, s) }
+
+// Yellow marks what is changed or doubtful.
 func Yellow(s string) string { return styled(5, s) }
-func Cyan(s string) string   { return styled(6, s) }
+
+// Cyan marks a place or a hint.
+func Cyan(s string) string { return styled(6, s) }
 
 func styleOf(r rune) (string, bool) {
 	if i := int(r - firstMark); i >= 0 && i < len(styles) {

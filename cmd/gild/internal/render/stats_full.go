@@ -8,11 +8,13 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/stats"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // shownTypes is how many types of a split are printed.
 const shownTypes = 12
 
+// BoldRow makes each cell bold.
 func BoldRow(cells ...string) []string {
 	for i := range cells {
 		cells[i] = Bold(cells[i])
@@ -20,6 +22,7 @@ func BoldRow(cells ...string) []string {
 	return cells
 }
 
+// PrintProfile prints what `stats --full` adds, or else says that it would.
 func (out *Printer) PrintProfile(p *stats.Profile) {
 	if p == nil {
 		out.Printf("%s", Dim("--full reads each document again for types, overlaps, likely missing mentions and ambiguity."))
@@ -34,7 +37,7 @@ func (out *Printer) PrintProfile(p *stats.Profile) {
 			most = append(most, fmt.Sprintf("%q (%d)", name.Words, name.Entities))
 		}
 		if !oneSplit || n.Split != "" {
-			rows = append(rows, []string{cmp.Or(n.Split, "total"), Number(n.Names), Number(n.Entities), Number(n.Ambiguous),
+			rows = append(rows, []string{cmp.Or(n.Split, "total"), text.Number(n.Names), text.Number(n.Entities), text.Number(n.Ambiguous),
 				fmt.Sprintf("%.3f", n.Confusability), fmt.Sprintf("%.3f", n.Dominance), strings.Join(most, ", ")})
 		}
 	}
@@ -45,7 +48,7 @@ func (out *Printer) PrintProfile(p *stats.Profile) {
 	}
 	rows = [][]string{BoldRow("split", "with", "shared entities", "of its entities", "of its links")}
 	for _, o := range p.Overlap {
-		rows = append(rows, []string{o.Split, o.With, Number(o.Shared), fmt.Sprintf("%.1f%%", 100*o.EntityShare),
+		rows = append(rows, []string{o.Split, o.With, text.Number(o.Shared), fmt.Sprintf("%.1f%%", 100*o.EntityShare),
 			fmt.Sprintf("%.1f%%", 100*o.MentionShare)})
 	}
 	out.Printf("")
@@ -60,10 +63,10 @@ func (out *Printer) printTypeRows(all []stats.Row) {
 	typed := slices.ContainsFunc(all, func(r stats.Row) bool { return r.Type != "" && r.Type != stats.Untyped })
 	rank, hidden := 0, 0
 	for _, r := range all {
-		row := []string{"", corpus.Display(r.Type), Number(r.Annotations), Number(r.NIL), Number(r.Overlaps),
-			Number(r.LikelyMissing)}
+		row := []string{"", corpus.Display(r.Type), text.Number(r.Annotations), text.Number(r.NIL), text.Number(r.Overlaps),
+			text.Number(r.LikelyMissing)}
 		if r.NILAfterLens != nil {
-			row = append(row, Number(*r.NILAfterLens))
+			row = append(row, text.Number(*r.NILAfterLens))
 		}
 		rank++
 		if r.Type == "" {
@@ -78,6 +81,6 @@ func (out *Printer) printTypeRows(all []stats.Row) {
 	out.Printf("")
 	out.PrintTable("", rows)
 	if hidden > 0 {
-		out.Printf("%s", Dim("--json has "+Count(hidden, "more row")+" for rarer types."))
+		out.Printf("%s", Dim("--json has "+text.Count(hidden, "more row")+" for rarer types."))
 	}
 }
