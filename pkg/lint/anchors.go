@@ -18,7 +18,7 @@ func clip(words string) string {
 	return words
 }
 
-func (p *pass) describeStray(s *mismatch) string {
+func (p *pass) describeMismatch(s *mismatch) string {
 	cause := "the text has the anchor nowhere near"
 	if s.found {
 		cause = s.cause
@@ -54,7 +54,7 @@ func anchorMismatch(p *pass) {
 		} else if !ragged(p.Text, m.Span) {
 			fix = p.restate(m, m.Span, false)
 		}
-		p.report(m, fix, "%s", p.describeStray(s))
+		p.report(m, fix, "%s", p.describeMismatch(s))
 	}
 }
 
@@ -80,7 +80,7 @@ func structureMismatch(p *pass) {
 		_, anchored := n.First(anchorOf)
 		s, message := o.nodes[i], ""
 		if f := corpus.ParseFragment(n.Subject.Value); s != nil {
-			message = p.describeStray(s)
+			message = p.describeMismatch(s)
 		} else if to, converts := o.inUnit(stated); !anchored && converts && to != stated &&
 			(ragged(p.Text, stated) || !ragged(p.Text, to)) {
 			s, message = &mismatch{to: to, found: true, safe: true}, "it has no anchor, but "+causeOf(o.unit)

@@ -15,7 +15,7 @@ func boundaryRules() []Rule {
 			check: insideWord, readsText: true},
 		Rule{Name: "edge-space", Severity: Warning, Summary: "a mention begins or ends with white space",
 			check: edgeSpace, readsText: true},
-		Rule{Name: "edge-punctuation", Severity: Warning, Summary: "a mention begins or ends with mismatch punctuation",
+		Rule{Name: "edge-punctuation", Severity: Warning, Summary: "a mention begins or ends with stray punctuation",
 			check: edgePunctuation, readsText: true},
 		Rule{Name: "unbalanced-bracket", Severity: Warning,
 			Summary: "a mention holds one half of a pair of brackets or quotes", check: unbalancedBracket, readsText: true},
@@ -81,19 +81,19 @@ func edgePunctuation(p *pass) {
 		to := trimmed(p.Text, m.Span, text.IsSpace)
 		words := p.Words(to)
 		first, last := firstRune(words), lastRune(words)
-		mismatch := last
+		stray := last
 		second := p.Text.At(to.Begin + 1)
 		meant := to.Len() > 1 && (first == '.' && text.IsWordCharacter(second) || first == '-' && unicode.IsDigit(second)) // .NET, -5
 		switch {
 		case strings.ContainsRune(separators+".!?", first) && !meant:
-			to.Begin, mismatch = to.Begin+1, first
+			to.Begin, stray = to.Begin+1, first
 		case strings.ContainsRune(separators+"。", last), last == '.' && p.endsSentence(to):
 			to.End--
 		default:
 			continue
 		}
-		p.report(m, p.moveTo(m, trimmed(p.Text, to, text.IsSpace), false), "it has a mismatch %q at its edge",
-			string(mismatch))
+		p.report(m, p.moveTo(m, trimmed(p.Text, to, text.IsSpace), false), "it has a stray %q at its edge",
+			string(stray))
 	}
 }
 

@@ -100,3 +100,8 @@ func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
 	}
 	return strings.Join(append([]string{name}, lenses...), "+"), nil
 }
+
+// Committed opens a commit that finds named lenses in itself alone, and never in the working tree.
+func (r *Repo) Committed(commit store.ID) (*source.Source, error) {
+	return source.OfCommit(r.store, commit.Short(), commit, source.Options{})
+}

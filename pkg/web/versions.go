@@ -157,8 +157,8 @@ func (b *browser) sourceOf(commit store.ID, steps []string) (*source.Source, err
 	switch {
 	case len(steps) == 0 && b.site != nil:
 		return b.repo.Version(commit)
-	case len(steps) == 0: // with no options, it takes no lens from the working tree
-		return b.repo.Version(commit)
+	case len(steps) == 0: // it takes no lens from the working tree
+		return b.repo.Committed(commit)
 	}
 	parent, err := b.openSteps(commit, steps[:len(steps)-1])
 	if err != nil {
