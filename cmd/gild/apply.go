@@ -13,6 +13,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/text"
 )
 
@@ -32,8 +33,9 @@ func applyCommand(e *env) *cli.Command {
 			"One bad row stops all, unless --skip-bad is given. `gild diff --format csv` writes such a table.",
 			"gild apply fixes.csv --dry-run", "gild apply fixes.xlsx --skip-bad"),
 		Flags: rewriteFlags(&cli.BoolFlag{Name: "skip-bad", Usage: "apply the good rows, and list the bad ones"},
+			&cli.StringFlag{Name: "base", Usage: "take the documents and offsets as those of `SOURCE`, another copy of the corpus"},
 			editSplitFlag()),
-		Action: e.inRepo(1, 1, e.apply),
+		Action: e.rewriting(1, 1, e.apply),
 	}
 }
 
@@ -54,6 +56,9 @@ func (e *env) apply(c *cli.Context, r *repo.Repo) error {
 	var bad edit.BadRows
 	result, err := e.rewrite(r, "apply "+c.Args().First(), func(all *corpus.Corpus, put edit.Put) (err error) {
 		if all, err = e.chosenSplit(all); err != nil {
+			return err
+		}
+		if err := e.rebase(fixes, all); err != nil {
 			return err
 		}
 		if bad, err = fixes.Apply(c.Context, all, put); err != nil || len(bad) == 0 || c.Bool("skip-bad") {
@@ -81,4 +86,22 @@ func (e *env) apply(c *cli.Context, r *repo.Repo) error {
 		Rows    int          `json:"rows"`
 		Skipped edit.BadRows `json:"skipped"`
 	}{result, fixes.Len(), bad}, func() { e.printRewritten(result) })
+}
+
+// rebase follows --base.
+func (e *env) rebase(fixes *edit.Fixes, onto *corpus.Corpus) error {
+	if !e.cli.IsSet("base") {
+		return nil
+	}
+	opts := e.sourceOptions()
+	opts.Format, opts.Split = "", ""
+	base, err := source.Open(e.cli.Context, e.cli.String("base"), opts)
+	if err != nil {
+		return err
+	}
+	documents, err := base.Corpus()
+	if err != nil {
+		return err
+	}
+	return fixes.Rebase(e.cli.Context, documents, onto)
 }

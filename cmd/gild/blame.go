@@ -19,18 +19,21 @@ func init() { register(blameCommand) }
 
 func blameCommand(e *env) *cli.Command {
 	return &cli.Command{
-		Name: "blame", Category: lookCategory, ArgsUsage: "[VERSION] DOC",
+		Name: "blame", Category: lookCategory, ArgsUsage: "[VERSION|PATH] DOC",
 		Usage: "show who last changed each mention of a document",
 		Description: examples("Gives each mention's last change, with its author and the first tagged version that has it.\n"+
 			"Moved spans and renamed documents are followed, and a mention that only shifts with the text has not changed.\n"+
 			"Columns, comments, attributes and relations that were changed come last.",
-			"gild blame 14", "gild blame v1.1 test/14 --history"),
+			"gild blame 14", "gild blame v1.1 test/14 --history", "gild blame data/dev.tsv 14"),
 		Flags: []cli.Flag{&cli.BoolFlag{Name: "history", Usage: "show the earlier changes too"}, jsonFlag(),
 			allowTextFlag()},
 		Action: e.inRepo(1, 2, func(c *cli.Context, r *repo.Repo) error {
 			args := append([]string{""}, c.Args().Slice()...)[c.NArg()-1:]
 			version, err := e.open(args[0])
 			if err != nil {
+				return err
+			}
+			if r, err = e.historyOf(r, args[0]); err != nil {
 				return err
 			}
 			blame, err := r.Blame(c.Context, version, args[1])

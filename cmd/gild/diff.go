@@ -34,7 +34,8 @@ func diffCommand(e *env) *cli.Command {
 		Name: "diff", Category: lookCategory, ArgsUsage: "[SOURCE [SOURCE] | A...B]",
 		Usage: "compare two corpora, mention by mention",
 		Description: examples("With one SOURCE, compares it with the working tree; with none, the last commit.\n"+
-			"A...B shows what B has changed since it parted from A.\n"+
+			"A...B shows what B has changed since it parted from A. In a git repository with no corpus/ of gild's,\n"+
+			"the files that differ are compared, and REV:PATH names a file or folder in a commit.\n"+
 			"csv is a table for `gild apply`, markdown a description for a pull request, and html one file for a reviewer.",
 			"gild diff", "gild diff v1.0 v1.1 --stat", "gild diff main...fixes --format markdown",
 			"gild diff v1.0 -o fixes.csv", "gild diff first.ttl second.ttl --json"),
@@ -58,6 +59,9 @@ func (e *env) diff(c *cli.Context) error {
 	if compared.Before, compared.After, err = e.diffSources(c); err != nil {
 		return err
 	}
+	if compared.Before, compared.After, err = source.InChangedFiles(c.Context, compared.Before, compared.After); err != nil {
+		return err
+	}
 	if c.IsSet("doc") {
 		if compared.Only, err = findIn(c.String("doc"), compared.After, compared.Before); err != nil {
 			return err
@@ -73,7 +77,7 @@ func (e *env) diff(c *cli.Context) error {
 // diffSources opens the two sides of a comparison.
 func (e *env) diffSources(c *cli.Context) (a, b *source.Source, err error) {
 	first, second := c.Args().First(), c.Args().Get(1)
-	if _, missing := os.Stat(first); c.NArg() == 1 && missing != nil && !strings.Contains(first, "../") &&
+	if _, missing := os.Stat(first); c.NArg() == 1 && missing != nil && !strings.Contains(first, "../") && !strings.Contains(first, ":") &&
 		!strings.Contains(first, `..\`) {
 		if left, right, isRange := strings.Cut(first, ".."); isRange {
 			right, fromBase := strings.CutPrefix(right, ".")

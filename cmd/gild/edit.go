@@ -40,7 +40,7 @@ func editCommand(e *env) *cli.Command {
 		command.Subcommands = append(command.Subcommands, &cli.Command{
 			Name: kind.name, Usage: kind.usage, Description: examples(kind.description, kind.examples...),
 			Flags: rewriteFlags(slices.Concat(choiceFlags(), kind.flags)...),
-			Action: e.inRepo(0, 0, func(c *cli.Context, r *repo.Repo) error {
+			Action: e.rewriting(0, 0, func(c *cli.Context, r *repo.Repo) error {
 				if c.IsSet("file") {
 					return e.replaceWholeText(c, r)
 				}

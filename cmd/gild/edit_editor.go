@@ -25,6 +25,9 @@ import (
 
 // editInEditor is `gild edit DOC`. The repository is not locked while the editor is open.
 func (e *env) editInEditor(c *cli.Context) error {
+	if c.IsSet("in") {
+		return wrongUsage(c, "--in goes with a subcommand, as in `gild edit relink --in FILE`")
+	}
 	if c.NArg() != 1 {
 		return unknownCommand(c)
 	}

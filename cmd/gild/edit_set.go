@@ -18,7 +18,7 @@ func editSetCommand(e *env) *cli.Command {
 			"gild edit set --doc 3 --field title --to 'Ajax, lines 1-133'"),
 		Flags: rewriteFlags(append(choiceFlags(), stringFlag("link", chooseLink), stringFlag("type", chooseType),
 			stringFlag("field", "set the field `NAME`"), stringFlag("to", "give it this `VALUE`; '' removes it"))...),
-		Action: e.inRepo(0, 0, e.setField),
+		Action: e.rewriting(0, 0, e.setField),
 	}
 }
 

@@ -30,6 +30,8 @@ func exportCommand(e *env) *cli.Command {
 			&cli.StringFlag{Name: "format", Usage: "write `FORMAT` (default: by PATH's extension, else nif)"},
 			&cli.StringFlag{Name: "scheme",
 				Usage: "write CoNLL tags in `SCHEME`: io, iob1, iob2, iobes or bilou (default: as imported, else iob2)"},
+			&cli.StringFlag{Name: "onto", Usage: "make the changes of SOURCE in `FILE`, and touch no other line"},
+			&cli.StringFlag{Name: "base", Usage: "with --onto, the `VERSION` that the changes start from (default: the one that FILE came in as)"},
 			&cli.StringFlag{Name: "expect", Usage: "refuse unless the fingerprint starts with `FINGERPRINT`"},
 		),
 		Action: arguments(0, 1, e.export),
@@ -56,6 +58,9 @@ func pathFor(output, version, extension string) string {
 }
 
 func (e *env) export(c *cli.Context) error {
+	if c.IsSet("onto") || c.IsSet("base") {
+		return e.exportOnto(c)
+	}
 	output, pattern := c.String("output"), source.IsPattern(c.Args().First())
 	if output == "" || output == "-" && pattern {
 		return wrongUsage(c, "say where to write: -o FILE, -o - for standard output, or for a pattern -o FOLDER")

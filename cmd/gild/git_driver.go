@@ -9,10 +9,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gild-corpus/gild/cmd/gild/internal/render"
-	"github.com/gild-corpus/gild/pkg/corpus"
-	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/format/archive"
-	"github.com/gild-corpus/gild/pkg/format/nif"
+	"github.com/gild-corpus/gild/pkg/inplace"
 	"github.com/gild-corpus/gild/pkg/merge"
 	"github.com/gild-corpus/gild/pkg/repo"
 )
@@ -27,9 +25,14 @@ func gitDriverCommand(e *env) *cli.Command {
 			"gild git-driver install"),
 		Subcommands: []*cli.Command{{
 			Name: "install", Usage: "name gild as this repository's merge and diff driver",
-			Description: examples("Writes .git/config and .git/info/attributes.", "gild git-driver install"),
+			Description: examples("Writes .git/config and .git/info/attributes.", "gild git-driver install",
+				"gild git-driver install --files 'data/*.tsv'"),
+			Flags: []cli.Flag{&cli.StringSliceFlag{Name: "files", Usage: "also for the corpus files that `PATTERN` matches; may be repeated"}},
 			Action: e.inRepo(0, 0, func(c *cli.Context, r *repo.Repo) error {
-				if err := r.SetUpDrivers(c.Context); err != nil {
+				if !c.IsSet("files") && repo.IsPlainRepository(r.Root()) {
+					return wrongUsage(c, "name the files that hold the corpus, as in --files 'data/*.tsv'")
+				}
+				if err := r.SetUpDrivers(c.Context, c.StringSlice("files")...); err != nil {
 					return err
 				}
 				e.Printf("git now merges and compares this corpus by mention.")
@@ -67,7 +70,7 @@ func (e *env) mergeForGit(c *cli.Context) error {
 			return err
 		}
 	}
-	merged, conflicts, err := merge.File(path, contents[0], contents[1], contents[2], opts)
+	merged, conflicts, err := inplace.Merge(c.Context, path, contents, opts)
 	if err == nil {
 		err = archive.WriteFile(c.Args().Get(1), func(w io.Writer) error {
 			_, err := w.Write(merged)
@@ -78,10 +81,14 @@ func (e *env) mergeForGit(c *cli.Context) error {
 		return err
 	}
 	for _, conflict := range conflicts {
-		e.Printf("%s in %s: %s", render.Red("conflict"), render.Bold(path), render.DescribeConflict(conflict))
-		e.PrintSides(conflict)
+		place := render.Bold(path)
+		if conflict.Document != "" {
+			place += ", document " + conflict.Document
+		}
+		e.Printf("%s in %s: %s", render.Red("conflict"), place, render.DescribeConflict(conflict.Conflict))
+		e.PrintSides(conflict.Conflict)
 	}
-	e.Printf("The file has ours there, and no marker. Edit it and `git add` it, or run `git merge --abort` and use `gild merge`.")
+	e.Printf("The file has ours there, and no marker. Edit it, as with `gild edit`, and `git add` it.")
 	return errNo
 }
 
@@ -90,11 +97,11 @@ func (e *env) textForGit(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	d, notDocument := nif.Decode(corpus.Name{}, c.Args().First(), data, nil)
-	if notDocument != nil {
+	lines, noCorpus := inplace.Outline(c.Context, c.Args().First(), data)
+	if noCorpus != nil {
 		_, err = e.Results.Write(data)
 		return errors.Join(err, e.Results.Flush())
 	}
-	e.Printf("%s", strings.Join(diff.Outline(d), "\n"))
+	e.Printf("%s", strings.Join(lines, "\n"))
 	return nil
 }

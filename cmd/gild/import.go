@@ -30,7 +30,7 @@ func importCommand(e *env) *cli.Command {
 			&cli.StringFlag{Name: "base", Usage: "take the input for an edit of `VERSION`"},
 			allowTextFlag(),
 			&cli.BoolFlag{Name: "history",
-				Usage: "take a git repository and a path in it, and make each revision of that path a version"}),
+				Usage: "take a git repository and paths in it, each as PATH or SPLIT=PATH, and make each new revision a version"}),
 		Action: e.inRepo(1, many, e.importPaths),
 	}
 }

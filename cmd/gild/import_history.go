@@ -13,13 +13,17 @@ import (
 )
 
 func (e *env) importHistory(c *cli.Context, r *repo.Repo) error {
-	if c.NArg() != 2 {
-		return wrongUsage(c, "--history takes a git repository and a path in it")
+	if c.NArg() < 2 {
+		return wrongUsage(c, "--history takes a git repository and paths in it")
 	}
 	if c.IsSet("base") {
 		return wrongUsage(c, "--base does not go with --history")
 	}
-	result, err := r.ImportHistory(c.Context, c.Args().First(), c.Args().Get(1), e.sourceOptions())
+	var paths []repo.HistoryPath
+	for _, typed := range c.Args().Tail() {
+		paths = append(paths, repo.ParseHistoryPath(typed))
+	}
+	result, err := r.ImportHistory(c.Context, c.Args().First(), paths, e.sourceOptions())
 	if err != nil {
 		return err
 	}
@@ -30,12 +34,16 @@ func (e *env) importHistory(c *cli.Context, r *repo.Repo) error {
 		e.Notef("%s passed over %s %q\n  %s", render.Yellow("warning:"), skipped.Commit.Short(), skipped.Subject,
 			skipped.Error)
 	}
-	return e.report(result, func() {
+	imported := func() {
 		e.Printf("Imported %s of %s as versions. The last has %s.",
 			text.Number(len(result.Versions)), text.Count(len(result.Versions)+len(result.Skipped), "revision"),
 			render.DescribeCounts(result.Counts))
 		if len(result.Tags) > 0 {
 			e.Printf("Tags: %s.", strings.Join(result.Tags, ", "))
 		}
-	})
+	}
+	if result.Continued {
+		return e.reportMerge(result, result.Merged, imported)
+	}
+	return e.report(result, imported)
 }

@@ -2,12 +2,9 @@ package main
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/repo"
 )
 
@@ -17,7 +14,7 @@ func initCommand(e *env) *cli.Command {
 	return &cli.Command{
 		Name: "init", Category: recordCategory, ArgsUsage: "[DIR]",
 		Usage: "make a repository for a corpus",
-		Description: examples("Makes a plain git repository with METADATA.yaml and README.md. Files that are in DIR stay.\nIn a repository that exists, --ci only adds the workflow.",
+		Description: examples("Makes a plain git repository with METADATA.yaml and README.md. Files that are in DIR stay.\nIn a git repository that has commits, --ci only adds the workflow.",
 			"gild init reuters --name Reuters-128", "gild init --ci github"),
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "name", Usage: "the corpus's `NAME` (default: the folder's)"},
@@ -29,12 +26,6 @@ func initCommand(e *env) *cli.Command {
 	}
 }
 
-func isRepository(dir string) bool {
-	_, noGit := os.Lstat(filepath.Join(dir, ".git"))
-	_, noMeta := os.Lstat(filepath.Join(dir, metadata.Name))
-	return noGit == nil && noMeta == nil
-}
-
 func (e *env) init(c *cli.Context) (err error) {
 	dir, result := cmp.Or(c.Args().First(), "."), map[string]string{}
 	if c.IsSet("ci") {
@@ -43,7 +34,7 @@ func (e *env) init(c *cli.Context) (err error) {
 		}
 	}
 	var r *repo.Repo
-	exists := c.IsSet("ci") && !c.IsSet("name") && isRepository(dir)
+	exists := c.IsSet("ci") && !c.IsSet("name") && (repo.IsRepository(dir) || repo.IsPlainRepository(dir))
 	if exists {
 		r, err = repo.Open(dir)
 	} else {
@@ -63,7 +54,7 @@ func (e *env) init(c *cli.Context) (err error) {
 			e.Printf("Made a repository in %s. Bring a corpus in with `gild import FILE`.", result["path"])
 		}
 		if c.IsSet("ci") {
-			e.Printf("Wrote %s. It builds gild from the git URL in the CI variable GILD_SOURCE: set that on the host.",
+			e.Printf("Wrote %s. Commit it, and each pull request is linted and compared by mention.",
 				result["workflow"])
 		}
 	})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gild-corpus/gild/cmd/gild/internal/render"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/inplace"
 	"github.com/gild-corpus/gild/pkg/judge"
 	"github.com/gild-corpus/gild/pkg/kb"
 	"github.com/gild-corpus/gild/pkg/lint"
@@ -32,7 +33,7 @@ func lintCommand(e *env) *cli.Command {
 		Flags: readFlags(
 			&cli.StringFlag{Name: "format",
 				Usage: "print `FORMAT`: text, json, sarif or csv (the doubtful fixes, as a table for gild apply)"},
-			&cli.BoolFlag{Name: "fix", Usage: "make the safe repairs in the working tree"},
+			&cli.BoolFlag{Name: "fix", Usage: "make the safe repairs in the working tree, or in the file that SOURCE names"},
 			&cli.StringFlag{Name: "since", Usage: "show only the findings that `VERSION` does not have"},
 			&cli.StringSliceFlag{Name: "only", Usage: "run only these `RULES` or groups, separated by commas"},
 			&cli.StringSliceFlag{Name: "enable", Usage: "also run these `RULES` or groups; all names every one"},
@@ -68,8 +69,8 @@ func lintOutput(c *cli.Context) (output string, err error) {
 			Hint("it is text, json, sarif or csv; --input-format names the format of SOURCE")
 	case c.Bool("json") && c.IsSet("format") && output != "json":
 		err = wrongUsage(c, "--json and --format %s exclude each other", output)
-	case (c.Bool("fix") || c.IsSet("silence")) && c.NArg() > 0:
-		err = problem.New("--fix and --silence change the working tree, and take no SOURCE").
+	case c.IsSet("silence") && c.NArg() > 0:
+		err = problem.New("--silence changes the working tree, and takes no SOURCE").
 			Hint("check the version out, or bring the file in with `gild init` and `gild import`, and run it there")
 	case c.IsSet("reason") && !c.IsSet("silence"):
 		err = wrongUsage(c, "--reason goes with --silence")
@@ -101,7 +102,7 @@ func (e *env) lint(c *cli.Context) error {
 	result := lintResult{Report: report}
 	if c.Bool("fix") {
 		if result.Fixed, err = e.repair(report, opts); err == nil && len(result.Fixed) > 0 {
-			s, opts, result.Report, err = e.lintSource("", inputs)
+			s, opts, result.Report, err = e.lintSource(c.Args().First(), inputs)
 		}
 	}
 	if err == nil && c.IsSet("since") {
@@ -176,6 +177,9 @@ func (e *env) switchRules(config lint.Config) (_ lint.Config, err error) {
 
 func (e *env) lintSource(spec string, opts lint.Options) (*source.Source, lint.Options, *lint.Report, error) {
 	s, err := e.open(spec)
+	if err == nil && s.IsPlain() {
+		_, s, err = e.plainSides(s)
+	}
 	if err != nil {
 		return nil, opts, nil, err
 	}
@@ -208,9 +212,13 @@ func (e *env) runLint(s *source.Source, opts lint.Options) (*lint.Report, error)
 
 // lintSince checks the older version by the newer one's rules, but against its own metadata, so that declaring a style shows what breaks it.
 func (e *env) lintSince(report *lint.Report, opts lint.Options) error {
-	how := e.sourceOptions()
-	how.Strict, how.Warnings = false, nil
-	old, err := source.Open(e.cli.Context, e.cli.String("since"), how)
+	old, err := e.openSince()
+	if err == nil && old.IsPlain() {
+		var now *source.Source
+		if now, err = e.open(e.cli.Args().First()); err == nil {
+			old, _, err = source.InChangedFiles(e.cli.Context, old, now)
+		}
+	}
 	if err != nil {
 		return err
 	}
@@ -222,10 +230,40 @@ func (e *env) lintSince(report *lint.Report, opts lint.Options) error {
 	return err
 }
 
+// openSince opens the version that --since names, or returns nil.
+func (e *env) openSince() (*source.Source, error) {
+	if !e.cli.IsSet("since") {
+		return nil, nil
+	}
+	how := e.sourceOptions()
+	how.Strict, how.Warnings = false, nil
+	return source.Open(e.cli.Context, e.cli.String("since"), how)
+}
+
+// plainSides returns the files of a plain repository that are to be checked: those changed --since, or else all.
+func (e *env) plainSides(now *source.Source) (_, _ *source.Source, err error) {
+	old, err := e.openSince()
+	if err != nil {
+		return nil, nil, err
+	}
+	return source.InChangedFiles(e.cli.Context, old, now)
+}
+
 func (e *env) repair(report *lint.Report, opts lint.Options) ([]lint.Finding, error) {
+	if e.cli.Args().Present() {
+		file, err := inplace.Open(e.cli.Context, e.cli.Args().First(), e.sourceOptions())
+		if err != nil {
+			return nil, err
+		}
+		defer e.warnings.Drop(reportedAsFindings...)
+		return judge.RepairFile(e.cli.Context, file, report.Findings, opts)
+	}
 	r, err := e.repo()
 	if err != nil {
 		return nil, err
+	}
+	if work, err := r.Work(); err == nil && work.IsPlain() && len(report.Findings) > 0 {
+		return nil, problem.New("this repository has no corpus/ of gild's").Hint("name the file: `gild lint FILE --fix`")
 	}
 	return judge.Repair(e.cli.Context, r, report.Findings, opts)
 }

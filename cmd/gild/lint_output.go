@@ -43,7 +43,9 @@ func (e *env) printLintSummary(r lintResult) {
 		e.Printf("No style is declared. The corpus follows %s (overlapping mentions: %s; names marked in parts: %s, and whole despite a comma: %s).",
 			render.Bold(string(f.Style)), text.Number(f.Overlapping), text.Number(f.Split), text.Number(f.Whole))
 	}
-	if len(r.Fixed) > 0 {
+	if len(r.Fixed) > 0 && e.cli.Args().Present() {
+		e.Printf("Made %s in %s: %s.", text.Count(len(r.Fixed), "repair"), e.cli.Args().First(), render.ByRule(r.Fixed))
+	} else if len(r.Fixed) > 0 {
 		e.Printf("Made %s: %s. `gild diff` shows them, and `gild undo` takes them back.",
 			text.Count(len(r.Fixed), "repair"), render.ByRule(r.Fixed))
 	} else if e.cli.Bool("fix") {
@@ -62,6 +64,6 @@ func (e *env) printLintSummary(r lintResult) {
 	}
 	e.Printf("%s", render.Bold(line))
 	if safe := render.CountSafe(r.Findings); safe > 0 {
-		e.Printf("In a working tree, `gild lint --fix` repairs %s of them.", text.Number(safe))
+		e.Printf("With --fix, gild repairs %s of them.", text.Number(safe))
 	}
 }

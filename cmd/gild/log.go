@@ -1,10 +1,12 @@
 package main
 
 import (
+	"os"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/store"
 )
@@ -13,9 +15,10 @@ func init() { register(logCommand) }
 
 func logCommand(e *env) *cli.Command {
 	return &cli.Command{
-		Name: "log", Category: lookCategory, ArgsUsage: "[VERSION]",
+		Name: "log", Category: lookCategory, ArgsUsage: "[VERSION|PATH]",
 		Usage: "draw the tree of versions",
-		Description: examples("Shows each version's tags, lens and changes, newest first.",
+		Description: examples("Shows each version's tags, lens and changes, newest first.\n"+
+			"With a PATH, shows the commits that changed the corpus in that file or folder.",
 			"gild log", "gild log --all", "gild log v1.0 --json", "gild log --doc 14", "gild log --entity dbr:Reuters",
 			"gild log --all -o tree.svg"),
 		Flags: []cli.Flag{
@@ -45,10 +48,14 @@ func (e *env) log(c *cli.Context, r *repo.Repo) error {
 	if err != nil {
 		return err
 	}
+	whole := r
+	if r, err = e.historyOf(r, c.Args().First()); err != nil {
+		return err
+	}
 	var tips []store.ID
-	if !c.Bool("all") {
+	if ofFile := r != whole; ofFile || !c.Bool("all") {
 		head, err := r.History.Head()
-		if c.Args().Present() {
+		if c.Args().Present() && !ofFile {
 			head.Commit, err = r.Stored(c.Context, c.Args().First())
 		}
 		if err != nil {
@@ -60,7 +67,7 @@ func (e *env) log(c *cli.Context, r *repo.Repo) error {
 	if err != nil {
 		return err
 	}
-	entries, err := r.Filter(c.Context, all, repo.LogFilter{Document: c.String("doc"), Entity: c.String("entity")})
+	entries, err := r.Filter(c.Context, r.Touching(all), repo.LogFilter{Document: c.String("doc"), Entity: c.String("entity")})
 	if err != nil {
 		return err
 	}
@@ -87,4 +94,24 @@ func (e *env) log(c *cli.Context, r *repo.Repo) error {
 func (e *env) printLog(entries []*repo.LogEntry) error {
 	e.DrawLog(entries)
 	return nil
+}
+
+// historyOf returns a view of a file's history, if a name is a path and no version. It refuses the history of a
+// plain repository as a whole, whose commits are no corpora.
+func (e *env) historyOf(r *repo.Repo, name string) (*repo.Repo, error) {
+	_, missing := os.Stat(name)
+	if _, unknown := r.Lookup(e.cli.Context, name); missing == nil && unknown != nil {
+		return r.OfFile(e.cli.Context, name, e.sourceOptions())
+	}
+	if !repo.IsPlainRepository(r.Root()) {
+		return r, nil
+	}
+	head, err := e.open("HEAD")
+	if err == nil {
+		_, err = head.Corpus()
+	}
+	if err != nil {
+		return nil, problem.New("%v", err).Hint("name the file or folder that holds the corpus: `gild %s PATH`", e.cli.Command.Name)
+	}
+	return r, nil
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/edit"
+	"github.com/gild-corpus/gild/pkg/inplace"
+	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/text"
 )
@@ -18,14 +20,31 @@ import (
 // rewriteFlags returns more, and then the flags of a command that changes documents.
 func rewriteFlags(more ...cli.Flag) []cli.Flag {
 	return append(more, &cli.BoolFlag{Name: "dry-run", Aliases: []string{"n"},
-		Usage: "show what would change, and change nothing"}, strictFlag(), jsonFlag(), allowTextFlag())
+		Usage: "show what would change, and change nothing"}, strictFlag(), jsonFlag(), allowTextFlag(),
+		&cli.StringFlag{Name: "in", Usage: "change the corpus in `FILE`, in its own format, and not the working tree"},
+		&cli.StringFlag{Name: "input-format", Usage: "read that file as `FORMAT`, whatever it looks like"})
 }
 
-// rewritten is what a command did to the working tree.
+// rewriting makes the action of a command that changes the working tree, or with --in a file. Its repository is then nil.
+func (e *env) rewriting(least, most int, action func(*cli.Context, *repo.Repo) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		if !c.IsSet("in") {
+			return e.inRepo(least, most, action)(c)
+		}
+		if r, err := e.repo(); err == nil {
+			r.ShowTo(e.gate)
+		}
+		return arguments(least, most, func(c *cli.Context) error { return action(c, nil) })(c)
+	}
+}
+
+// rewritten is what a command did to the working tree or to a file.
 type rewritten struct {
 	Summary diff.Summary  `json:"summary"`
 	Changes []diff.Record `json:"changes"`
 	DryRun  bool          `json:"dry_run"`
+	// File is set for a change in place.
+	File string `json:"file,omitempty"`
 
 	tally diff.Tally
 	// shown holds the documents that are printed in full.
@@ -37,25 +56,42 @@ const shownDocuments = 20
 
 // rewrite changes documents of the working tree, following the flags that rewriteFlags gives.
 func (e *env) rewrite(r *repo.Repo, description string, change func(*corpus.Corpus, edit.Put) error) (*rewritten, error) {
-	result := &rewritten{Changes: []diff.Record{}, DryRun: e.cli.Bool("dry-run")}
-	asJSON := e.cli.Bool("json")
-	err := r.Rewrite(e.cli.Context, repo.Rewrite{
+	result := &rewritten{Changes: []diff.Record{}, DryRun: e.cli.Bool("dry-run"), File: e.cli.String("in")}
+	err := e.runRewrite(r, repo.Rewrite{
 		Description: description, DryRun: result.DryRun,
-		Change: func(c *corpus.Corpus, put edit.Put) error { return cmp.Or(change(c, put), e.refusal()) },
-		Changed: func(d *diff.Document) {
-			result.tally.Add(d)
-			if asJSON {
-				result.Changes = append(result.Changes, d.Records()...)
-			} else if len(result.shown) < shownDocuments || result.DryRun && len(result.shown) < 50*shownDocuments {
-				result.shown = append(result.shown, d)
-			}
-		},
+		Change:  func(c *corpus.Corpus, put edit.Put) error { return cmp.Or(change(c, put), e.refusal()) },
+		Changed: func(d *diff.Document) { result.add(d, e.cli.Bool("json")) },
 	})
 	if ambiguous, ok := errors.AsType[*edit.Ambiguous](err); ok {
 		e.printPlaces(ambiguous)
 	}
 	result.Summary = result.tally.Summary
 	return result, err
+}
+
+func (r *rewritten) add(d *diff.Document, asJSON bool) {
+	r.tally.Add(d)
+	if asJSON {
+		r.Changes = append(r.Changes, d.Records()...)
+	} else if len(r.shown) < shownDocuments || r.DryRun && len(r.shown) < 50*shownDocuments {
+		r.shown = append(r.shown, d)
+	}
+}
+
+func (e *env) runRewrite(r *repo.Repo, rewrite repo.Rewrite) error {
+	if r != nil && !repo.IsRepository(r.Root()) {
+		if work, err := e.open(""); err == nil && work.IsPlain() {
+			return problem.New("this repository has no corpus/ of gild's").Hint("name the file to change with --in FILE")
+		}
+	}
+	if r != nil {
+		return r.Rewrite(e.cli.Context, rewrite)
+	}
+	file, err := inplace.Open(e.cli.Context, e.cli.String("in"), e.sourceOptions())
+	if err != nil {
+		return err
+	}
+	return file.Rewrite(e.cli.Context, rewrite)
 }
 
 func (e *env) printRewritten(result *rewritten) {
@@ -69,6 +105,8 @@ func (e *env) printRewritten(result *rewritten) {
 		e.Printf("Nothing changed.")
 	case result.DryRun:
 		e.Printf("\n%s. This was a dry run: nothing was written.", result.Summary)
+	case result.File != "":
+		e.Printf("\n%s. Wrote %s.", result.Summary, result.File)
 	default:
 		e.Printf("\n%s. `gild commit -m MESSAGE` records this, and `gild undo` takes it back.", result.Summary)
 	}

@@ -16,8 +16,11 @@ func statusCommand(e *env) *cli.Command {
 		Usage:       "show what has changed since the last commit",
 		Description: examples("Lists the documents and files that `gild commit` would record, and the open conflicts of a merge.", "gild status"),
 		Flags:       []cli.Flag{jsonFlag(), allowTextFlag()},
-		Action: e.inRepo(0, 0, func(_ *cli.Context, r *repo.Repo) error {
+		Action: e.inRepo(0, 0, func(c *cli.Context, r *repo.Repo) error {
 			status, err := r.Status()
+			if err == nil {
+				err = r.DescribeFiles(c.Context, status)
+			}
 			if err != nil {
 				return err
 			}
@@ -54,6 +57,8 @@ func (e *env) printStatus(s *repo.Status) {
 		e.PrintConflicts(s.Conflicts, render.ListedConflicts)
 	case s.Clean:
 		e.Printf("Nothing to commit: the working tree is clean.")
+	case s.Plain:
+		e.Printf("`gild diff` shows the changes by mention, and `git commit` records them.")
 	default:
 		e.Printf("`gild diff` shows the changes, and `gild commit -m MESSAGE` records them.")
 	}
@@ -63,7 +68,13 @@ func (e *env) printUncommitted(s *repo.Status) {
 	styles := map[string]func(string) string{"added": render.Green, "modified": render.Yellow, "removed": render.Red}
 	var rows [][]string
 	for _, f := range s.Files {
-		rows = append(rows, []string{styles[f.State](f.State), f.Path})
+		row := []string{styles[f.State](f.State), f.Path}
+		if f.Error != "" {
+			row = append(row, render.Red("cannot be read: ")+f.Error)
+		} else if f.Changes != nil {
+			row = append(row, f.Changes.String())
+		}
+		rows = append(rows, row)
 	}
 	more := map[string]int{}
 	for i, d := range s.Documents {

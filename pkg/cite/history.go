@@ -79,6 +79,10 @@ func (h *History) Meta(ctx context.Context) (*metadata.File, error) {
 		return meta, err
 	case repo.IsFromRelease(h.Log[0]):
 		return meta, nil
+	case repo.IsFromHistory(h.Log[0]):
+		if err := h.Repo.DescribeAsWorkingTree(meta); err != nil {
+			return nil, err
+		}
 	}
 	return meta, h.Repo.UpdateLineageAmong(h.Published, meta, h.Log[0])
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/internal/facts"
 	"github.com/gild-corpus/gild/pkg/rdf"
 )
 
@@ -39,6 +40,30 @@ func Outline(d *corpus.Document) []string {
 	for _, n := range slices.Insert(slices.Clone(d.Nodes), 0, context) {
 		for _, p := range n.Props {
 			lines = append(lines, statement{n.Subject, p}.String())
+		}
+	}
+	return lines
+}
+
+// FileOutline is Outline for a document among others in a file. It has the document's fields in place
+// of the literals that hold them, and no name if that is only its position.
+func FileOutline(d *corpus.Document, positional, triples bool) []string {
+	if triples {
+		return Outline(d)
+	}
+	lines := []string{"document " + d.ID}
+	if positional {
+		lines[0] = "document"
+	}
+	for _, line := range Outline(d)[1:] {
+		if strings.HasPrefix(line, "| ") || line[0] >= '0' && line[0] <= '9' {
+			lines = append(lines, line)
+		}
+	}
+	all := &Document{Old: d, New: d}
+	for _, f := range facts.Of(d) {
+		if field := all.FieldRecord(FieldChange{New: &f}).Field; !f.Silent {
+			lines = append(lines, "  "+field.About+": "+field.New)
 		}
 	}
 	return lines

@@ -222,6 +222,7 @@ func (g *group) apply(warnings *problem.Warnings) (before, after *corpus.Documen
 	if base == nil {
 		return before, nil, nil
 	}
+	place(base, g.rows, warnings)
 	after, err = planAll(base, renamed, slices.DeleteFunc(slices.Clone(g.rows), (*fix).isAboutDocument), warnings)
 	return before, after, err
 }

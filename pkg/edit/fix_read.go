@@ -24,8 +24,10 @@ type fix struct {
 	// span and newSpan have an End of -1 where only their words say how long they are.
 	span, newSpan   *corpus.Span
 	words, newWords string
-	label           Label
-	oldTarget       *Target
+	// before, after and context are the words around, as another copy of the text has them.
+	before, after, context string
+	label                  Label
+	oldTarget              *Target
 	// iri is the link of a row about a whole document.
 	iri string
 	// err says why the row is bad.
@@ -50,6 +52,9 @@ func fixColumns() []table.Column {
 		column("coreference coref"),
 		column("new_start new_begin"), column("new_end"), column("new_length"),
 		column("new_text new_surface_form new_surface new_words"),
+		column("before left left_context context_before context_left prefix"),
+		column("after right right_context context_after context_right suffix"),
+		column("context sentence sentence_text"),
 		column("old_link gold_link current_link"),
 		column("note notes comment comments remark remarks reason error"),
 	}
@@ -90,6 +95,7 @@ func (f *Fixes) Len() int { return len(f.rows) }
 
 func (f *fix) read(r table.Row) error {
 	f.doc, f.words, f.newWords = r.Get("doc"), r.Exact("surface_form"), r.Exact("new_text")
+	f.before, f.after, f.context = r.Get("before"), r.Get("after"), r.Get("context")
 	if split := r.Get("split"); split != "" && f.doc != "" {
 		f.doc = split + "/" + f.doc
 	}

@@ -5,6 +5,9 @@ import (
 	"slices"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/diff"
+	"github.com/gild-corpus/gild/pkg/edit"
+	"github.com/gild-corpus/gild/pkg/inplace"
 	"github.com/gild-corpus/gild/pkg/lint"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
@@ -51,4 +54,21 @@ func Silence(ctx context.Context, r *repo.Repo, findings []lint.Finding, reason 
 		draft.SetFile(lint.ConfigName, data)
 		return err
 	})
+}
+
+// RepairFile is Repair for a corpus in a file of its own.
+func RepairFile(ctx context.Context, f *inplace.File, findings []lint.Finding, opts lint.Options) (mended []lint.Finding, err error) {
+	findings = slices.DeleteFunc(slices.Clone(findings), func(f lint.Finding) bool { return !f.IsSafe() })
+	change := func(c *corpus.Corpus, put edit.Put) error {
+		return lint.Affected(c, findings).Each(ctx, func(d *corpus.Document) error {
+			repaired, fixed, err := lint.Repair(d, opts)
+			if err != nil || len(fixed) == 0 {
+				return err
+			}
+			mended = append(mended, fixed...)
+			return put(d, repaired)
+		})
+	}
+	err = f.Rewrite(ctx, repo.Rewrite{Change: change, Changed: func(*diff.Document) {}})
+	return mended, err
 }

@@ -67,7 +67,7 @@ var wholeDocument = corpus.Span{Begin: -1, End: -1}
 // a mention that only shifts with the text has not changed. At a merge, a mention
 // goes to the first parent that has it as it is.
 func (r *Repo) Blame(ctx context.Context, version *source.Source, document string) (*Blame, error) {
-	if version.Tree.IsZero() || version.Parent != nil {
+	if version.Tree.IsZero() && r.file == nil || version.Parent != nil {
 		return nil, problem.New("%s has no history", version.Name).
 			Hint("name a version that is recorded; `gild derive` records a lens")
 	}

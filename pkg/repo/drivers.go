@@ -11,13 +11,28 @@ import (
 	"github.com/gild-corpus/gild/pkg/format/tree"
 	"github.com/gild-corpus/gild/pkg/merge"
 	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/store"
 )
 
 // SetUpDrivers has git merge and compare this repository's corpus through gild.
 // Init and Clone do it by themselves. It writes only inside .git, which no clone takes over.
-func (r *Repo) SetUpDrivers(ctx context.Context) error {
-	return r.store.Update(ctx, "git-driver install", func(tx *store.Tx) error { return setUpDrivers(ctx, tx) })
+// Patterns name further files, as in .gitattributes, that hold a corpus in a format of their own.
+func (r *Repo) SetUpDrivers(ctx context.Context, patterns ...string) error {
+	var lines []string
+	for _, pattern := range patterns {
+		if pattern == "" || strings.ContainsAny(pattern, "\r\n") || pattern[0] == '!' {
+			return problem.New("%q is no pattern of files", pattern).Hint("write it as in .gitattributes: 'data/*.tsv'")
+		}
+		pattern = filepath.ToSlash(strings.TrimPrefix(pattern, "./"))
+		if strings.ContainsAny(pattern, " \t\"#") {
+			pattern = `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(pattern) + `"`
+		}
+		lines = append(lines, pattern+" merge=gild diff=gild")
+	}
+	return r.store.Update(ctx, "git-driver install", func(tx *store.Tx) error {
+		return errors.Join(setUpDrivers(ctx, tx), tx.AddAttributes(ctx, lines...))
+	})
 }
 
 func setUpDrivers(ctx context.Context, tx *store.Tx) error {

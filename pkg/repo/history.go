@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
-	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/store"
@@ -38,38 +35,59 @@ type ImportedHistory struct {
 	Tags     []string   `json:"tags"`
 	// Oddities counts, for each kind of warning, the versions that gave it.
 	Oddities map[string]int `json:"oddities"`
+	// Continued is set if an earlier import had come part of the way. The new versions are then merged with ours.
+	Continued bool `json:"continued"`
+	Merged
 }
 
 // historyImport is one ImportHistory.
 type historyImport struct {
 	*Repo
 	ImportedHistory
+	ctx  context.Context
 	tx   *store.Tx
 	from *store.Store
 	opts source.Options
-	// start is what every version is built on: the current one, or the files of a new repository.
+	// trails has each of the paths through the history there.
+	paths  []HistoryPath
+	trails []trail
+	// known holds the versions that earlier imports made of commits, and madeFrom the commit of each version.
+	known, madeFrom map[store.ID]store.ID
+	// owners holds the path that each split comes from.
+	owners map[string]string
+	// start is what the first version is built on: the current one, or the files of a new repository.
 	start *source.Source
 	// became holds, for each commit there, the versions that stand for it here:
 	// none before the first, and several for a merge that could not be read.
 	became map[store.ID][]store.ID
 }
 
-// ImportHistory turns the history of a file or folder in a git repository, a
-// bundle or a URL into versions that follow the current one, with their authors, dates,
-// messages, merges and tags. opts gives the format and the split.
-func (r *Repo) ImportHistory(ctx context.Context, address, pathInIt string,
+// ImportHistory turns the history of files or folders in a git repository, a bundle or a URL into
+// versions, with their authors, dates, messages, merges and tags. The first time they follow the
+// current version. Later it takes only the new commits, and merges them with ours.
+func (r *Repo) ImportHistory(ctx context.Context, address string, paths []HistoryPath,
 	opts source.Options) (result ImportedHistory, err error) {
 	from, tip, done, err := openHistory(ctx, address)
 	if err != nil {
 		return result, err
 	}
 	defer func() { err = errors.Join(err, done()) }()
-	h := &historyImport{Repo: r, from: from, opts: opts, became: map[store.ID][]store.ID{}}
-	h.ImportedHistory = ImportedHistory{Versions: []Revision{}, Skipped: []Revision{}, Tags: []string{},
-		Oddities: map[string]int{}}
-	err = r.store.Update(ctx, "import --history "+store.Redact(address)+" "+pathInIt, func(tx *store.Tx) error {
+	h := &historyImport{
+		Repo: r, ctx: ctx, from: from, opts: opts, paths: slices.Clone(paths), owners: map[string]string{},
+		became: map[store.ID][]store.ID{}, known: map[store.ID]store.ID{}, madeFrom: map[store.ID]store.ID{},
+	}
+	h.ImportedHistory = ImportedHistory{
+		Versions: []Revision{}, Skipped: []Revision{}, Tags: []string{}, Oddities: map[string]int{},
+		Merged: Merged{Outcome: FastForwarded, Conflicts: []Conflict{}},
+	}
+	description := "import --history " + store.Redact(address)
+	for i, p := range paths {
+		h.paths[i].Split = cmp.Or(p.Split, opts.Split)
+		description += " " + p.String()
+	}
+	err = r.store.Update(ctx, description, func(tx *store.Tx) error {
 		h.tx = tx
-		return h.run(ctx, tip, strings.Trim(path.Clean("/"+filepath.ToSlash(pathInIt)), "/"))
+		return h.run(tip, description)
 	})
 	return h.ImportedHistory, err
 }
@@ -98,37 +116,75 @@ func openHistory(ctx context.Context, address string) (from *store.Store, tip st
 	return from, fetched.listing.Refs[store.BranchPrefix+firstBranch(fetched.listing)], done, nil
 }
 
-func (h *historyImport) run(ctx context.Context, tip store.ID, pathInIt string) error {
+func (h *historyImport) run(tip store.ID, description string) error {
 	log, err := h.from.Log(tip)
-	if err == nil {
-		err = h.chooseStart()
-	}
 	if err != nil {
 		return err
 	}
-	entries, err := h.trace(log, pathInIt)
+	if err := errors.Join(h.chooseStart(), h.trace(log)); err != nil {
+		return err
+	}
+	if err := h.recognise(log); err != nil {
+		return err
+	}
+	passed, err := h.from.Ancestors(slices.Collect(maps.Keys(h.known))...)
 	if err != nil {
 		return err
 	}
 	for i, c := range slices.Backward(log) {
-		if err := errors.Join(ctx.Err(), h.take(ctx, c, entries)); err != nil {
+		if err := errors.Join(h.ctx.Err(), h.take(c, passed[c.ID] != nil)); err != nil {
 			return err
 		}
 		h.progress("importing", len(log)-i, len(log))
 	}
 	last := cmp.Or(h.became[tip]...)
-	switch {
-	case last.IsZero() && len(h.Skipped) > 0:
+	if last.IsZero() {
 		return problem.New("none of the %d revisions can be read; of the last: %s", len(h.Skipped),
 			h.Skipped[len(h.Skipped)-1].Error).Hint("if the format was not recognised, name it with --format")
-	case last.IsZero():
-		return problem.New("no commit there has %q", pathInIt).Hint("give the path from the top of that repository")
 	}
-	root, err := h.store.TreeOf(last)
+	return h.finish(last, description)
+}
+
+func (h *historyImport) trace(log []*store.Commit) error {
+	for _, p := range h.paths {
+		entries, err := trailOf(h.from, log, p.Path)
+		if err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(log, func(c *store.Commit) bool { return !entries[c.ID].ID.IsZero() }) {
+			return problem.New("no commit there has %q", p.Path).Hint("give the path from the top of that repository")
+		}
+		h.trails = append(h.trails, entries)
+	}
+	return nil
+}
+
+func (h *historyImport) entriesAt(commit store.ID) []store.Entry {
+	entries := make([]store.Entry, len(h.trails))
+	for i, t := range h.trails {
+		entries[i] = t[commit]
+	}
+	return entries
+}
+
+// finish moves the branch to the last version, or merges that in.
+func (h *historyImport) finish(last store.ID, description string) error {
+	version, err := h.Version(last)
 	if err != nil {
 		return err
 	}
-	return errors.Join(h.takeTags(), h.tx.UpdateWork(h.start.Tree, root), h.tx.Advance(last))
+	summary, err := version.Summary(h.ctx)
+	if err = errors.Join(err, h.takeTags()); err != nil {
+		return err
+	}
+	h.Counts, h.Continued = summary.Counts, len(h.known) > 0
+	if !h.Continued {
+		h.Merged.Commit = last
+		return errors.Join(h.tx.UpdateWork(h.start.Tree, version.Tree), h.tx.Advance(last))
+	}
+	opts := MergeOptions{Message: "Merge the upstream history"}
+	h.Merged, err = h.mergeIn(h.ctx, h.tx, description, h.planMerge(h.ctx, version, opts, true))
+	return err
 }
 
 func (h *historyImport) chooseStart() (err error) {
@@ -146,86 +202,34 @@ func (h *historyImport) chooseStart() (err error) {
 	return err
 }
 
-// trace returns what each commit has at a path. Going back, it follows the path to where it was renamed from.
-func (h *historyImport) trace(log []*store.Commit, pathInIt string) (map[store.ID]store.Entry, error) {
-	entries := map[store.ID]store.Entry{}
-	find := func(commit store.ID, name string) (store.Entry, error) {
-		root, err := h.from.TreeOf(commit)
-		if err != nil || name == "" {
-			return store.Entry{Mode: store.Folder, ID: root}, err
-		}
-		return h.from.Find(root, name)
+// take makes a commit a version if it changed or moved a path, or joins two lines that did, or changed nothing at all.
+// One that an earlier import has passed stays what it became then.
+func (h *historyImport) take(c *store.Commit, passed bool) error {
+	if version, ok := h.known[c.ID]; ok {
+		h.became[c.ID], h.madeFrom[version] = []store.ID{version}, c.ID
+		return nil
 	}
-	for i, c := range log {
-		var err error
-		if i == 0 {
-			entries[c.ID], err = find(c.ID, pathInIt)
-		}
-		for _, parent := range c.Parents {
-			if !entries[parent].ID.IsZero() || err != nil {
-				continue
-			}
-			if entries[parent], err = find(parent, entries[c.ID].Path); err == nil && entries[parent].ID.IsZero() &&
-				!entries[c.ID].ID.IsZero() {
-				var former string
-				former, err = h.formerPath(parent, c, entries[c.ID])
-				if former != "" {
-					entries[parent], err = find(parent, former)
-				}
-			}
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return entries, nil
-}
-
-// formerPath returns the path that a commit moved an entry from, or "": that of a removed file with its content, or else its name.
-func (h *historyImport) formerPath(parent store.ID, c *store.Commit, now store.Entry) (string, error) {
-	before, err := h.from.TreeOf(parent)
-	if err != nil {
-		return "", err
-	}
-	changes, err := h.from.Diff(before, c.Tree)
-	removed := map[store.ID]string{}
-	var namesakes []string
-	for _, change := range changes {
-		if change.New.ID.IsZero() {
-			removed[change.Old.ID] = change.Old.Path
-			if path.Base(change.Old.Path) == path.Base(now.Path) {
-				namesakes = append(namesakes, change.Old.Path)
-			}
-		}
-	}
-	for _, change := range changes {
-		within, ok := strings.CutPrefix(change.New.Path+"/", now.Path+"/")
-		if former, moved := strings.CutSuffix(removed[change.New.ID]+"/", "/"+within); ok && moved && former != "" {
-			return former, err
-		}
-	}
-	if len(namesakes) == 1 {
-		return namesakes[0], err
-	}
-	return "", err
-}
-
-// take makes a commit a version if it changed or moved the entry, or joins two lines that did, or changed nothing at all.
-func (h *historyImport) take(ctx context.Context, c *store.Commit, entries map[store.ID]store.Entry) error {
 	parents, err := h.parentsOf(c)
 	h.became[c.ID] = parents
-	entry := entries[c.ID]
+	entries := h.entriesAt(c.ID)
 	untouched := slices.ContainsFunc(c.Parents, func(p store.ID) bool {
 		before, _ := h.from.TreeOf(p) // Log has read it
 		aboutOtherFiles := len(c.Parents) > 1 || before != c.Tree
-		return entries[p] == entry && slices.Equal(h.became[p], parents) && aboutOtherFiles
+		return slices.Equal(h.entriesAt(p), entries) && slices.Equal(h.became[p], parents) && aboutOtherFiles
 	})
-	if err != nil || entry.ID.IsZero() || untouched {
+	absent := !slices.ContainsFunc(entries, func(e store.Entry) bool { return !e.ID.IsZero() })
+	if err != nil || absent || untouched || passed {
 		return err
 	}
+	on := h.start
+	if len(parents) > 0 {
+		if on, err = h.Version(parents[0]); err != nil {
+			return err
+		}
+	}
 	warnings := new(problem.Warnings)
-	root, err := h.read(ctx, entry, warnings)
-	if _, isInput := errors.AsType[unreadable](err); isInput && ctx.Err() == nil && !errors.Is(err, store.ErrDamaged) &&
+	root, err := h.read(c.ID, on, warnings)
+	if _, isInput := errors.AsType[unreadable](err); isInput && h.ctx.Err() == nil && !errors.Is(err, store.ErrDamaged) &&
 		!h.opts.Strict {
 		h.Skipped = append(h.Skipped, Revision{Commit: c.ID, Subject: c.Subject(), Error: err.Error()})
 		return nil
@@ -245,12 +249,13 @@ func (h *historyImport) take(ctx context.Context, c *store.Commit, entries map[s
 			*words = decoded
 		}
 	}
+	next.Message = strings.TrimSpace(next.Message) + h.trailers(c)
 	version, err := h.Record(h.tx, next)
 	if err != nil {
 		return err
 	}
-	h.became[c.ID], h.Versions = []store.ID{version.Commit},
-		append(h.Versions, Revision{Commit: c.ID, Subject: c.Subject(), Version: version.Commit})
+	h.became[c.ID], h.madeFrom[version.Commit] = []store.ID{version.Commit}, c.ID
+	h.Versions = append(h.Versions, Revision{Commit: c.ID, Subject: c.Subject(), Version: version.Commit})
 	return nil
 }
 
@@ -273,71 +278,6 @@ func (h *historyImport) parentsOf(c *store.Commit) (parents []store.ID, err erro
 	}), err
 }
 
-// unreadable marks an error as the fault of a revision, and not of this repository.
-type unreadable struct{ error }
-
-func (u unreadable) Unwrap() error { return u.error }
-
-// read returns the start's tree with the corpus that an entry holds.
-func (h *historyImport) read(ctx context.Context, entry store.Entry, warnings *problem.Warnings) (store.ID, error) {
-	opts := h.opts
-	opts.Warnings = warnings
-	files, err := h.filesOf(entry)
-	var revision *source.Source
-	var incoming *corpus.Corpus
-	if err == nil {
-		revision, err = source.OfFiles(ctx, cmp.Or(entry.Path, "."), files, opts)
-	}
-	if err == nil {
-		incoming, err = revision.Corpus()
-	}
-	if err != nil {
-		return store.ID{}, unreadable{err}
-	}
-	if opts.Split != "" {
-		incoming = incoming.Only(opts.Split)
-	}
-	for i, e := range incoming.Entries {
-		incoming.Entries[i].Load = func() (*corpus.Document, error) {
-			d, err := e.Load()
-			if err != nil {
-				return nil, unreadable{err}
-			}
-			return d, nil
-		}
-	}
-	draft := h.NewDraft(h.tx, h.start)
-	counts, err := h.Silent().Fill(ctx, draft, incoming, true) // with no progress of its own
-	if err == nil && opts.Strict {
-		err = warnings.Refusal()
-	}
-	if err != nil {
-		return store.ID{}, err
-	}
-	h.Counts = counts
-	return draft.Tree()
-}
-
-func (h *historyImport) filesOf(entry store.Entry) ([]format.File, error) {
-	entries := []store.Entry{{Path: path.Base(entry.Path), Mode: entry.Mode, ID: entry.ID}}
-	var err error
-	if entry.Mode == store.Folder {
-		entries, err = h.from.List(entry.ID)
-	}
-	var files []format.File
-	for _, e := range entries {
-		if e.Mode.IsFile() {
-			files = append(files, format.Lazy(e.Path, func() ([]byte, error) { return h.from.Blob(e.ID) }))
-		}
-	}
-	if entry.Mode.IsFile() {
-		if packed, _ := archive.Is(files[0]); packed { // whichever reader follows meets an error again
-			return archive.Read(files[0])
-		}
-	}
-	return files, err
-}
-
 // takeTags gives the versions the names that their commits had, where those are free.
 func (h *historyImport) takeTags() error {
 	tags, err := h.from.Refs(store.TagPrefix)
@@ -345,6 +285,9 @@ func (h *historyImport) takeTags() error {
 		commit, _, peelErr := h.from.Peel(tag.ID)
 		version, name := cmp.Or(h.became[commit]...), shortName(tag.Name)
 		if err = errors.Join(err, peelErr); err != nil || version.IsZero() {
+			continue
+		}
+		if own, _ := h.store.Ref(tag.Name); own == version { // an earlier import has brought it
 			continue
 		}
 		if refused := h.CheckNewName(name); refused != nil {

@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -106,14 +107,22 @@ func (r *Repo) describe(ctx context.Context, e *LogEntry) error {
 	case block.Get("name") == e.Message:
 		e.Lens, e.LensCounts = e.Message, lens.RecordedCounts(version.Meta)
 	default:
-		e.Changes, err = source.Cached(r.store, "changes-"+e.Commit.String(), func() (*diff.Summary, error) {
-			parent, err := r.Version(e.Parents[0])
-			if err != nil {
-				return nil, err
-			}
-			result, err := source.Compare(ctx, parent, version, nil)
-			return &result.Summary, err
-		})
+		compare := func() (*diff.Summary, error) {
+			summaries, err := eachParent(ctx, r, e.Parents[:1], func(id store.ID) (*diff.Summary, error) {
+				parent, err := r.Version(id)
+				if err != nil {
+					return nil, err
+				}
+				result, err := source.Compare(ctx, parent, version, nil)
+				return &result.Summary, err
+			})
+			return cmp.Or(summaries...), err
+		}
+		if r.file != nil {
+			e.Changes, err = compare()
+		} else {
+			e.Changes, err = source.Cached(r.store, "changes-"+e.Commit.String(), compare)
+		}
 	}
 	return err
 }

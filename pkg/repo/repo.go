@@ -4,7 +4,6 @@ package repo
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 
 	"github.com/gild-corpus/gild/pkg/format/tree"
@@ -26,6 +25,8 @@ type Repo struct {
 	Progress func(task string, done, total int)
 
 	store *store.Store
+	// file is set in a view of one file's history.
+	file *fileView
 }
 
 // Over returns the repository of an open store.
@@ -56,8 +57,7 @@ const Attributes = "# A changed line end would shift offsets.\n* -text\n"
 // Init makes a repository in dir, or makes a git repository there one of gild's.
 // Files that are there stay as they are. With no name, the corpus takes the folder's.
 func Init(ctx context.Context, dir, name string) (*Repo, error) {
-	_, noGit := os.Lstat(filepath.Join(dir, ".git"))
-	if _, noMeta := os.Lstat(filepath.Join(dir, metadata.Name)); noGit == nil && noMeta == nil {
+	if IsRepository(dir) {
 		return nil, problem.New("%s is a gild repository already", dir).
 			Hint("`gild status` shows its state, and `gild meta corpus_name NAME` renames the corpus")
 	}
@@ -107,6 +107,9 @@ func (r *Repo) Work() (*source.Source, error) {
 
 // Version returns a commit as a source. The zero commit is an empty corpus.
 func (r *Repo) Version(commit store.ID) (*source.Source, error) {
+	if r.file != nil {
+		return r.fileVersion(commit)
+	}
 	return source.OfCommit(r.store, commit.Short(), commit, r.Options())
 }
 

@@ -22,6 +22,8 @@ type Status struct {
 	// Unfinished describes a merge that waits for a commit, and Conflicts are what is open in it.
 	Unfinished string     `json:"unfinished,omitempty"`
 	Conflicts  []Conflict `json:"conflicts"`
+	// Plain is set in a git repository that gild has not set up.
+	Plain bool `json:"plain,omitempty"`
 	// Upstream is nil for a branch that follows none.
 	Upstream *Upstream `json:"upstream,omitempty"`
 }

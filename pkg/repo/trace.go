@@ -80,6 +80,9 @@ func (r *Repo) passOver(commit store.ID, err error) {
 
 func (r *Repo) stepBack(ctx context.Context, version *source.Source, parent store.ID, name corpus.Name) (stepBack, error) {
 	step := stepBack{parent: parent}
+	if r.sameFile(version.Commit, parent) {
+		return step, nil
+	}
 	older, err := r.Version(parent)
 	if err != nil {
 		return step, err

@@ -12,6 +12,9 @@ import (
 
 // File returns the content of one of the files beside the corpus, such as README.md, or nil if there is none.
 func (s *Source) File(path string) ([]byte, error) {
+	if s.home != nil {
+		return s.home.File(path)
+	}
 	if s.store != nil {
 		return s.store.ReadFile(s.Tree, path)
 	}

@@ -49,7 +49,13 @@ func openBase(ctx context.Context, spec string, opts Options) (*Source, []string
 	}
 	if parts[0] == "" {
 		s, err := openWorkingTree(st, opts)
-		return s, parts[1:], err
+		if err != nil {
+			return nil, nil, err
+		}
+		return s.refusingIfPlain(), parts[1:], nil
+	}
+	if s, steps, err := openRevisionPath(ctx, st, spec, opts); s != nil || err != nil {
+		return s, steps, err
 	}
 	name, commit, steps, err := Recorded(ctx, st, spec)
 	if errors.Is(err, ErrNoVersion) {
@@ -59,7 +65,10 @@ func openBase(ctx context.Context, spec string, opts Options) (*Source, []string
 		return nil, nil, err
 	}
 	s, err := OfCommit(st, name, commit, opts)
-	return s, steps, err
+	if err != nil {
+		return nil, nil, err
+	}
+	return s.refusingIfPlain(), steps, nil
 }
 
 func exists(name string) bool {

@@ -63,6 +63,10 @@ type Source struct {
 	origins tree.Origins
 	opts    Options
 	store   *store.Store
+	// home is the tree that has the files, for a corpus in some files of a plain repository.
+	home *Source
+	// refusal is set for a plain repository's tree that the user named, which is no corpus as a whole.
+	refusal error
 	corpus  func() (*corpus.Corpus, error)
 	// files lists the version's files as they are stored; under a lens it is nil.
 	files func() ([]format.File, error)
@@ -71,7 +75,7 @@ type Source struct {
 // WorkingTree is the Name of the source that an empty specification opens.
 const WorkingTree = "the working tree"
 
-// Open opens a source. "" is the working tree, and "-" standard input. A name
+// Open opens a source. "" is the working tree, "-" standard input, and REV:PATH a file or folder in a commit. A name
 // that is both a version and a path means the version; "./name" means the path.
 func Open(ctx context.Context, spec string, opts Options) (*Source, error) {
 	s, steps, err := openBase(ctx, spec, opts)

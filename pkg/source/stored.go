@@ -138,7 +138,7 @@ func (s *Source) StoredFile(e store.Entry) format.File {
 // in one repository, it leaves out the documents that are the same, unread.
 func Differing(a, b *Source) (before, after *corpus.Corpus, err error) {
 	sameNILs := slices.Equal(a.Meta.List(metadata.NILIRIs), b.Meta.List(metadata.NILIRIs))
-	if a.store == nil || a.store != b.store || !sameNILs {
+	if a.store == nil || a.store != b.store || !sameNILs || a.refusal != nil && b.refusal != nil {
 		if before, err = a.Corpus(); err == nil {
 			after, err = b.Corpus()
 		}

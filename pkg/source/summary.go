@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -22,7 +23,7 @@ func (s *Source) Summary(ctx context.Context) (corpus.Summary, error) {
 		return tree.Summarize(ctx, c)
 	}
 	key, err := s.summaryKey()
-	if err != nil {
+	if err = cmp.Or(s.refusal, err); err != nil {
 		return corpus.Summary{}, err
 	}
 	summary, err := Cached(s.store, key, func() (corpus.Summary, error) { return s.summarize(ctx) })

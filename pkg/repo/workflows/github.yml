@@ -1,6 +1,6 @@
 # Lints the corpus and shows what each pull request changes, mention by mention.
-# Set the repository variable GILD_SOURCE to the git URL of gild's source, and
-# GILD_REF to a tag there if the version is to stay fixed.
+# It needs no variable or secret, so it works for forks too. To fix the version of gild,
+# set GILD_REF to one of its tags; GILD_SOURCE names another copy of its source.
 name: gild
 on: pull_request
 permissions:
@@ -24,12 +24,12 @@ jobs:
           cache: false
       - name: Install gild
         run: |
-          git clone --depth 1 ${GILD_REF:+--branch "$GILD_REF"} "${GILD_SOURCE:?set the variable GILD_SOURCE to the git URL of gild}" "$RUNNER_TEMP/gild"
+          git clone --depth 1 ${GILD_REF:+--branch "$GILD_REF"} "${GILD_SOURCE:-https://github.com/gild-corpus/gild.git}" "$RUNNER_TEMP/gild"
           go -C "$RUNNER_TEMP/gild" install ./cmd/gild
       - name: Diff
         run: |
-          gild diff "$BASE" HEAD
-          gild diff "$BASE" HEAD --format markdown >> "$GITHUB_STEP_SUMMARY"
+          gild diff "$BASE...HEAD"
+          gild diff "$BASE...HEAD" --format markdown >> "$GITHUB_STEP_SUMMARY"
       - name: Lint
         run: |
           gild lint HEAD --since "$BASE" --format sarif > "$RUNNER_TEMP/gild.sarif" || [ $? = 1 ]
