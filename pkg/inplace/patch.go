@@ -9,13 +9,11 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/nif"
-	"github.com/gild-corpus/gild/pkg/internal/align"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/text"
 	"golang.org/x/text/encoding/charmap"
@@ -155,57 +153,4 @@ func encoded(content string, encoding text.Encoding, original []byte) ([]byte, e
 		return unicode.UTF16(order, mark).NewEncoder().Bytes([]byte(content))
 	}
 	return []byte(content), nil
-}
-
-// carryLines makes the change from before to after in own, which says the same as before and may spell it otherwise.
-func carryLines(before, after, own string) string {
-	if before == own {
-		return after
-	}
-	olds, owns := slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(own))
-	// at holds where each of before's lines starts in own, or -1 within a stretch that own has in other lines.
-	at, next, shift := make([]int, len(olds)+1), 0, 0
-	for _, e := range align.Lines(before, own) {
-		for ; next <= e.Begin; next++ {
-			at[next] = next + shift
-		}
-		growth := len(slices.Collect(strings.Lines(e.With))) - e.Len()
-		for ; next < e.End; next++ {
-			at[next] = next + shift
-			if growth != 0 {
-				at[next] = -1
-			}
-		}
-		shift += growth
-		if e.Len() == 0 && e.Begin < len(olds) { // lines that own alone has stand before that one
-			at[e.Begin] = e.Begin + shift
-		}
-	}
-	for ; next <= len(olds); next++ {
-		at[next] = next + shift
-	}
-	var out strings.Builder
-	copied, done := 0, 0 // in own's lines, and in before's
-	catchUp := func(until int) {
-		for ; done < until && at[done] < 0; done++ {
-			out.WriteString(olds[done])
-		}
-		if at[done] < 0 {
-			return
-		}
-		start := until
-		for at[start] < 0 {
-			start--
-		}
-		copied = max(copied, at[done])
-		out.WriteString(strings.Join(owns[copied:max(copied, at[start])], "") + strings.Join(olds[start:until], ""))
-	}
-	at[0] = 0
-	for _, e := range align.Lines(before, after) {
-		catchUp(e.Begin)
-		out.WriteString(e.With)
-		done = e.End
-	}
-	catchUp(len(olds))
-	return out.String()
 }
