@@ -97,6 +97,7 @@ var showsText = map[string]string{
 	"git-driver merge": "writes the working tree for git",
 	"git-driver text":  "prints plain text for git",
 	"hydrate":          "puts the user's own copy of the text back",
+	"load":             "fills the cache for the user's own code",
 	"serve":            "serves on loopback",
 	"show":             "prints the document that was asked for",
 }

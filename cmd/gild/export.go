@@ -32,7 +32,7 @@ func exportCommand(e *env) *cli.Command {
 				Usage: "write CoNLL tags in `SCHEME`: io, iob1, iob2, iobes or bilou (default: as imported, else iob2)"},
 			&cli.StringFlag{Name: "onto", Usage: "make the changes of SOURCE in `FILE`, and touch no other line"},
 			&cli.StringFlag{Name: "base", Usage: "with --onto, the `VERSION` that the changes start from (default: the one that FILE came in as)"},
-			&cli.StringFlag{Name: "expect", Usage: "refuse unless the fingerprint starts with `FINGERPRINT`"},
+			&cli.StringFlag{Name: "expect", Usage: "refuse unless the version's or the split's fingerprint starts with `FINGERPRINT`"},
 		),
 		Action: arguments(0, 1, e.export),
 	}
@@ -104,7 +104,11 @@ func (e *env) openForExport(c *cli.Context, spec string) (s *source.Source, targ
 		if err != nil {
 			return nil, target, err
 		}
-		if want := strings.ToLower(c.String("expect")); want == "" || !strings.HasPrefix(summary.Fingerprint, want) {
+		whole, err := s.Whole().Summary(c.Context)
+		if err != nil {
+			return nil, target, err
+		}
+		if want := c.String("expect"); !corpus.Expects(want, summary.Fingerprint, whole.Fingerprint) {
 			return nil, target, answerNo(problem.New("%s has the fingerprint %s, not %s", s.Name,
 				summary.Fingerprint, want).
 				Hint("nothing was written; if this repository has that version, `gild export %s` gives it", want))

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/zeebo/blake3"
 )
@@ -93,4 +94,9 @@ func SummarizeSums(splits map[string]Sums) Summary {
 	}
 	total.Fingerprint = hex.EncodeToString(whole.Sum(nil))
 	return total
+}
+
+// Expects reports whether one of some fingerprints starts with the digits that a user expects.
+func Expects(digits string, fingerprints ...string) bool {
+	return digits != "" && slices.ContainsFunc(fingerprints, func(f string) bool { return strings.HasPrefix(f, strings.ToLower(digits)) })
 }

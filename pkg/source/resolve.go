@@ -32,7 +32,7 @@ func openBase(ctx context.Context, spec string, opts Options) (*Source, []string
 	}
 	parts := strings.Split(spec, "+")
 	onDisk := len(parts) // a file's name may hold a plus
-	for onDisk > 0 && !exists(strings.Join(parts[:onDisk], "+")) {
+	for onDisk > 0 && (opts.versionsOnly || !exists(strings.Join(parts[:onDisk], "+"))) {
 		onDisk--
 	}
 	st, err := opts.openStore()

@@ -3,6 +3,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -43,6 +44,8 @@ type Options struct {
 	Gate *Gate
 	// FoundLens is told each lens that was read from a file, whose Origin says where. It may be nil.
 	FoundLens func(*lens.Lens)
+
+	versionsOnly bool
 }
 
 // Source is a corpus with what is known about it. It is safe for concurrent use.
@@ -65,6 +68,8 @@ type Source struct {
 	store   *store.Store
 	// home is the tree that has the files, for a corpus in some files of a plain repository.
 	home *Source
+	// whole is the source that this is one split of.
+	whole *Source
 	// refusal is set for a plain repository's tree that the user named, which is no corpus as a whole.
 	refusal error
 	corpus  func() (*corpus.Corpus, error)
@@ -87,6 +92,15 @@ func Open(ctx context.Context, spec string, opts Options) (*Source, error) {
 	}
 	return s.narrowed(ctx)
 }
+
+// OpenVersion is Open for a repository elsewhere, whose versions no file in the current folder may stand in for.
+func OpenVersion(ctx context.Context, spec string, opts Options) (*Source, error) {
+	opts.versionsOnly = true
+	return Open(ctx, spec, opts)
+}
+
+// Whole returns s with all its splits, if Options.Split has narrowed it.
+func (s *Source) Whole() *Source { return cmp.Or(s.whole, s) }
 
 // Corpus returns the documents.
 func (s *Source) Corpus() (*corpus.Corpus, error) { return s.corpus() }
@@ -125,7 +139,8 @@ func (s *Source) narrowed(ctx context.Context) (*Source, error) {
 		if splits := c.Splits(); !slices.Contains(splits, split) && len(splits) > 0 {
 			return nil, problem.New("%s has no split %q", s.Name, split).Hint("it has %s", strings.Join(splits, ", "))
 		}
-		only := *s
+		only, whole := *s, *s
+		whole.opts.Split, only.whole = "", &whole
 		c, only.corpus = c.Only(split), sync.OnceValues(func() (*corpus.Corpus, error) { return c, nil })
 		s = &only
 	}

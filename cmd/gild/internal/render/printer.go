@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"io"
 	"os"
+	"time"
 )
 
 // Printer is a command's two streams and its status line.
@@ -20,6 +21,9 @@ type Printer struct {
 func NewPrinter(stdout, stderr io.Writer) *Printer {
 	out := &Printer{stopClock: func() {}}
 	out.Results, out.Notes = newScreen(stdout, &out.line), newScreen(stderr, &out.line)
+	if os.Getenv("GILD_PROGRESS") == "lines" {
+		out.line.lines, out.line.changed = stderr, time.Now()
+	}
 	if out.Notes.Terminal {
 		out.line.target = stderr
 		if !isPipe(stdout) { // behind which a pager may have the terminal

@@ -22,6 +22,8 @@ const (
 type statusLine struct {
 	mu     sync.Mutex
 	target io.Writer
+	// lines takes the progress in the place of a terminal.
+	lines io.Writer
 
 	task    string
 	started time.Time
@@ -38,6 +40,7 @@ type statusLine struct {
 func (out *Printer) Progress(task string, done, total int) {
 	s := &out.line
 	if s.target == nil {
+		out.progressLine(task, done, total)
 		return
 	}
 	s.mu.Lock()
@@ -57,6 +60,20 @@ func (out *Printer) Progress(task string, done, total int) {
 		if done >= total { // a bar that cannot be drawn stops nothing
 			s.clearBar()
 		}
+	}
+}
+
+// progressLine is for a program that runs gild with GILD_PROGRESS=lines, and shows the progress itself.
+func (out *Printer) progressLine(task string, done, total int) {
+	s := &out.line
+	if s.lines == nil {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if time.Since(s.changed) > idleTime {
+		s.changed = time.Now()
+		_, _ = fmt.Fprintf(s.lines, "progress: %s %d/%d\n", task, done, total)
 	}
 }
 
