@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/gild-corpus/gild/cmd/gild/internal/render"
@@ -29,7 +31,8 @@ func clonesRelease(c *cli.Context) bool {
 
 func (e *env) fetcher(c *cli.Context) (*publish.Fetcher, error) {
 	texts, err := e.texts(c)
-	return &publish.Fetcher{Network: e.network(c), Texts: texts, Warnings: e.warnings, Notice: e.Notef}, err
+	return &publish.Fetcher{Network: e.network(c), Texts: texts, Warnings: e.warnings, Notice: e.Notef,
+		Getenv: os.Getenv}, err
 }
 
 func (e *env) cloneRelease(c *cli.Context) error {

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
@@ -47,6 +49,9 @@ func (e *env) meta(c *cli.Context, r *repo.Repo) error {
 		if err != nil {
 			return err
 		}
+		if key == metadata.Creator {
+			return e.setCreators(c, r, value)
+		}
 		return r.SetMeta(c.Context, key, value)
 	}
 	if err := meta.Check(e.warnings); err != nil {
@@ -58,5 +63,33 @@ func (e *env) meta(c *cli.Context, r *repo.Repo) error {
 	if meta.Get(key) == nil {
 		return answerNo(problem.New("%s is not set", key).Hint("set it with `gild meta %s VALUE`", key))
 	}
-	return e.report(meta.Get(key), func() { e.Printf("%s", meta.Text(key)) })
+	return e.report(meta.Get(key), func() {
+		e.Printf("%s", meta.Text(key))
+		if key == metadata.Creator {
+			e.noteCreators(meta)
+		}
+	})
+}
+
+func (e *env) setCreators(c *cli.Context, r *repo.Repo, value any) error {
+	meta := new(metadata.File)
+	meta.Set(metadata.Creator, value)
+	if faults := cite.CreatorFaults(meta); len(faults) > 0 {
+		return problem.New("%s", strings.Join(faults, "; ")).Hint("correct that, and set the creators again")
+	}
+	if err := r.SetMeta(c.Context, metadata.Creator, value); err != nil {
+		return err
+	}
+	e.noteCreators(meta)
+	return nil
+}
+
+// noteCreators says how each name was read, beside the output that programs read.
+func (e *env) noteCreators(meta *metadata.File) {
+	for _, p := range cite.CreatorsOf(meta) {
+		e.Notef("%s", p.Reading())
+	}
+	for _, doubt := range slices.Concat(cite.CreatorFaults(meta), cite.AmbiguousCreators(meta)) {
+		e.Notef("`gild publish` will refuse this: %s", doubt)
+	}
 }

@@ -4,6 +4,9 @@ import (
 	"context"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -19,6 +22,16 @@ func init() {
 		for name, url := range map[string]string{"ZENODO": zenodo.API(), "FORGE": forge.URL, "WWW": www.URL} {
 			ts.Setenv(name, url)
 		}
+	}
+	// invenio: names a real InvenioRDM in $API and $SITE, with its token, or skips the script.
+	scriptCommands["invenio"] = func(ts *testscript.TestScript, _ bool, _ []string) {
+		api := os.Getenv("INVENIO_API")
+		if t, _ := ts.Value("t").(testing.TB); api == "" {
+			t.Skip("skipped: INVENIO_API is unset")
+		}
+		ts.Setenv("API", api)
+		ts.Setenv("SITE", strings.TrimSuffix(api, "/api"))
+		ts.Setenv("ZENODO_TOKEN", os.Getenv("INVENIO_TOKEN"))
 	}
 	// packfolder DIR ARCHIVE: makes an archive of a folder, as a person would by hand.
 	scriptCommands["packfolder"] = func(ts *testscript.TestScript, _ bool, args []string) {

@@ -39,33 +39,79 @@ func webURL(s string) string {
 	return ""
 }
 
-// CFF gives the citation in the Citation File Format 1.2.0. That has no place
+// CFF gives the citation in the Citation File Format 1.2.0, over the version's own file. The format has no place
 // for contributors, so they are the authors of a reference to the earlier versions.
 func (c *Citation) CFF() string {
 	var references []any
 	if len(c.Contributors) > 0 {
-		references = []any{fields("type", "data", "title", "Earlier versions of "+c.Title+", and corrections to them",
+		references = []any{fields("type", "data", "title", earlierVersions+c.Title+", and corrections to them",
 			"authors", cffPeople(c.Contributors), "url", webURL(c.Parent))}
 	}
 	authors := c.Creators
 	if len(authors) == 0 {
 		authors = []Person{{Name: "The makers of " + c.Title}}
 	}
-	var file metadata.File
+	file := c.base.Clone()
+	identifiers := ownItems(file, "identifiers")
+	if doi := cffDOI().FindString(file.Text("doi")); doi != "" && doi != c.DOI {
+		identifiers = append(identifiers, fields("type", "doi", "value", doi))
+	}
+	identifiers = append(identifiers,
+		fields("type", "other", "value", lens.FingerprintURN+c.Fingerprint, "description",
+			"The fingerprint of this version"))
+	references = append(references, ownItems(file, "references")...)
+	message := cmp.Or(file.Text("message"), "If you use this corpus, cite this version, with its fingerprint.")
+	for _, key := range versionKeys {
+		file.Set(key, nil)
+	}
+	if c.License != "" {
+		file.Set("license", nil)
+		file.Set("license-url", nil)
+	}
 	for _, f := range fields(
-		"cff-version", "1.2.0", "message", "If you use this corpus, cite this version, with its fingerprint.", "type",
-		"dataset",
-		"title", c.Title, "version", c.Version, "abstract", c.Description, "authors", cffPeople(authors),
-		"date-released", c.Date,
-		"doi", cffDOI().FindString(c.DOI), "repository-artifact", webURL(c.URL), "license", c.SPDX(), "license-url",
-		webURL(c.License),
-		"identifiers", []any{fields("type", "other", "value", lens.FingerprintURN+c.Fingerprint, "description",
-			"The fingerprint of this version")},
-		"references", references,
+		"cff-version", "1.2.0", "message", message, "type", "dataset", "title", c.Title, "version", c.Version,
+		"abstract", c.Description, "authors", c.cffAuthors(authors), "date-released", c.Date,
+		"doi", cffDOI().FindString(c.DOI), "repository-artifact", webURL(c.URL), "license", c.cffLicense(),
+		"license-url", c.licenseURL(), "identifiers", identifiers, "references", references,
 	) {
 		file.Set(f.Key, f.Value)
 	}
 	return string(file.Bytes())
+}
+
+// cffLicense returns an id or a list of them. A list offers a choice there, so licences that all apply are left out.
+func (c *Citation) cffLicense() any {
+	var ids []any
+	for _, l := range c.Licenses() {
+		if l.ID == "" {
+			return nil
+		}
+		ids = append(ids, l.ID)
+	}
+	if len(ids) < 2 || strings.Contains(strings.ToLower(c.License), " and ") {
+		return c.SPDX()
+	}
+	return ids
+}
+
+func (c *Citation) licenseURL() string {
+	if len(c.Licenses()) != 1 || c.SPDX() != "" {
+		return ""
+	}
+	return webURL(c.License)
+}
+
+// cffAuthors prefers the user's own entry for a creator of whom METADATA.yaml has only the name.
+func (c *Citation) cffAuthors(creators []Person) []any {
+	list := cffPeople(creators)
+	for _, own := range ownItems(c.base, "authors") {
+		for i, p := range creators {
+			if p.ORCID+p.Affiliation == "" && cffPerson(own).Name == p.Name {
+				list[i] = own
+			}
+		}
+	}
+	return list
 }
 
 func cffPeople(people []Person) []any {
@@ -81,24 +127,6 @@ func cffPeople(people []Person) []any {
 		}
 	}
 	return list
-}
-
-// SpdxIDs are the licences of corpora that the Citation File Format 1.2.0 knows. It refuses the ids that SPDX has added since.
-const SpdxIDs = `CC0-1.0 CC-BY-2.0 CC-BY-2.5 CC-BY-3.0 CC-BY-4.0 CC-BY-SA-2.0 CC-BY-SA-2.5 CC-BY-SA-3.0 CC-BY-SA-4.0
-CC-BY-NC-2.0 CC-BY-NC-2.5 CC-BY-NC-3.0 CC-BY-NC-4.0 CC-BY-NC-SA-2.0 CC-BY-NC-SA-2.5 CC-BY-NC-SA-3.0 CC-BY-NC-SA-4.0
-CC-BY-ND-2.0 CC-BY-ND-2.5 CC-BY-ND-3.0 CC-BY-ND-4.0 CC-BY-NC-ND-2.0 CC-BY-NC-ND-2.5 CC-BY-NC-ND-3.0 CC-BY-NC-ND-4.0
-ODbL-1.0 ODC-By-1.0 PDDL-1.0 CDLA-Permissive-1.0 CDLA-Sharing-1.0 C-UDA-1.0 O-UDA-1.0 LGPLLR OGL-UK-3.0 OGL-Canada-2.0 etalab-2.0 NLOD-1.0
-MIT Apache-2.0 BSD-2-Clause BSD-3-Clause ISC MPL-2.0 Unlicense EUPL-1.2 AFL-3.0 GFDL-1.3-only GFDL-1.3-or-later
-GPL-2.0-only GPL-2.0-or-later GPL-3.0-only GPL-3.0-or-later LGPL-3.0-only LGPL-3.0-or-later AGPL-3.0-only AGPL-3.0-or-later`
-
-// SPDX returns the id of the licence, however it is spaced, or "" if gild does not know it.
-func (c *Citation) SPDX() string {
-	for id := range strings.FieldsSeq(SpdxIDs) {
-		if strings.EqualFold(id, strings.Join(strings.Fields(c.License), "-")) {
-			return id
-		}
-	}
-	return ""
 }
 
 // Relation ties a version to another, in DataCite's terms.

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
 )
@@ -34,7 +35,13 @@ type Citation struct {
 	Considers    []string `json:"considers_corpus_url,omitempty"`
 	// Derived is set for the result of a lens.
 	Derived bool `json:"derived"`
+	// Keywords and Paper come from the version's own CITATION.cff.
+	Keywords []string `json:"keywords,omitempty"`
+	Paper    *Paper   `json:"paper,omitempty"`
 
+	// base is that file, and licenses the items of the key license.
+	base     *metadata.File
+	licenses []string
 	// dois holds the DOI of each URL that has a recorded one.
 	dois map[string]string
 }
@@ -83,6 +90,13 @@ func (h *History) Cite(ctx context.Context, meta *metadata.File) (*Citation, err
 	if when := h.Log[0].Author.When; c.Year == "" && when.Unix() > 0 { // a release with no date gives a commit with none
 		c.Year = when.Format("2006")
 	}
+	own, err := h.Version.File(CFFName)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.TakeCFF(own); err != nil {
+		h.Repo.Warnings.Add("citation file left out", problem.Place{}, "%v", err)
+	}
 	c.Contributors, err = h.contributors(c.Creators)
 	return c, err
 }
@@ -96,7 +110,7 @@ func CitationOf(meta *metadata.File, fingerprint string) *Citation {
 		Fingerprint: fingerprint, License: meta.Text(metadata.License), Creators: CreatorsOf(meta),
 		Contributors: []Person{},
 		Parent:       meta.Text(metadata.ParentCorpusURL), Considers: meta.List(metadata.ConsidersCorpusURL),
-		Derived: meta.Get(metadata.Derivation) != nil,
+		Derived: meta.Get(metadata.Derivation) != nil, licenses: meta.List(metadata.License),
 	}
 	c.Year, _, _ = strings.Cut(c.Date, "-")
 	return c
@@ -144,22 +158,15 @@ func (c *Citation) Sentence() string {
 	if c.Link() != "" {
 		s += ", " + c.Link()
 	}
-	return s + ", fingerprint " + c.Fingerprint + "."
+	s += ", fingerprint " + c.Fingerprint + "."
+	if c.Paper != nil {
+		s += " Its paper: " + c.Paper.sentence()
+	}
+	return s
 }
 
-// BibTeX gives the citation as a @misc entry, which every style knows.
+// BibTeX gives the citation as a @misc entry, which every style knows, and then the paper's.
 func (c *Citation) BibTeX() string {
-	tex := strings.NewReplacer(`\`, `\textbackslash{}`, "{", `\textbraceleft{}`, "}", `\textbraceright{}`, "&", `\&`,
-		"%", `\%`, "$", `\$`, "#", `\#`, "_", `\_`,
-		"~", `\textasciitilde{}`, "^", `\textasciicircum{}`, "\n", " ").Replace
-	verbatim := strings.NewReplacer("{", "%7B", "}", "%7D").Replace
-	authors := make([]string, len(c.Creators))
-	for i, p := range c.Creators {
-		authors[i] = tex(p.Inverted())
-		if p.Family == "" {
-			authors[i] = "{" + authors[i] + "}"
-		}
-	}
 	note := "Fingerprint " + c.Fingerprint
 	if c.Version != "" {
 		note = "Version " + c.Version + ". " + note
@@ -167,12 +174,38 @@ func (c *Citation) BibTeX() string {
 	if len(c.Contributors) > 0 {
 		note += ". With contributions by " + ListNames(c.Contributors)
 	}
-	entry := "@misc{" + Slug(strings.ToLower(c.Title+" "+c.Version)) + ",\n"
-	for _, f := range [][2]string{
-		{"title", "{" + tex(c.Title) + "}"}, {"author", strings.Join(authors, " and ")}, {"year", tex(c.Year)},
-		{"version", tex(c.Version)},
-		{"doi", verbatim(c.DOI)}, {"url", verbatim(c.Link())}, {"note", tex(note)},
-	} {
+	entries := bibEntry("misc", c.Title+" "+c.Version, [][2]string{
+		{"title", "{" + tex(c.Title) + "}"}, {"author", bibAuthors(c.Creators)}, {"year", tex(c.Year)},
+		{"version", tex(c.Version)}, {"doi", verbatim(c.DOI)}, {"url", verbatim(c.Link())}, {"note", tex(note)},
+	})
+	if c.Paper != nil {
+		entries += "\n" + c.Paper.bibTeX(c.Title+" paper")
+	}
+	return entries
+}
+
+func tex(s string) string {
+	return strings.NewReplacer(`\`, `\textbackslash{}`, "{", `\textbraceleft{}`, "}", `\textbraceright{}`, "&", `\&`,
+		"%", `\%`, "$", `\$`, "#", `\#`, "_", `\_`,
+		"~", `\textasciitilde{}`, "^", `\textasciicircum{}`, "\n", " ").Replace(s)
+}
+
+func verbatim(s string) string { return strings.NewReplacer("{", "%7B", "}", "%7D").Replace(s) }
+
+func bibAuthors(people []Person) string {
+	authors := make([]string, len(people))
+	for i, p := range people {
+		authors[i] = tex(p.Inverted())
+		if p.Family == "" || p.Given == "" {
+			authors[i] = "{" + authors[i] + "}"
+		}
+	}
+	return strings.Join(authors, " and ")
+}
+
+func bibEntry(kind, key string, fields [][2]string) string {
+	entry := "@" + kind + "{" + Slug(strings.ToLower(key)) + ",\n"
+	for _, f := range fields {
 		if f[1] != "" {
 			entry += fmt.Sprintf("  %-7s = {%s},\n", f[0], f[1])
 		}

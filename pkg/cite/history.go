@@ -111,11 +111,17 @@ func TagOf(r *repo.Repo, version *source.Source) (string, error) {
 }
 
 // contributors returns those whom the history credits beside the creators: the
-// makers of the first and of each published version, and all authors, oldest first.
+// makers of the first and of each published or merged version, and all authors but bots, oldest first.
 func (h *History) contributors(creators []Person) ([]Person, error) {
 	people, makersKnown := slices.Clone(creators), false
+	merged := map[store.ID]bool{}
+	for _, c := range h.Log {
+		if len(c.Parents) > 1 {
+			merged[c.Parents[1]] = true
+		}
+	}
 	for _, c := range slices.Backward(h.Log) {
-		if !makersKnown || len(c.Parents) == 0 || h.Published[c.ID].URL != "" {
+		if !makersKnown || len(c.Parents) == 0 || h.Published[c.ID].URL != "" || merged[c.ID] {
 			meta, err := h.Repo.MetaAt(c.ID)
 			if err != nil {
 				return nil, err
@@ -125,6 +131,9 @@ func (h *History) contributors(creators []Person) ([]Person, error) {
 			}
 		}
 		for _, p := range slices.Concat(AuthorsOf(c), trailed(c, repo.CreditTrailer)) {
+			if isBot(p) {
+				continue
+			}
 			if p.Email == "" || !slices.ContainsFunc(creators, func(o Person) bool {
 				return strings.EqualFold(o.Email, p.Email)
 			}) {

@@ -12,7 +12,7 @@ import (
 type Person struct {
 	// Name is the whole name, in the order in which it is spoken.
 	Name string `json:"name"`
-	// Family and Given are empty for an organisation, and for a name of one word.
+	// Family and Given are empty for an organisation. A person with one name has no Given.
 	Family      string `json:"family,omitempty"`
 	Given       string `json:"given,omitempty"`
 	ORCID       string `json:"orcid,omitempty"`
@@ -23,7 +23,7 @@ type Person struct {
 
 // Inverted gives "Family, Given", or an organisation's name.
 func (p Person) Inverted() string {
-	if p.Family == "" {
+	if p.Family == "" || p.Given == "" {
 		return p.Name
 	}
 	return p.Family + ", " + p.Given
@@ -33,14 +33,27 @@ const organisationWords = " the of for and & university universität université
 	"group project team centre center consortium foundation department school college society association library corpus " +
 	"research inc ltd llc gmbh corporation company community contributors authors al "
 
+func isOrganisationWord(w string) bool {
+	return strings.Contains(organisationWords, " "+strings.ToLower(strings.Trim(w, ".,"))+" ") && w != "Al"
+}
+
 // PersonNamed takes a name apart. "Family, Given" says how; otherwise the family
 // name is the last word, with any words in lower case before it, as in "van Erp".
 func PersonNamed(name string) Person {
 	words := strings.Fields(name)
 	p := Person{Name: strings.Join(words, " ")}
-	if len(words) < 2 || strings.ContainsAny(name, "0123456789()") || slices.ContainsFunc(words, func(w string) bool {
-		return strings.Contains(organisationWords, " "+strings.ToLower(strings.Trim(w, ".,"))+" ") && w != "Al"
-	}) {
+	if len(words) < 2 || strings.ContainsAny(name, "0123456789()") || slices.ContainsFunc(words, isOrganisationWord) {
+		return p
+	}
+	return personal(name)
+}
+
+// personal takes apart a name that is known to be a person's.
+func personal(name string) Person {
+	words := strings.Fields(name)
+	p := Person{Name: strings.Join(words, " ")}
+	if len(words) < 2 {
+		p.Family = p.Name
 		return p
 	}
 	if family, given, ok := strings.Cut(p.Name, ", "); ok {
@@ -56,6 +69,25 @@ func PersonNamed(name string) Person {
 
 // CreatorsOf returns the makers in a METADATA.yaml. One that is a map may have orcid, affiliation and type beside its name.
 func CreatorsOf(meta *metadata.File) []Person {
+	details := detailsOf(meta)
+	people := []Person{}
+	for _, creator := range meta.Creators() {
+		p, more := PersonNamed(creator.Name), details[creator.Name]
+		switch kind := kindOf(more); {
+		case kind == organisation:
+			p = Person{Name: creator.Name}
+		case kind == person, more.Get("orcid") != nil: // only people have an ORCID
+			p = personal(creator.Name)
+		}
+		p.Email, p.ORCID, p.Affiliation = creator.Email, bareORCID(metadata.Text(more.Get("orcid"))),
+			metadata.Text(more.Get("affiliation"))
+		people = WithPerson(people, p)
+	}
+	return people
+}
+
+// detailsOf returns the creators that are written as maps, by name.
+func detailsOf(meta *metadata.File) map[string]metadata.Map {
 	items, isList := meta.Get(metadata.Creator).([]any)
 	if !isList {
 		items = []any{meta.Get(metadata.Creator)}
@@ -66,32 +98,16 @@ func CreatorsOf(meta *metadata.File) []Person {
 			details[metadata.Text(m.Get("name"))] = m
 		}
 	}
-	people := []Person{}
-	for _, creator := range meta.Creators() {
-		p, more := PersonNamed(creator.Name), details[creator.Name]
-		if strings.HasPrefix(strings.ToLower(metadata.Text(more.Get("type"))), "org") {
-			p = Person{Name: creator.Name}
-		}
-		p.Email, p.ORCID, p.Affiliation = creator.Email, bareORCID(metadata.Text(more.Get("orcid"))),
-			metadata.Text(more.Get("affiliation"))
-		people = WithPerson(people, p)
-	}
-	return people
+	return details
 }
 
-// bareORCID returns the four groups of an ORCID, or "" for what is none.
-func bareORCID(s string) string {
-	id := s[strings.LastIndexByte(s, '/')+1:]
-	shape := strings.Map(func(r rune) rune {
-		if '0' <= r && r <= '9' {
-			return '0'
-		}
-		return r
-	}, id)
-	if shape != "0000-0000-0000-0000" && shape != "0000-0000-0000-000X" {
-		return ""
-	}
-	return id
+// isBot reports whether a commit's author is a program. Bot alone is a family name too.
+func isBot(p Person) bool {
+	name, email := strings.ToLower(p.Name), strings.ToLower(p.Email)
+	return strings.Contains(name+email, "[bot]") || strings.HasSuffix(name, "-bot") || strings.HasSuffix(name, "_bot") ||
+		slices.Contains([]string{"action@github.com", "actions@github.com", "bot@renovateapp.com"}, email) ||
+		slices.Contains([]string{"github actions", "github action", "github-actions", "gitlab ci", "dependabot",
+			"renovate bot", "ci bot"}, name)
 }
 
 // WithPerson adds someone to a list, unless the name is in it.

@@ -12,21 +12,23 @@ import (
 
 // isRecord reports whether a publication is a record under the API of this run.
 func (p *run) isRecord(known repo.Publication) bool {
-	return known.DOI != "" && strings.HasPrefix(known.URL, p.base+"/records/")
+	return known.DOI != "" && strings.HasPrefix(known.URL, p.base+"/records/") && !strings.Contains(known.URL, "#")
 }
 
 // chooseRecord returns the DOI of the record that the version continues, or "" for a record of its own.
 func (p *run) chooseRecord() (string, error) {
 	switch {
+	case p.opts.Discard: // only the draft of the version that is named
+		return "", nil
 	case p.opts.Record != "" && p.opts.NewRecord:
 		return "", problem.New("--record and --new-record contradict each other").Hint("give one of them")
 	case p.opts.Record != "" && cite.BareDOI(p.opts.Record) == "":
 		return "", problem.New("--record takes a DOI, and %q is none", p.opts.Record).Hint("write it as 10.5281/zenodo.123")
 	case p.opts.Record != "":
 		return cite.BareDOI(p.opts.Record), nil
-	case p.journal.Begun && !p.opts.NewRecord:
+	case (p.journal.Begun || p.journal.isOpen()) && !p.opts.NewRecord:
 		return p.journal.Continues, nil
-	case p.opts.NewRecord || p.plan.Derived:
+	case p.opts.NewRecord || p.standsAlone():
 		return "", nil
 	}
 	publications, err := p.repo.Publications()
@@ -34,8 +36,8 @@ func (p *run) chooseRecord() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := p.refuseOpenDraft(); err != nil || len(publications) == 0 {
-		return "", err
+	if len(publications) == 0 {
+		return "", p.takeUp(p.isEarlierDraft)
 	}
 	for id := p.Commit; ; {
 		if i := slices.IndexFunc(publications, func(known repo.Publication) bool { return known.Commit == id }); i >= 0 {
@@ -52,20 +54,22 @@ func (p *run) chooseRecord() (string, error) {
 	}
 }
 
-// refuseOpenDraft keeps a corpus from getting two records because the draft of an earlier version is still open.
-func (p *run) refuseOpenDraft() error {
-	own, err := journals(p.repo, p.base)
-	for _, j := range own {
-		if earlier, _ := p.repo.History.IsAncestor(j.Commit, p.Commit); earlier && j.Commit != p.Commit &&
-			j.Draft != "" && j.Continues == "" && !j.Published {
-			if !slices.ContainsFunc(own, func(o journal) bool { return o.Published }) {
-				return problem.New("the draft %s of the earlier version %s has not been published from here", j.Draft,
-					j.Commit.Short()).
-					Hint("finish it with `gild publish %s --to %s --confirm`, or give %s a record of its own with --new-record", j.Commit.Short(), p.opts.To, p.Tag)
-			}
+// isEarlierDraft finds the first draft of a corpus that this version corrects, so that the corpus does not get two records.
+func (p *run) isEarlierDraft(j journal) bool {
+	earlier, _ := p.repo.History.IsAncestor(j.Commit, p.Commit) // a commit that is gone is no ancestor
+	replaced := len(j.Tags) == 1 && p.tagged(j.Tags[0]) != j.Commit
+	return j.Continues == "" && !j.Alone && (earlier || replaced)
+}
+
+// tagged returns the commit that has a tag here, or the zero commit.
+func (p *run) tagged(tag string) store.ID {
+	names, _ := p.repo.Names() // the run has read them before
+	for commit, refs := range names {
+		if slices.Contains(refs, store.TagPrefix+tag) {
+			return commit
 		}
 	}
-	return err
+	return store.ID{}
 }
 
 // checkOwnLine refuses to continue a record that is another's, or that has gone on along another branch.
@@ -76,7 +80,7 @@ func (p *run) checkOwnLine(nearest repo.Publication, publications []repo.Publica
 	}
 	concepts := map[store.ID]string{}
 	for _, j := range own {
-		if j.Published {
+		if j.Published && len(j.Others) == 0 {
 			concepts[j.Commit] = j.Concept
 		}
 	}

@@ -65,6 +65,15 @@ func (f *Fetcher) Clone(ctx context.Context, address string, opts CloneOptions) 
 	if err := checkEmpty(result.Dir); err != nil {
 		return result, err
 	}
+	if len(archives) == 1 && !opts.Ancestors && archives[0].Bundle() != nil {
+		if result.Versions, err = f.cloneHistory(ctx, archives[0], result.Dir); err != nil {
+			return result, err
+		}
+		if result.Versions != nil {
+			result.ClonedVersion = result.Versions[0]
+			return result, nil
+		}
+	}
 	_, absent := os.Stat(result.Dir)
 	st, err := store.Init(result.Dir)
 	if err != nil {

@@ -1,13 +1,11 @@
 package publish
 
 import (
-	"cmp"
 	"context"
 	"crypto/md5"
 	"encoding/hex"
 	"errors"
 	"io"
-	"maps"
 	"net/http"
 	"net/url"
 	"os"
@@ -24,9 +22,11 @@ import (
 	"github.com/gild-corpus/gild/pkg/release"
 )
 
-// Fetcher gets releases by DOI, URL or path. It sends no token.
+// Fetcher gets releases by DOI, URL or path.
 type Fetcher struct {
 	Network
+	// Getenv gives the variable with a host's token, which is sent only for a record that is restricted. It may be nil.
+	Getenv func(string) string
 	// Texts restores releases that have none. It may be nil.
 	Texts *release.Texts
 	// OwnTexts is asked for Texts when they are first needed. It may be nil.
@@ -34,7 +34,13 @@ type Fetcher struct {
 	Warnings *problem.Warnings
 	// Notice is told which version a concept DOI stood for. It may be nil.
 	Notice func(format string, args ...any)
+
+	// signedIn is set while a restricted record is being fetched.
+	signedIn bool
 }
+
+// errRestricted is in the chain of the error about a record whose files are not open to all.
+var errRestricted = errors.New("is restricted")
 
 // isRemote reports whether an address is a DOI, or the URL of an archive or of a record, and so no git remote.
 func isRemote(address string) bool {
@@ -43,7 +49,8 @@ func isRemote(address string) bool {
 		return cite.BareDOI(address) != ""
 	}
 	_, _, isRecord := recordIn(u)
-	return isRecord || archive.Extension(strings.TrimSuffix(u.Path, "/content")) != ""
+	_, doi := doiIn(u)
+	return isRecord || doi != "" || archive.Extension(strings.TrimSuffix(u.Path, "/content")) != ""
 }
 
 // isFolderOfArchive reports whether an address names one version in a file that has several, as grid.zip#v1 does.
@@ -52,9 +59,18 @@ func isFolderOfArchive(address string) bool {
 	return found && archive.Extension(name) != ""
 }
 
-// recordIn takes apart the URL of a record's page, or that of its API.
+// doiIn takes apart an address such as https://zenodo.org/doi/10.5281/zenodo.1.
+func doiIn(u *url.URL) (api, doi string) {
+	if rest, ok := strings.CutPrefix(strings.TrimSuffix(u.Path, "/"), "/doi/"); ok && u.Host != "" {
+		return httpclient.Origin(u.String()) + "/api", cite.BareDOI(rest)
+	}
+	return "", ""
+}
+
+// recordIn takes apart the URL of a record's page, or that of its API. Either may end in /latest.
 func recordIn(u *url.URL) (api, id string, ok bool) {
-	dir, id := path.Split(strings.TrimSuffix(u.Path, "/"))
+	page := strings.TrimSuffix(strings.TrimSuffix(u.Path, "/"), "/latest")
+	dir, id := path.Split(strings.TrimSuffix(page, "/versions"))
 	dir, ok = strings.CutSuffix(strings.Replace(dir, "/record/", "/records/", 1), "/records/")
 	return httpclient.Origin(u.String()) + strings.TrimSuffix(dir, "/api") + "/api", id, ok && strings.ContainsAny(id,
 		"0123456789") && path.Ext(id) == "" && u.Host != "" && (dir == "" || strings.HasSuffix(dir, "/api"))
@@ -104,13 +120,21 @@ func (f *Fetcher) open(ctx context.Context, address string) (archives []*release
 		}
 		return release.Open(address, f.Warnings)
 	}
-	err = f.retrying(ctx, func() error {
+	get := func() error {
 		d, err := f.locate(ctx, address)
 		if err == nil {
 			archives, err = f.download(ctx, d)
 		}
 		return err
-	})
+	}
+	err = f.retrying(ctx, get)
+	status := httpclient.StatusOf(err)
+	hidden := status == http.StatusUnauthorized || status == http.StatusForbidden || errors.Is(err, errRestricted)
+	if hidden && f.Getenv != nil {
+		f.signedIn = true
+		err = f.retrying(ctx, get)
+		f.signedIn = false
+	}
 	if err != nil && problem.HintOf(err) == "" {
 		err = problem.New("cannot get %s: %w", address, err).
 			Hint("check the address and your connection; an archive that you download by hand works too")
@@ -118,104 +142,8 @@ func (f *Fetcher) open(ctx context.Context, address string) (archives []*release
 	return archives, err
 }
 
-// download is where an archive is, and what its record says about it.
-type download struct {
-	url, checksum, doi string
-}
-
-func (f *Fetcher) invenio(api string) (c *client, err error) {
-	c = f.client()
-	connectZenodo(c, "")
-	c.base, err = checkAPI(api, false)
-	return c, err
-}
-
-func (f *Fetcher) locate(ctx context.Context, address string) (download, error) {
-	doi, api := cite.BareDOI(address), f.API
-	switch lower := strings.ToLower(doi); {
-	case doi == "":
-		return f.locateURL(ctx, address)
-	case api != "":
-	case strings.HasPrefix(lower, "10.5281/zenodo."):
-		api = zenodoAPI
-	case strings.HasPrefix(lower, "10.5072/zenodo."):
-		api = sandboxAPI
-	default:
-		return f.locateHandle(ctx, "https://doi.org/api/handles/", doi)
-	}
-	c, err := f.invenio(api)
-	if err != nil {
-		return download{}, err
-	}
-	found, err := c.recordOf(ctx, doi)
-	if err != nil {
-		return download{}, err
-	}
-	return f.archiveIn(c, found, doi, !strings.EqualFold(found.doi(), doi))
-}
-
-func (f *Fetcher) locateHandle(ctx context.Context, resolver, doi string) (download, error) {
-	var handle struct {
-		Values []struct {
-			Type string
-			Data struct{ Value any }
-		}
-	}
-	if err := f.client().call(ctx, http.MethodGet, resolver+(&url.URL{Path: doi}).EscapedPath(), nil, &handle); err != nil {
-		return download{}, err
-	}
-	for _, v := range handle.Values {
-		if link, _ := v.Data.Value.(string); v.Type == "URL" && cite.IsWebURL(link) {
-			d, err := f.locateURL(ctx, link)
-			d.doi = cmp.Or(d.doi, doi)
-			return d, err
-		}
-	}
-	return download{}, errors.New("the DOI leads to no web address")
-}
-
-func (f *Fetcher) locateURL(ctx context.Context, link string) (download, error) {
-	u, err := url.Parse(link)
-	if err != nil {
-		return download{}, err
-	}
-	api, id, isRecord := recordIn(u)
-	if !isRecord {
-		return download{url: link}, nil
-	}
-	c, err := f.invenio(api)
-	found := &record{ID: id}
-	if err == nil {
-		err = c.call(ctx, http.MethodGet, found.path(), nil, found)
-	}
-	if err != nil {
-		return download{}, err
-	}
-	return f.archiveIn(c, found, link, found.ID != id)
-}
-
-// archiveIn returns the one archive among a record's files.
-func (f *Fetcher) archiveIn(c *client, r *record, address string, concept bool) (download, error) {
-	if concept && f.Notice != nil {
-		f.Notice("%s stands for all versions. The latest is %s, %s: cite that DOI.", address,
-			cmp.Or(r.Metadata.Version, "record "+r.ID), r.doi())
-	}
-	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(r.Files.Entries)),
-		func(key string) bool { return archive.Extension(key) == "" })
-	link := func(key string) string { return c.base + r.path() + "/files/" + url.PathEscape(key) + "/content" }
-	switch len(keys) {
-	case 0:
-		return download{}, problem.New("the record %s has no .zip or .tar.gz that is open to all", r.doi()).
-			Hint("look at %s", r.Links.Page)
-	case 1:
-		return download{link(keys[0]), r.Files.Entries[keys[0]].Checksum, r.doi()}, nil
-	}
-	return download{}, problem.New("the record %s has several archives: %s", r.doi(), strings.Join(keys, ", ")).
-		Hint("name one by its URL, as in %s", link(keys[0]))
-}
-
 func (f *Fetcher) download(ctx context.Context, d download) (archives []*release.Archive, err error) {
-	response, err := f.client().send(ctx, http.MethodGet, d.url, nil)
+	response, err := f.clientFor(d.url).send(ctx, http.MethodGet, d.url, nil)
 	if err != nil {
 		return nil, err
 	}

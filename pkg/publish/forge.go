@@ -8,16 +8,18 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/internal/httpclient"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
-// planForge finds the project, and makes the release's title and notes.
-func (p *run) planForge(ctx context.Context) (title, notes string, err error) {
-	if p.opts.Record != "" || p.opts.NewRecord {
-		return "", "", problem.New("--record and --new-record choose a record on Zenodo").
+// planForge finds the project.
+func (p *run) planForge() error {
+	if p.opts.Record != "" || p.opts.NewRecord || p.opts.Community != "" {
+		return problem.New("--record, --new-record and --community are about records on Zenodo").
 			Hint("leave them out for %s", p.opts.To)
 	}
 	if p.opts.Project == "" {
@@ -25,14 +27,43 @@ func (p *run) planForge(ctx context.Context) (title, notes string, err error) {
 	}
 	p.opts.Project = strings.Trim(p.opts.Project, "/")
 	if p.opts.Project == "" {
-		return "", "", problem.New("the remote origin is no project on %s", httpclient.Origin(p.base)).
+		return problem.New("the remote origin is no project on %s", httpclient.Origin(p.base)).
 			Hint("name one with --repo OWNER/NAME")
 	}
-	citation, err := p.plan.Citation(ctx, p.Publication)
-	if err != nil {
-		return "", "", err
+	return nil
+}
+
+// notes returns the name and the text of a release on a forge.
+func (p *run) notes() (name, body string) {
+	name, body = p.title(), p.built[0].Citation.Description
+	if !p.standsAlone() {
+		name += " " + p.built[0].Citation.Version
 	}
-	return citation.Title + " " + citation.Version, citation.Description + "\n\nFingerprint: `" + p.Fingerprint + "`", nil
+	for _, r := range p.built {
+		body += "\n\n" + text.Markdown(strings.TrimSpace(facts(r))) + " `" + r.Summary.Fingerprint + "`"
+	}
+	return name, body
+}
+
+// checkTag refuses a tag that the forge has on another commit, since a release belongs to the forge's own.
+func (p *run) checkTag(there string) error {
+	if there == p.Commit.String() {
+		return nil
+	}
+	return problem.New("the tag %s of %s is on the commit %.7s, and ours is on %s", p.Tag, p.opts.Project, there,
+		p.Commit.Short()).Hint("give your version a tag of its own, push that, and publish it")
+}
+
+// isLatest reports whether the version may be the project's latest, given the tags of its public releases.
+func (p *run) isLatest(released []string) bool {
+	return !p.standsAlone() && !slices.ContainsFunc(released, func(tag string) bool {
+		commit := p.tagged(tag)
+		if commit.IsZero() || strings.Contains(tag, "+") {
+			return false
+		}
+		earlier, err := p.repo.History.IsAncestor(commit, p.Commit)
+		return err != nil || !earlier
+	})
 }
 
 // projectIn returns the path in a git URL, if that is on the host of an API.
@@ -68,6 +99,10 @@ func (p *run) notPushed(err error) error {
 	if httpclient.StatusOf(err) != http.StatusUnprocessableEntity {
 		return err
 	}
+	return p.pushFirst(err)
+}
+
+func (p *run) pushFirst(err error) error {
 	return problem.New("%w", err).
 		Hint("%s must have the tag %s first: run `gild push`, and then this command again", p.opts.Project, p.Tag)
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"time"
 
 	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/internal/httpclient"
@@ -33,19 +34,56 @@ func (p *run) gitlabProject() string { return p.base + "/projects/" + url.PathEs
 
 func (p *run) gitlabLink() gitlabLink { return gitlabLink{p.File.Name, p.URL, "package"} }
 
-func (p *run) planGitLab(ctx context.Context) error {
-	title, notes, err := p.planForge(ctx)
+func (p *run) planGitLab() error {
+	err := p.planForge()
 	if err == nil && !p.opts.Confirm && !p.opts.DryRun {
 		err = problem.New("GitLab has no drafts, so what is sent is public at once").
 			Hint("see what would be sent with --dry-run, and send it with --confirm")
 	}
 	p.URL = p.gitlabProject() + "/packages/generic/corpus/" + cite.Slug(p.Tag) + "/" + p.File.Name
-	p.Request = object{"tag_name": p.Tag, "name": title, "description": notes,
-		"assets": object{"links": []gitlabLink{p.gitlabLink()}}}
 	return err
 }
 
+func (p *run) describeGitLab() {
+	name, body := p.notes()
+	p.Request = object{"tag_name": p.Tag, "name": name, "description": body,
+		"assets": object{"links": []gitlabLink{p.gitlabLink()}}}
+}
+
+func (p *run) checkGitLabTag(ctx context.Context) error {
+	var tag struct{ Commit struct{ ID string } }
+	err := p.call(ctx, http.MethodGet, p.gitlabProject()+"/repository/tags/"+url.PathEscape(p.Tag), nil, &tag)
+	switch {
+	case isGone(err):
+		return p.pushFirst(err)
+	case err != nil:
+		return err
+	}
+	return p.checkTag(tag.Commit.ID)
+}
+
+// yieldLatest dates a derived or older version just before the newest release, since GitLab's latest goes by date.
+func (p *run) yieldLatest(ctx context.Context) error {
+	var newest []struct {
+		Tag      string    `json:"tag_name"`
+		Released time.Time `json:"released_at"`
+	}
+	if err := p.call(ctx, http.MethodGet, p.gitlabProject()+"/releases?per_page=1", nil, &newest); err != nil && !isGone(err) {
+		return err
+	}
+	if len(newest) > 0 && !p.isLatest([]string{newest[0].Tag}) {
+		p.Request.(object)["released_at"] = newest[0].Released.Add(-time.Second).Format(time.RFC3339)
+	}
+	return nil
+}
+
 func (p *run) sendGitLab(ctx context.Context) error {
+	if err := p.checkGitLabTag(ctx); err != nil {
+		return err
+	}
+	if err := p.yieldLatest(ctx); err != nil {
+		return err
+	}
 	file, err := p.pack(ctx)
 	if err == nil {
 		err = p.remember(ctx, func(*journal) {})

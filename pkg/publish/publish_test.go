@@ -18,8 +18,8 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/archive"
-	"github.com/gild-corpus/gild/pkg/internal/httpclient"
 	"github.com/gild-corpus/gild/pkg/metadata"
+	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/release"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
@@ -149,9 +149,14 @@ func startZenodo(t *testing.T) *fakehost.Zenodo {
 	return z
 }
 
-func startForge(t *testing.T) *fakehost.Forge {
+// startForge returns a forge that has the publisher's tags.
+func (p publisher) startForge() *fakehost.Forge {
 	f := fakehost.NewForge()
-	t.Cleanup(f.Close)
+	p.t.Cleanup(f.Close)
+	for _, ref := range must(p.History.Refs(store.TagPrefix)) {
+		commit, _, _ := p.History.Peel(ref.ID)
+		f.Tags[strings.TrimPrefix(ref.Name, store.TagPrefix)] = commit.String()
+	}
 	return f
 }
 
@@ -173,7 +178,8 @@ func TestAFaultAtEachRequestEndsInOneRecord(t *testing.T) {
 		t.Run(host, func(t *testing.T) {
 			t.Parallel()
 			underEachFault(t, func(t *testing.T, publish func(publisher, *fakehost.Host, string, Options) Result) {
-				p, f := model.copied(t), startForge(t)
+				p := model.copied(t)
+				f := p.startForge()
 				result := publish(p, f.Host, "v1", to(host, f.URL+api))
 				if len(f.Releases) != 1 || f.Releases[0].Draft {
 					t.Fatalf("the releases are %+v", f.Releases)
@@ -213,15 +219,20 @@ func TestStaleDrafts(t *testing.T) {
 	}
 	t.Run("of another version", func(t *testing.T) {
 		p, z, confirm := start(t)
+		p.refuses("v3", confirm, "it holds v2")
+		if result := must(p.publish("v3", unconfirmed(confirm))); result.Replaces != "v2" {
+			t.Errorf("it replaces %q", result.Replaces)
+		}
 		p.checkZenodo(z, must(p.publish("v3", confirm)), 2)
 		if _, err := p.publish("v2", confirm); err == nil || !strings.Contains(err.Error(), "not clear which record") {
 			t.Errorf("v2 after v3: %v", err)
 		}
 	})
-	t.Run("with a file left over", func(t *testing.T) {
+	t.Run("with its archive replaced", func(t *testing.T) {
 		p, z, confirm := start(t)
-		z.Records[1].Files["old.zip"] = &fakehost.File{}
-		p.checkZenodo(z, must(p.publish("v2", confirm)), 2)
+		z.Records[1].Files["Tides-v2.zip"].Data = []byte("the owner's")
+		p.refuses("v2", confirm, "removed or replaced")
+		p.refuses("v2", unconfirmed(confirm), "gild did not put there")
 	})
 	t.Run("discarded", func(t *testing.T) {
 		p, z, confirm := start(t)
@@ -246,9 +257,8 @@ func TestStaleDrafts(t *testing.T) {
 		opts := to("zenodo", z.API())
 		opts.Confirm = false
 		must(p.publish("v1", opts))
-		if _, err := p.publish("v2", opts); err == nil || len(z.Records) != 1 {
-			t.Errorf("%d records, %v", len(z.Records), err)
-		}
+		must(p.publish("v2", opts))
+		p.checkZenodo(z, must(p.publish("v2", to("zenodo", z.API()))), 1)
 	})
 }
 
@@ -275,7 +285,8 @@ func TestADryRunCallsNoHost(t *testing.T) {
 }
 
 func TestTheTokenStaysWithItsHost(t *testing.T) {
-	p, f := newPublisher(t), startForge(t)
+	p := newPublisher(t)
+	f := p.startForge()
 	calls := 0
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		calls++
@@ -309,10 +320,11 @@ func TestTheTokenStaysWithItsHost(t *testing.T) {
 }
 
 func TestATagMustBePushed(t *testing.T) {
-	p, f := newPublisher(t), startForge(t)
-	f.Pushed = false
+	p := newPublisher(t)
+	f := p.startForge()
+	f.Pushed, f.Tags = false, nil
 	for host, api := range map[string]string{"github": "/api/v3", "gitlab": "/api/v4"} {
-		if _, err := p.publish("v1", to(host, f.URL+api)); httpclient.StatusOf(err) != http.StatusUnprocessableEntity {
+		if _, err := p.publish("v1", to(host, f.URL+api)); !strings.Contains(problem.HintOf(err), "gild push") || len(f.Packages) > 0 {
 			t.Errorf("%s: %v", host, err)
 		}
 	}

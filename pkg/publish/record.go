@@ -1,15 +1,17 @@
 package publish
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/cite"
+	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/internal/httpclient"
 	"github.com/gild-corpus/gild/pkg/problem"
 )
@@ -37,12 +39,20 @@ type record struct {
 		ID   string
 		PIDs pids
 	}
-	Versions struct{ Index int }
-	Metadata struct{ Title, Version, Description string }
-	Links    struct {
+	Versions struct {
+		Index int
+		// LatestDraft is false for the latest version while the next one is being drafted.
+		LatestDraft *bool `json:"is_latest_draft"`
+	}
+	Metadata, Access object
+	Custom           object `json:"custom_fields"`
+	Links            struct {
 		Page string `json:"self_html"`
 	}
-	Files struct{ Entries map[string]entry }
+	Files struct {
+		Entries map[string]entry
+		Preview string `json:"default_preview"`
+	}
 	// Errors may come with a success, and then lists the values that were dropped.
 	Errors json.RawMessage
 }
@@ -59,6 +69,23 @@ type searchResult struct {
 }
 
 func (r *record) doi() string { return r.PIDs.DOI.Identifier }
+
+func (r *record) text(field string) string {
+	s, _ := r.Metadata[field].(string)
+	return s
+}
+
+// archives returns the files that may be the release. Of several, gild's has the version at the end of its name.
+func (r *record) archives() []string {
+	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(r.Files.Entries)),
+		func(key string) bool { return archive.Extension(key) == "" })
+	named := slices.DeleteFunc(slices.Clone(keys),
+		func(key string) bool { return !strings.HasSuffix(key, cite.Slug(r.text("version"))+".zip") })
+	if len(named) == 1 {
+		return named
+	}
+	return keys
+}
 
 func (r *record) path() string { return "/records/" + url.PathEscape(r.ID) }
 
@@ -101,11 +128,16 @@ func (c *client) recordOf(ctx context.Context, doi string) (*record, error) {
 		}
 	}
 	var found searchResult
-	err := c.call(ctx, http.MethodGet, "/records?allversions=true&q="+url.QueryEscape(fmt.Sprintf("doi:%q", doi)), nil,
-		&found)
-	for i := range found.Hits.Hits {
-		if has(&found.Hits.Hits[i]) {
-			return &found.Hits.Hits[i], nil
+	query := fmt.Sprintf("pids.doi.identifier:%q OR (parent.pids.doi.identifier:%[1]q AND versions.is_latest:true)",
+		strings.ToLower(doi))
+	if doi != strings.ToLower(doi) { // the index tells upper case from lower, and DOIs do not
+		query += fmt.Sprintf(" OR pids.doi.identifier:%q", doi)
+	}
+	err := c.call(ctx, http.MethodGet, "/records?allversions=true&q="+url.QueryEscape(query), nil, &found)
+	for _, hit := range found.Hits.Hits {
+		if has(&hit) { // a hit may be stale, and need not list its files
+			whole := new(record)
+			return whole, c.call(ctx, http.MethodGet, hit.path(), nil, whole)
 		}
 	}
 	if err == nil || isGone(err) {
@@ -116,56 +148,3 @@ func (c *client) recordOf(ctx context.Context, doi string) (*record, error) {
 }
 
 type object = map[string]any
-
-// recordBody describes a version as InvenioRDM takes it.
-func recordBody(c *cite.Citation, publisher string) object {
-	person := func(p cite.Person) object {
-		who := object{"type": "organizational", "name": p.Name}
-		if p.Family != "" {
-			who = object{"type": "personal", "family_name": p.Family, "given_name": p.Given}
-		}
-		if p.ORCID != "" {
-			who["identifiers"] = []object{{"scheme": "orcid", "identifier": p.ORCID}}
-		}
-		credit := object{"person_or_org": who}
-		if p.Affiliation != "" {
-			credit["affiliations"] = []object{{"name": p.Affiliation}}
-		}
-		return credit
-	}
-	creators, contributors, related := []object{}, []object{}, []object{}
-	for _, p := range c.Creators {
-		creators = append(creators, person(p))
-	}
-	for _, p := range c.Contributors {
-		credit := person(p)
-		credit["role"] = object{"id": "other"}
-		contributors = append(contributors, credit)
-	}
-	for _, r := range c.Relations() {
-		scheme, doi := "url", cite.BareDOI(r.URL)
-		doi = cmp.Or(r.DOI, doi)
-		if doi != "" {
-			scheme = "doi"
-		}
-		related = append(related, object{"identifier": cmp.Or(doi, r.URL), "scheme": scheme,
-			"relation_type": object{"id": strings.ToLower(r.Type)}})
-	}
-	rights := object{"title": object{"en": c.License}}
-	if c.SPDX() != "" {
-		rights = object{"id": strings.ToLower(c.SPDX())}
-	} else if cite.IsWebURL(c.License) {
-		rights["link"] = c.License
-	}
-	title := c.Title
-	if c.Derived || len([]rune(title)) < 3 { // a record of its own needs a title of its own, and Zenodo three characters
-		title += " (" + c.Version + ")"
-	}
-	return object{"access": object{"record": "public", "files": "public"}, "files": object{"enabled": true},
-		"metadata": object{
-			"resource_type": object{"id": "dataset"}, "title": title, "publisher": publisher, "publication_date": c.Date,
-			"version":     c.Version,
-			"description": c.HTML(), "creators": creators, "contributors": contributors, "rights": []object{rights},
-			"related_identifiers": related,
-		}}
-}

@@ -3,6 +3,7 @@ package publish
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 	"strings"
@@ -11,51 +12,36 @@ import (
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
-func (p *run) planZenodo(ctx context.Context) (err error) {
+func (p *run) planZenodo() (err error) {
 	if p.opts.Project != "" {
 		return problem.New("--repo names a project on GitHub or GitLab").Hint("leave it out for Zenodo")
 	}
-	if p.NewVersionOf, err = p.chooseRecord(); err != nil {
-		return err
-	}
-	return p.describe(ctx)
-}
-
-// describe makes the record's metadata.
-func (p *run) describe(ctx context.Context) error {
-	citation, err := p.plan.Citation(ctx, p.Publication)
-	if err != nil {
-		return err
-	}
-	publisher := "Zenodo"
-	if u, err := url.Parse(p.base); err == nil && !strings.HasSuffix(u.Hostname(), "zenodo.org") {
-		publisher = u.Hostname()
-	}
-	citation.Date = p.Date
-	p.Request = recordBody(citation, publisher)
-	return nil
+	p.NewVersionOf, err = p.chooseRecord()
+	p.Community = cmp.Or(p.opts.Community, p.journal.Community)
+	return err
 }
 
 func (p *run) sendZenodo(ctx context.Context) error {
 	draft, err := p.resume(ctx)
-	if err == nil && draft == nil {
-		draft, err = p.begin(ctx)
-	}
 	if err != nil {
 		return err
 	}
-	if draft.Published {
-		return p.finished(draft)
+	if draft != nil && draft.Published {
+		return p.finished(ctx, draft)
 	}
-	if draft.doi() == "" {
-		if err := p.call(ctx, http.MethodPost, draft.path()+"/draft/pids/doi", nil, draft); err != nil {
+	if !p.confirming() || p.Community != p.journal.Community {
+		if err := p.checkTerms(ctx); err != nil {
 			return err
 		}
-		if draft.doi() == "" {
-			return httpclient.Passing("the draft %s got no DOI. %s", draft.ID, p.Redact(complaints(draft.Errors)))
+	}
+	if draft == nil {
+		if draft, err = p.begin(ctx); err != nil {
+			return err
 		}
 	}
-	p.locate(draft, p.File.Name)
+	if err := p.checkDraft(); err != nil {
+		return err
+	}
 	if err := p.fill(ctx, draft); err != nil {
 		return err
 	}
@@ -67,7 +53,7 @@ func (p *run) sendZenodo(ctx context.Context) error {
 	// A time-out may have published it, and a draft that is gone may have become the record.
 	var published record
 	if readErr := p.call(ctx, http.MethodGet, draft.path(), nil, &published); readErr == nil && published.Published {
-		return p.finished(&published)
+		return p.finished(ctx, &published)
 	} else if err == nil || isGone(err) {
 		return httpclient.Passing("the record %s is not public yet: %v", draft.ID, cmp.Or(err, readErr))
 	}
@@ -76,17 +62,24 @@ func (p *run) sendZenodo(ctx context.Context) error {
 
 func (p *run) locate(r *record, key string) {
 	p.DOI, p.Page, p.URL = r.doi(), r.Links.Page, p.base+r.path()+"/files/"+url.PathEscape(key)+"/content"
+	p.ConceptDOI = r.Parent.PIDs.DOI.Identifier
 }
 
 // finished takes a published record that holds this version's archive.
-func (p *run) finished(r *record) error {
+func (p *run) finished(ctx context.Context, r *record) error {
+	if p.journal.ref() != p.fresh.ref() {
+		return problem.New("the draft of %s has been published on its page, as %s", p.journal.name(), r.doi()).
+			Hint("record that with `gild publish %s --to %s`, and then publish this version under a tag of its own",
+				p.journal.Commit.Short(), p.opts.To)
+	}
 	for key, file := range r.Files.Entries {
 		if file.Checksum == "md5:"+p.journal.MD5 {
 			p.locate(r, key)
 			p.State = Published
 			if p.File.MD5 != p.journal.MD5 { // an earlier run sent it
-				p.File = File{Name: key, Size: file.Size, MD5: p.journal.MD5}
+				p.File = File{key, file.Size, p.journal.MD5, p.journal.SHA256}
 			}
+			p.askCommunity(ctx, r)
 			return nil
 		}
 	}
@@ -94,43 +87,63 @@ func (p *run) finished(r *record) error {
 		Hint("look at %s; `gild release %s --url URL` records where the right archive is", r.Links.Page, p.Tag)
 }
 
-// isOurs reports whether a record describes this version.
-func (p *run) isOurs(r *record) bool {
-	sent, _ := p.Request.(object)["metadata"].(object)
-	return strings.Contains(r.Metadata.Description, p.Fingerprint) && r.Metadata.Version == sent["version"]
+// askCommunity asks for the record to be taken in. It is public whatever the answer, so a refusal is only a warning.
+func (p *run) askCommunity(ctx context.Context, r *record) {
+	if p.Community == "" {
+		return
+	}
+	var answer struct{ Errors []struct{ Message string } }
+	err := p.call(ctx, http.MethodPost, r.path()+"/communities", object{"communities": []object{{"id": p.Community}}},
+		&answer)
+	if err == nil && len(answer.Errors) > 0 {
+		err = errors.New(p.Redact(answer.Errors[0].Message))
+	}
+	if err != nil && !strings.Contains(err.Error(), "already") {
+		p.repo.Warnings.Add("community not asked", problem.Place{}, "%v; ask %s at %s", err, p.Community, p.Page)
+		p.Community = ""
+	}
 }
 
-// resume returns the draft of an earlier run, or the record that has become of it. It returns nil if there is neither.
+// isOurs reports whether a record describes this version.
+func (p *run) isOurs(r *record) bool {
+	return strings.Contains(r.text("description"), p.Fingerprint) && r.text("version") == p.described()["version"]
+}
+
+// current returns the draft of an earlier run, or the record that has become of it. It returns nil if there is neither.
+func (p *run) current(ctx context.Context) (*record, error) {
+	found := &record{ID: p.journal.Draft}
+	err := p.call(ctx, http.MethodGet, found.path(), nil, found)
+	if err == nil && found.Published || err != nil && !isGone(err) {
+		return found, err
+	}
+	if err := p.call(ctx, http.MethodGet, found.path()+"/draft", nil, found); !isGone(err) {
+		return found, err
+	}
+	// It was discarded, unless it was published between the two requests.
+	if err := p.call(ctx, http.MethodGet, found.path(), nil, nil); !isGone(err) {
+		return nil, cmp.Or(err, httpclient.Passing("the record %s has just been published", found.ID))
+	}
+	return nil, nil
+}
+
+// resume is current for a run that sends. It forgets a draft that is gone, and chooses the record anew.
 func (p *run) resume(ctx context.Context) (*record, error) {
 	if p.journal.Draft == "" {
 		return nil, nil
 	}
-	found := &record{ID: p.journal.Draft}
-	err := p.call(ctx, http.MethodGet, found.path(), nil, found)
-	if err == nil && found.Published {
-		if p.isOurs(found) || p.finished(found) == nil {
-			return found, nil
-		}
-		// A record has one open draft, and another version has taken that over.
-		if err := p.forgetDraft(ctx); err != nil {
-			return nil, err
-		}
-		return nil, p.planZenodo(ctx)
-	}
-	if err == nil || isGone(err) {
-		err = p.call(ctx, http.MethodGet, found.path()+"/draft", nil, found)
-	}
+	found, err := p.current(ctx)
 	switch {
-	case isGone(err): // discarded, unless it was published between the two requests
-		if err := p.call(ctx, http.MethodGet, found.path(), nil, nil); !isGone(err) {
-			return nil, cmp.Or(err, httpclient.Passing("the record %s has just been published", found.ID))
-		}
-		return nil, p.forgetDraft(ctx)
 	case err != nil:
 		return nil, err
-	case p.journal.Continues != p.NewVersionOf && !p.continues(found):
+	case found == nil:
+		if err := errors.Join(p.forgetDraft(ctx), p.planZenodo()); err != nil {
+			return nil, err
+		}
+		p.describeZenodo()
+		return p.resume(ctx)
+	case !found.Published && p.journal.Continues != p.NewVersionOf && !p.continues(found):
 		return nil, problem.New("%s has a draft already, which belongs to another record than you ask for", p.Tag).
-			Hint("go on with it by leaving out --record and --new-record, or discard it at %s", found.Links.Page)
+			Hint("go on with it by leaving out --record and --new-record, or drop it with --discard")
 	}
 	return found, nil
 }
@@ -140,114 +153,36 @@ func (p *run) continues(draft *record) bool {
 	return p.NewVersionOf != "" && strings.EqualFold(draft.Parent.PIDs.DOI.Identifier, p.NewVersionOf)
 }
 
-func (p *run) forgetDraft(ctx context.Context) error {
-	return p.remember(ctx, func(j *journal) { j.Begun, j.Draft, j.Concept, j.MD5 = false, "", "", "" })
-}
-
-// begin gets a draft. Asking for a new version twice gives one draft, but asking for a new record twice gives two.
-func (p *run) begin(ctx context.Context) (*record, error) {
-	draft, err := p.lostDraft(ctx)
-	if err == nil {
-		err = p.remember(ctx, func(j *journal) { j.Begun, j.Continues = true, p.NewVersionOf })
+func (p *run) discardZenodo(ctx context.Context) error {
+	if !p.journal.isOpen() {
+		return p.noDraft(ctx)
 	}
+	draft, err := p.current(ctx)
 	switch {
-	case err != nil || draft.ID != "":
-	case p.NewVersionOf == "":
-		err = p.call(ctx, http.MethodPost, "/records", p.Request, draft)
-	default:
-		var earlier *record
-		if earlier, err = p.recordOf(ctx, p.NewVersionOf); err == nil {
-			err = p.call(ctx, http.MethodPost, earlier.path()+"/versions", nil, draft)
-		}
+	case err != nil:
+		return err
+	case draft == nil:
+		return p.discarded(ctx)
+	case draft.Published:
+		return p.isPublic()
 	}
-	if err == nil && draft.ID == "" {
-		err = httpclient.Passing("the host made no draft. %s", p.Redact(complaints(draft.Errors)))
-	}
-	if err != nil {
-		return nil, err
-	}
-	return draft, p.remember(ctx, func(j *journal) { j.Draft, j.Concept = draft.ID, cmp.Or(draft.Parent.ID, draft.ID) })
-}
-
-// lostDraft looks among the user's drafts for one whose making was not answered. It returns an empty record if there is none.
-func (p *run) lostDraft(ctx context.Context) (*record, error) {
-	if !p.journal.Begun || p.NewVersionOf != "" {
-		return &record{}, nil
-	}
-	var own searchResult
-	err := p.call(ctx, http.MethodGet, "/user/records?sort=newest&size=100", nil, &own)
-	for i := range own.Hits.Hits {
-		if r := &own.Hits.Hits[i]; !r.Published && r.Versions.Index <= 1 && p.isOurs(r) {
-			return r, nil
-		}
-	}
-	if status := httpclient.StatusOf(err); status/100 == 4 && status != http.StatusTooManyRequests {
-		err = nil // at worst that leaves an empty draft, which has no DOI
-	}
-	return &record{}, err
-}
-
-// fill gives a draft this version's metadata and archive, and no other file.
-// A complete draft is left alone, so that what the user has added on its web page stays.
-func (p *run) fill(ctx context.Context, draft *record) error {
-	file, err := p.pack(ctx)
-	if err == nil {
-		err = p.describe(ctx)
-	}
+	files, err := p.filesOf(ctx, draft)
 	if err != nil {
 		return err
 	}
-	var listed struct{ Entries []entry }
-	files := draft.path() + "/draft/files"
-	if err := p.call(ctx, http.MethodGet, files, nil, &listed); err != nil {
-		return err
-	}
-	uploaded := false
-	for _, e := range listed.Entries {
-		if e.Key == file.Name && e.Status == "completed" && e.Checksum == "md5:"+file.MD5 {
-			uploaded = true
-		} else if err := p.call(ctx, http.MethodDelete, files+"/"+url.PathEscape(e.Key), nil, nil); err != nil &&
-			!isGone(err) {
+	earlier := new(record)
+	if p.journal.Continues != "" {
+		if earlier, err = p.latestOf(ctx, p.journal.Continues); err != nil {
 			return err
 		}
 	}
-	if uploaded && p.journal.MD5 == file.MD5 && p.isOurs(draft) {
-		return nil
-	}
-	var answer record
-	if err := p.call(ctx, http.MethodPut, draft.path()+"/draft", p.Request, &answer); err != nil {
-		return err
-	}
-	if dropped := complaints(answer.Errors); dropped != "" {
-		return problem.New("the host dropped part of the description: %s", p.Redact(dropped)).
-			Hint("run the command again; if this stays, correct METADATA.yaml and publish the new version")
-	}
-	if !uploaded {
-		if err := p.upload(ctx, files, file); err != nil {
-			return err
+	var added []string
+	for _, e := range files {
+		inherited := e.Checksum != "" && e.Checksum == earlier.Files.Entries[e.Key].Checksum
+		if !p.wrote(e) && !inherited {
+			added = append(added, e.Key)
 		}
 	}
-	return p.remember(ctx, func(j *journal) { j.MD5 = file.MD5 })
-}
-
-func (p *run) upload(ctx context.Context, files string, file *packed) error {
-	key := files + "/" + url.PathEscape(file.Name)
-	var stored entry
-	for _, step := range []struct {
-		method, path string
-		body         any
-	}{{http.MethodPost, files, []object{{"key": file.Name}}}, {http.MethodPut, key + "/content", file},
-		{http.MethodPost, key + "/commit", nil}} {
-		if err := p.call(ctx, step.method, step.path, step.body, &stored); err != nil {
-			return err
-		}
-		if broken := complaints(stored.Errors); broken != "" {
-			return httpclient.Passing("the upload of %s broke: %s", file.Name, p.Redact(broken))
-		}
-	}
-	if stored.Checksum != "md5:"+file.MD5 || stored.Size != file.Size {
-		return httpclient.Passing("the host holds %d bytes with %s, but gild sent %d with md5:%s", stored.Size,
-			p.Redact(stored.Checksum), file.Size, file.MD5)
-	}
-	return nil
+	p.Page = draft.Links.Page
+	return p.discardAt(ctx, draft.path()+"/draft", added)
 }

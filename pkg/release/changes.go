@@ -52,6 +52,11 @@ func (p *Plan) changes(ctx context.Context, r *Release) ([]byte, error) {
 	out = fmt.Appendf(out, "- Since: %s\n%s%s\n- In all: %s\n", text.Markdown(origin), parentLine, before.Fingerprint,
 		comparison.Summary)
 	r.account.Parent = before.Fingerprint
+	since := cmp.Or(p.Published[parent.Commit].Tag, "the first version")
+	if p.Derived {
+		since = "its parent"
+	}
+	r.Changes = fmt.Sprintf("Changes from %s: %s.", since, comparison.Summary)
 	for _, editor := range work.editors {
 		out = fmt.Appendf(out, "%s%s\n", editorLine, text.Markdown(editor.Name))
 		r.account.Editors = append(r.account.Editors, editor.Name)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/tree"
@@ -29,6 +30,13 @@ func (p *Plan) check(ctx context.Context) error {
 			"%s goes out without its text, since text_redistributable is false", p.Name)
 	}
 	reasons := append(p.metadataReasons(), p.optionReasons()...)
+	own, err := p.Version.File(citationFile)
+	if err != nil {
+		return err
+	}
+	if err := new(Citation).TakeCFF(own); err != nil {
+		reasons = append(reasons, err.Error())
+	}
 	c, err := p.Version.Corpus()
 	if err != nil {
 		return err
@@ -36,7 +44,7 @@ func (p *Plan) check(ctx context.Context) error {
 	if len(c.Entries) == 0 {
 		reasons = append(reasons, "it has no documents")
 	} else if p.NoText {
-		quoting, err := p.textReasons(ctx, c)
+		quoting, err := p.textReasons(ctx, c, own)
 		if err != nil {
 			return err
 		}
@@ -71,7 +79,10 @@ func (p *Plan) metadataReasons() []string {
 	for _, fault := range p.meta.Faults() {
 		reasons = append(reasons, fault.Error())
 	}
-	return reasons
+	if p.opts.Publishing {
+		reasons = append(reasons, cite.AmbiguousCreators(p.meta)...)
+	}
+	return append(reasons, cite.CreatorFaults(p.meta)...)
 }
 
 func (p *Plan) optionReasons() []string {
@@ -101,7 +112,7 @@ func (p *Plan) optionReasons() []string {
 const quotedWords = 8
 
 // textReasons finds what would defeat a release without the text: paperwork that quotes it, or no text to make keys from.
-func (p *Plan) textReasons(ctx context.Context, c *corpus.Corpus) ([]string, error) {
+func (p *Plan) textReasons(ctx context.Context, c *corpus.Corpus, citation []byte) ([]string, error) {
 	readme, err := p.Version.File(tree.Readme)
 	if err != nil {
 		return nil, err
@@ -112,6 +123,7 @@ func (p *Plan) textReasons(ctx context.Context, c *corpus.Corpus) ([]string, err
 	passages := map[[quotedWords]string]string{}
 	eachPassage(string(readme), func(passage [quotedWords]string) { passages[passage] = tree.Readme })
 	eachPassage(string(p.meta.Bytes()), func(passage [quotedWords]string) { passages[passage] = metadata.Name })
+	eachPassage(string(citation), func(passage [quotedWords]string) { passages[passage] = citationFile })
 	var reasons []string
 	hasText := false
 	err = c.Each(ctx, func(d *corpus.Document) error {

@@ -44,6 +44,9 @@ func citeFiles(ctx context.Context, s *source.Source) (*Citation, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := c.TakeCFF(content(files, citationFile)); err != nil {
+		return nil, err
+	}
 	said := claimsOf(files)
 	c.Version, c.Contributors = cmp.Or(c.Version, said.version), append(c.Contributors, said.contributors...)
 	if c.Year == "" {

@@ -14,7 +14,7 @@ import (
 
 // The files and folders that a release has beside corpus/, METADATA.yaml and README.md.
 const (
-	citationFile  = "CITATION.cff"
+	citationFile  = cite.CFFName
 	zenodoFile    = ".zenodo.json"
 	sumsFile      = "B3SUMS"
 	changesFile   = "CHANGES.md"

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,6 +29,9 @@ func (a *Archive) PublishedAt() string {
 	}
 	return a.URL
 }
+
+// Bundle returns the history that the release has as a git bundle, or nil.
+func (a *Archive) Bundle() []byte { return content(a.Files, bundleFile) }
 
 // Close lets go of the files. What the release says about itself stays.
 func (a *Archive) Close() { a.Files, a.source, a.originals = nil, nil, nil }
@@ -117,6 +121,9 @@ func (a *Archive) putPaperwork(draft *repo.Draft) error {
 			draft.SetFile(f.Path, append([]byte{}, data...))
 		}
 	}
+	if lasting := cite.LastingCFF(content(a.Files, citationFile)); packed && lasting != nil {
+		draft.SetFile(citationFile, lasting)
+	}
 	draft.SetMeta(a.Meta)
 	return nil
 }
@@ -154,9 +161,16 @@ func (a *Archive) commit() store.Commit {
 func (a *Archive) Tag(r *repo.Repo, tx *store.Tx, commit store.ID, taken map[string]bool) (repo.Publication, error) {
 	author := a.commit().Author
 	name := a.tagName()
-	tag := name
-	for n := 1; taken[strings.ToLower(tag)] || strings.EqualFold(tag, store.DefaultBranch) ||
-		r.CheckNewName(tag) != nil; n++ {
+	names, err := r.Names()
+	if err != nil {
+		return repo.Publication{}, err
+	}
+	tag, tagged := name, slices.Contains(names[commit], store.TagPrefix+a.Version()) // by the release's own history
+	if tagged {
+		tag = a.Version()
+	}
+	for n := 1; !tagged && (taken[strings.ToLower(tag)] || strings.EqualFold(tag, store.DefaultBranch) ||
+		r.CheckNewName(tag) != nil); n++ {
 		tag = name + "-" + strings.ToLower(cite.Slug(author.Name))
 		if n > 1 {
 			tag += fmt.Sprint("-", n)
@@ -168,7 +182,9 @@ func (a *Archive) Tag(r *repo.Repo, tx *store.Tx, commit store.ID, taken map[str
 	taken[strings.ToLower(tag)] = true
 	p := repo.Publication{Tag: tag, Host: HostOf(a.PublishedAt()), Commit: commit, URL: a.PublishedAt(),
 		DOI: cmp.Or(a.DOI, cite.BareDOI(a.Meta.Text(metadata.DOI))), Date: a.Meta.Text(metadata.Date)}
-	err := tx.SetRef(store.TagPrefix+tag, commit)
+	if !tagged {
+		err = tx.SetRef(store.TagPrefix+tag, commit)
+	}
 	if p.URL == "" || err != nil {
 		return p, err
 	}

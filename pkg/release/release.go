@@ -59,6 +59,9 @@ type Release struct {
 	Summary  corpus.Summary
 	Citation *Citation
 	Files    []format.File
+	NoText   bool
+	// Changes sums up what changed since the parent, and says which that is. It holds no word of a text.
+	Changes string
 
 	account account
 }
@@ -99,6 +102,22 @@ func (p *Plan) settleMeta(ctx context.Context) (err error) {
 	return err
 }
 
+// Packing gives the options that shape the archive, as the flags that ask for them.
+func (p *Plan) Packing() []string {
+	var flags []string
+	for flag, set := range map[string]bool{"--final": p.meta.IsFinal(), "--no-text": p.NoText,
+		"--with-history": p.opts.WithHistory} {
+		if set {
+			flags = append(flags, flag)
+		}
+	}
+	for _, f := range p.formats {
+		flags = append(flags, "--also "+f.Name)
+	}
+	slices.Sort(flags)
+	return flags
+}
+
 // Citation returns the citation that the release will have at a publication, which may be zero.
 func (p *Plan) Citation(ctx context.Context, at repo.Publication) (*Citation, error) {
 	return p.Cite(ctx, p.metaAt(at))
@@ -115,7 +134,7 @@ func (p *Plan) metaAt(at repo.Publication) *metadata.File {
 // Build packs the version. The URL, DOI and date of a publication, if it is not
 // zero, go into the metadata. The same version gives the same files.
 func (p *Plan) Build(ctx context.Context, at repo.Publication) (*Release, error) {
-	r := &Release{Version: p.Name, Meta: p.metaAt(at)}
+	r := &Release{Version: p.Name, Meta: p.metaAt(at), NoText: p.NoText}
 	var err error
 	if r.Summary, err = p.Version.Summary(ctx); err != nil {
 		return nil, err

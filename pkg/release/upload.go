@@ -3,6 +3,7 @@ package release
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/gild-corpus/gild/pkg/cite"
@@ -77,13 +78,24 @@ func BuildAll(ctx context.Context, plans []*Plan, url string, several bool,
 				return err
 			}
 		}
-		for _, p := range plans { // one may be the parent of another
-			if err := p.learn(ctx, publications); err != nil {
-				return err
-			}
+		built, err := BuildAt(ctx, plans, publications)
+		if err != nil {
+			return err
 		}
-		return buildEach(ctx, plans, publications, releases, write)
+		copy(releases, built)
+		return write(releases)
 	})
+}
+
+// BuildAt packs versions that are about to be published together, each at its publication, and records nothing.
+func BuildAt(ctx context.Context, plans []*Plan, at []repo.Publication) ([]*Release, error) {
+	for _, p := range plans { // one may be the parent of another
+		if err := p.learn(ctx, at); err != nil {
+			return nil, err
+		}
+	}
+	releases := make([]*Release, len(plans))
+	return releases, buildEach(ctx, plans, at, releases, func([]*Release) error { return nil })
 }
 
 func (p *Plan) checkUnused(at repo.Publication) error {
@@ -99,7 +111,7 @@ func (p *Plan) checkUnused(at repo.Publication) error {
 // learn takes publications that are about to be recorded into the lineage.
 func (p *Plan) learn(ctx context.Context, publications []repo.Publication) error {
 	for _, at := range publications {
-		if _, published := p.Published[at.Commit]; !published {
+		if at.URL != "" && !slices.Contains(p.Publications, p.Published[at.Commit]) {
 			p.Published[at.Commit] = at
 		}
 	}

@@ -260,7 +260,11 @@ func (r *Repo) planKeys(p *mergePlan, fork bool, result *Merged) error {
 	if !fork {
 		return err
 	}
-	for _, key := range merge.IdentityKeys() {
+	ours := merge.IdentityKeys()
+	if p.ours.Meta.Get(metadata.Creator) != nil { // the makers of a fix are contributors
+		ours = append(ours, metadata.Creator)
+	}
+	for _, key := range ours {
 		their := p.theirs.Meta.Get(key)
 		p.Keep = append(p.Keep, key)
 		if !metadata.Equal(their, p.ours.Meta.Get(key)) && !metadata.Equal(their, p.base.Meta.Get(key)) {
