@@ -43,6 +43,11 @@ func (p *run) chooseRecord() (string, error) {
 		if i := slices.IndexFunc(publications, func(known repo.Publication) bool { return known.Commit == id }); i >= 0 {
 			return publications[i].DOI, p.checkOwnLine(publications[i], publications)
 		}
+		// The draft of a fork, which has no publication of its own yet.
+		err := p.takeUp(func(j journal) bool { return j.Commit == id && p.isEarlierDraft(j) })
+		if err != nil || p.journal.isOpen() {
+			return "", err
+		}
 		c, err := p.repo.History.Commit(id)
 		if err != nil {
 			return "", err

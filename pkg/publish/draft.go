@@ -33,15 +33,7 @@ func (p *run) takeUp(matches func(journal) bool) error {
 	return err
 }
 
-// packing gives the flags that shape the archive.
-func (p *run) packing() string {
-	var flags []string
-	for _, plan := range p.plans {
-		flags = append(flags, plan.Packing()...)
-	}
-	slices.Sort(flags)
-	return cmp.Or(strings.Join(slices.Compact(flags), " "), "no packing flag")
-}
+func (p *run) packing() string { return cmp.Or(strings.Join(p.Packing, " "), "no packing flag") }
 
 // confirming reports whether this run is to publish a draft that was complete before, and so may change nothing in it.
 func (p *run) confirming() bool { return p.opts.Confirm && p.journal.MD5 != "" }

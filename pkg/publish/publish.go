@@ -86,6 +86,8 @@ type Result struct {
 	Replaces string `json:"replaces,omitempty"`
 	// Versions lists the versions of an archive that has several. The other fields describe the first.
 	Versions []repo.Publication `json:"versions,omitempty"`
+	// Packing gives the flags that shape the archive, which --confirm must repeat.
+	Packing []string `json:"packing,omitempty"`
 	// Creators shows how the names were read.
 	Creators    []cite.Person `json:"creators,omitempty"`
 	Fingerprint string        `json:"fingerprint"`
@@ -240,8 +242,9 @@ func (p *run) start(ctx context.Context, h host) (err error) {
 			return err
 		}
 		p.each, p.fresh.Tags = append(p.each, at), append(p.fresh.Tags, at.Tag)
-		p.fresh.Others = append(p.fresh.Others, at.Commit)
+		p.fresh.Others, p.Packing = append(p.fresh.Others, at.Commit), append(p.Packing, plan.Packing()...)
 	}
+	p.Packing = slices.Compact(slices.Sorted(slices.Values(p.Packing)))
 	p.Publication, p.fresh.Commit, p.fresh.Others = p.each[0], p.each[0].Commit, p.fresh.Others[1:]
 	citation, err := p.plans[0].Citation(ctx, repo.Publication{})
 	if err != nil {
@@ -264,7 +267,8 @@ func (p *run) start(ctx context.Context, h host) (err error) {
 		link, _, inPack := strings.Cut(known.URL, "#")
 		onHost := p.isRecord(known) || p.opts.API == "" && p.opts.Project == "" && known.Host == h.name
 		if known.Commit == p.Commit && (p.journal.Published && link == p.journal.URL || onHost && !inPack && !p.several()) {
-			p.State, p.Publication, p.File, p.ConceptDOI = Existing, known, File{}, p.journal.ConceptDOI
+			p.State, p.Publication, p.File, p.Packing = Existing, known, File{}, nil
+			p.ConceptDOI = p.journal.ConceptDOI
 		}
 	}
 	switch {

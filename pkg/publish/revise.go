@@ -39,6 +39,8 @@ func (r *record) revised(last, next json.RawMessage) (object, error) {
 			merged[field] = value
 		case field == "description":
 			merged[field] = mergeDescription(r.text(field), fmt.Sprint(was[field]), fmt.Sprint(value))
+		case field == "title":
+			merged[field] = mergeTitle(r.text(field), fmt.Sprint(was[field]), fmt.Sprint(value))
 		case isList:
 			merged[field] = mergeList(held, before, list)
 		case !reflect.DeepEqual(was[field], value):
@@ -114,6 +116,18 @@ func keyOf(item any) string {
 		return fmt.Sprint(who["name"])
 	}
 	return strings.ToLower(fmt.Sprint(o["id"], o["subject"], o["identifier"], o["relation_type"], o["title"]))
+}
+
+// mergeTitle keeps the owner's title while the corpus keeps its name, and renews gild's note at its end.
+func mergeTitle(held, was, now string) string {
+	note := regexp.MustCompile(` \((derived version .*|\d+ versions, .*|without the text)\)$`)
+	switch {
+	case was == now:
+		return held
+	case note.ReplaceAllString(was, "") != note.ReplaceAllString(now, ""):
+		return now
+	}
+	return note.ReplaceAllString(held, "") + note.FindString(now)
 }
 
 // mergeDescription merges by paragraph. What is said of one version is always gild's to say.

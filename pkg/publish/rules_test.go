@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -47,6 +48,13 @@ func TestTheOwnersPartOfARecordPassesToItsNextVersion(t *testing.T) {
 	owned.Access["files"], owned.Metadata["title"] = "restricted", "The tides"
 	owned.Metadata["description"] = fmt.Sprint(owned.Metadata["description"], "<p>Ask us.</p>")
 	owned.Files["guide.txt"] = &fakehost.File{Data: []byte("Mark names."), Committed: true}
+	version := must(source.Open(t.Context(), "v2", p.Options()))
+	plan := must(release.Prepare(t.Context(), p.Repo, release.Options{NoText: true}, version))[0]
+	must(Publish(t.Context(), p.Repo, plan, unconfirmed(opts)))
+	if title := z.Records[1].Metadata["title"]; title != "The tides (without the text)" {
+		t.Errorf("the text-free draft is called %s", title)
+	}
+	must(p.publish("v2", unconfirmed(opts)))
 	second := must(p.publish("v2", opts))
 	next := z.Records[1]
 	description := fmt.Sprint(next.Metadata["description"])
@@ -55,8 +63,28 @@ func TestTheOwnersPartOfARecordPassesToItsNextVersion(t *testing.T) {
 		!strings.Contains(description, second.Fingerprint) || strings.Contains(description, first.Fingerprint) {
 		t.Errorf("the next version is %+v", next)
 	}
+	f := &Fetcher{Network: opts.Network}
+	if _, err := f.fetch(t.Context(), second.DOI); !errors.Is(err, errRestricted) {
+		t.Errorf("with no token: %v", err)
+	}
+	f.Getenv = opts.Getenv
+	if got := must(f.fetch(t.Context(), second.DOI))[0].Summary().Fingerprint; got != second.Fingerprint {
+		t.Errorf("with the token: %s", got)
+	}
 	z.Records = append(z.Records, &fakehost.Record{ID: "900", Concept: next.Concept, Owner: next.Owner})
 	p.refuses("v3", opts, "not made from this repository")
+}
+
+func TestTheDraftOfAForkIsCorrectedByALaterTag(t *testing.T) {
+	p, z := newPublisher(t), startZenodo(t)
+	opts := to("zenodo", z.API())
+	must(p.publish("v1", opts))
+	fork := unconfirmed(opts)
+	fork.NewRecord = true
+	draft := must(p.publish("v2", fork))
+	if corrected := must(p.publish("v3", unconfirmed(opts))); corrected.DOI != draft.DOI || corrected.NewVersionOf != "" {
+		t.Errorf("the draft %s became %+v", draft.DOI, corrected)
+	}
 }
 
 func TestAForgesTagAndLatestRelease(t *testing.T) {
