@@ -66,7 +66,7 @@ func (e *env) meta(c *cli.Context, r *repo.Repo) error {
 	return e.report(meta.Get(key), func() {
 		e.Printf("%s", meta.Text(key))
 		if key == metadata.Creator {
-			e.noteCreators(meta)
+			e.showCreators(meta, e.Notef) // programs read the value alone
 		}
 	})
 }
@@ -80,14 +80,16 @@ func (e *env) setCreators(c *cli.Context, r *repo.Repo, value any) error {
 	if err := r.SetMeta(c.Context, metadata.Creator, value); err != nil {
 		return err
 	}
-	e.noteCreators(meta)
+	if !c.Bool("json") {
+		e.showCreators(meta, e.Printf)
+	}
 	return nil
 }
 
-// noteCreators says how each name was read, beside the output that programs read.
-func (e *env) noteCreators(meta *metadata.File) {
+// showCreators says how each name was read.
+func (e *env) showCreators(meta *metadata.File, say func(format string, args ...any)) {
 	for _, p := range cite.CreatorsOf(meta) {
-		e.Notef("%s", p.Reading())
+		say("%s", p.Reading())
 	}
 	for _, doubt := range slices.Concat(cite.CreatorFaults(meta), cite.AmbiguousCreators(meta)) {
 		e.Notef("`gild publish` will refuse this: %s", doubt)

@@ -88,7 +88,8 @@ func (e *env) printPublished(p publish.Result) {
 	}
 	for _, fact := range [][2]string{{"DOI", p.DOI}, {"all versions", p.ConceptDOI}, {"new version of", p.NewVersionOf},
 		{"replaces draft", p.Replaces}, {"community", p.Community}, {"page", p.Page},
-		{"archive", p.URL}, {"file", file}, {"packed with", strings.Join(p.Packing, " ")}, {"fingerprint", p.Fingerprint}} {
+		{"archive", p.URL}, {"file", file}, {"packed with", strings.Join(p.Packing, " ")},
+		{"fingerprint", p.Fingerprint}} {
 		if fact[1] != "" {
 			e.Printf("  %-15s %s", fact[0], fact[1])
 		}

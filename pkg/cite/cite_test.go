@@ -18,8 +18,9 @@ func metaOf(t *testing.T, content string) *metadata.File {
 
 func TestLicenceSpellings(t *testing.T) {
 	for written, want := range map[string]string{
-		"CC0": "CC0-1.0", "cc by 4.0": "CC-BY-4.0", "https://creativecommons.org/licenses/by-nc-sa/4.0/deed.de": "CC-BY-NC-SA-4.0",
-		"http://creativecommons.org/publicdomain/zero/1.0/": "CC0-1.0", "Apache License, Version 2.0": "Apache-2.0",
+		"CC0": "CC0-1.0", "cc by 4.0": "CC-BY-4.0",
+		"https://creativecommons.org/licenses/by-nc-sa/4.0/deed.de": "CC-BY-NC-SA-4.0",
+		"http://creativecommons.org/publicdomain/zero/1.0/":         "CC0-1.0", "Apache License, Version 2.0": "Apache-2.0",
 		"Creative Commons Attribution-ShareAlike 4.0 International": "CC-BY-SA-4.0", "CC-BY": "?",
 		"https://creativecommons.org/licenses/by/3.0/de/": "?", "Research and teaching only": "?",
 		"MIT OR CC0": "MIT CC0-1.0", "[CC-BY-4.0, Ask us]": "CC-BY-4.0 ?", "GPL-3.0-or-later": "GPL-3.0-or-later",

@@ -59,7 +59,7 @@ func (p *run) chooseRecord() (string, error) {
 	}
 }
 
-// isEarlierDraft finds the first draft of a corpus that this version corrects, so that the corpus does not get two records.
+// isEarlierDraft finds the first draft that this version corrects, so that a corpus does not get two records.
 func (p *run) isEarlierDraft(j journal) bool {
 	earlier, _ := p.repo.History.IsAncestor(j.Commit, p.Commit) // a commit that is gone is no ancestor
 	replaced := len(j.Tags) == 1 && p.tagged(j.Tags[0]) != j.Commit

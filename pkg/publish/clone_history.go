@@ -15,7 +15,8 @@ import (
 
 // cloneHistory makes a repository from a release's history.bundle. It leaves the folder
 // as it was, and returns no version, if the bundle does not end in the release's own corpus.
-func (f *Fetcher) cloneHistory(ctx context.Context, a *release.Archive, dir string) (versions []ClonedVersion, err error) {
+func (f *Fetcher) cloneHistory(ctx context.Context, a *release.Archive,
+	dir string) (versions []ClonedVersion, err error) {
 	scratch, err := os.MkdirTemp("", "gild-bundle-")
 	if err != nil {
 		return nil, err

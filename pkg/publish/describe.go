@@ -198,7 +198,8 @@ func (p *run) checkTerms(ctx context.Context) error {
 				return err
 			case kind[0] == "rights":
 				id = (&cite.Citation{License: id}).SPDX()
-				known = append(known, object{"title": object{"en": id}, "link": "https://spdx.org/licenses/" + id + ".html"})
+				known = append(known, object{"title": object{"en": id},
+					"link": "https://spdx.org/licenses/" + id + ".html"})
 			default:
 				p.repo.Warnings.Add("language left out", problem.Place{}, "the host does not list the language %s", id)
 			}

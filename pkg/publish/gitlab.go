@@ -68,7 +68,8 @@ func (p *run) yieldLatest(ctx context.Context) error {
 		Tag      string    `json:"tag_name"`
 		Released time.Time `json:"released_at"`
 	}
-	if err := p.call(ctx, http.MethodGet, p.gitlabProject()+"/releases?per_page=1", nil, &newest); err != nil && !isGone(err) {
+	err := p.call(ctx, http.MethodGet, p.gitlabProject()+"/releases?per_page=1", nil, &newest)
+	if err != nil && !isGone(err) {
 		return err
 	}
 	if len(newest) > 0 && !p.isLatest([]string{newest[0].Tag}) {

@@ -42,7 +42,8 @@ type journal struct {
 	Packing string `json:"packing,omitempty"`
 	// Wrote is the description that gild last gave the record. Whatever else is there is the owner's.
 	Wrote json.RawMessage `json:"wrote,omitempty"`
-	// Inherits is set until a new version has the owner's files of the last, and Stale is the checksum of that one's archive.
+	// Inherits is set until a new version has the owner's files of the last.
+	// Stale is the checksum of an archive of gild's that is to go: the last version's, or the draft's own.
 	Inherits bool   `json:"inherits,omitempty"`
 	Stale    string `json:"stale,omitempty"`
 	// File is the name that gild uploads to. MD5 and SHA256 are those of the archive, once the draft is complete.

@@ -76,7 +76,8 @@ func (f *Fetcher) locateHandle(ctx context.Context, resolver, doi string) (downl
 			Data struct{ Value any }
 		}
 	}
-	if err := f.client().call(ctx, http.MethodGet, resolver+(&url.URL{Path: doi}).EscapedPath(), nil, &handle); err != nil {
+	err := f.client().call(ctx, http.MethodGet, resolver+(&url.URL{Path: doi}).EscapedPath(), nil, &handle)
+	if err != nil {
 		return download{}, err
 	}
 	for _, v := range handle.Values {
@@ -121,7 +122,7 @@ func (f *Fetcher) archiveIn(c *client, r *record, address string, concept bool) 
 	keys := r.archives()
 	if len(keys) == 0 && r.Access["files"] == "restricted" {
 		return download{}, problem.New("the record %s %w", r.doi(), errRestricted).
-			Hint("ask for access at %s, and put your token into ZENODO_TOKEN; for a site other than Zenodo, add --api %s",
+			Hint("ask for access at %s, and put your token into ZENODO_TOKEN; outside Zenodo, add --api %s",
 				r.Links.Page, c.base)
 	}
 	if concept && f.Notice != nil {

@@ -266,7 +266,8 @@ func (p *run) start(ctx context.Context, h host) (err error) {
 	for _, known := range publications {
 		link, _, inPack := strings.Cut(known.URL, "#")
 		onHost := p.isRecord(known) || p.opts.API == "" && p.opts.Project == "" && known.Host == h.name
-		if known.Commit == p.Commit && (p.journal.Published && link == p.journal.URL || onHost && !inPack && !p.several()) {
+		sent := p.journal.Published && link == p.journal.URL
+		if known.Commit == p.Commit && (sent || onHost && !inPack && !p.several()) {
 			p.State, p.Publication, p.File, p.Packing = Existing, known, File{}, nil
 			p.ConceptDOI = p.journal.ConceptDOI
 		}

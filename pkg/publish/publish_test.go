@@ -324,7 +324,8 @@ func TestATagMustBePushed(t *testing.T) {
 	f := p.startForge()
 	f.Pushed, f.Tags = false, nil
 	for host, api := range map[string]string{"github": "/api/v3", "gitlab": "/api/v4"} {
-		if _, err := p.publish("v1", to(host, f.URL+api)); !strings.Contains(problem.HintOf(err), "gild push") || len(f.Packages) > 0 {
+		_, err := p.publish("v1", to(host, f.URL+api))
+		if !strings.Contains(problem.HintOf(err), "gild push") || len(f.Packages) > 0 {
 			t.Errorf("%s: %v", host, err)
 		}
 	}

@@ -82,7 +82,8 @@ func TestTheDraftOfAForkIsCorrectedByALaterTag(t *testing.T) {
 	fork := unconfirmed(opts)
 	fork.NewRecord = true
 	draft := must(p.publish("v2", fork))
-	if corrected := must(p.publish("v3", unconfirmed(opts))); corrected.DOI != draft.DOI || corrected.NewVersionOf != "" {
+	corrected := must(p.publish("v3", unconfirmed(opts)))
+	if corrected.DOI != draft.DOI || corrected.NewVersionOf != "" {
 		t.Errorf("the draft %s became %+v", draft.DOI, corrected)
 	}
 }

@@ -96,7 +96,8 @@ func (p *run) journalOfRecord(r *record) (journal, error) {
 	return found, err
 }
 
-// lostDraft looks among the user's drafts for one whose making was not answered. It returns an empty record if there is none.
+// lostDraft looks among the user's drafts for one whose making was not answered.
+// It returns an empty record if there is none.
 func (p *run) lostDraft(ctx context.Context) (*record, error) {
 	if !p.journal.Begun {
 		return &record{}, nil

@@ -134,7 +134,8 @@ func (p *run) wrote(e entry) bool {
 func (p *run) clear(ctx context.Context, draft *record, e entry) error {
 	switch {
 	case p.wrote(e) && !p.confirming():
-		if err := p.call(ctx, http.MethodDelete, draft.path()+"/draft/files/"+url.PathEscape(e.Key), nil, nil); !isGone(err) {
+		err := p.call(ctx, http.MethodDelete, draft.path()+"/draft/files/"+url.PathEscape(e.Key), nil, nil)
+		if !isGone(err) {
 			return err
 		}
 	case e.Key == p.File.Name:
