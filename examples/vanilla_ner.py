@@ -7,6 +7,17 @@ paper's Table 6. Files are gild's JSON Lines: {"id", "text", "spans": [{"start",
 
     gild study v1.0 -o study --jobs 1 --name VanillaNER \\
         --system 'python examples/vanilla_ner.py {train} {dev} {test} {out} --seed {seed}'
+
+For a single run, the Python package gives the same files and scores the result:
+
+    corpus = gild.load(".", version="v1.0+noise-l30-i1")
+    for split in corpus.splits:
+        part = gild.load(".", version="v1.0+noise-l30-i1", split=split)
+        rows = ({"id": d.id, "text": d.text,
+                 "spans": [{"start": m.begin, "end": m.end} for m in d.mentions]} for d in part)
+        Path(f"{split}.jsonl").write_text("".join(json.dumps(row) + "\\n" for row in rows))
+    # python examples/vanilla_ner.py train.jsonl dev.jsonl test.jsonl out.jsonl
+    gild.score("out.jsonl", gold=gild.load(".", "v1.0", "test"), measure="ner-strict")
 """
 
 from __future__ import annotations

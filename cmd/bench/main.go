@@ -19,11 +19,11 @@ type part struct {
 var parts = []part{
 	{"version", (*bench).version}, {"stats", (*bench).stats}, {"import", (*bench).importing}, {"status", (*bench).status},
 	{"change", (*bench).change}, {"noise", (*bench).noise}, {"score", (*bench).score}, {"lint", (*bench).lint},
-	{"growth", (*bench).growth}, {"book", (*bench).book}, {"kills", (*bench).kills}, {"million", (*bench).million},
+	{"growth", (*bench).growth}, {"book", (*bench).book}, {"python", (*bench).python}, {"kills", (*bench).kills}, {"million", (*bench).million},
 }
 
 var (
-	only = flag.String("only", "version,stats,import,status,change,noise,score,lint,growth,book,kills",
+	only = flag.String("only", "version,stats,import,status,change,noise,score,lint,growth,book,python,kills",
 		"the parts to run; million is one more")
 	dir       = flag.String("dir", "", "where to work (default: a temporary folder, which is removed)")
 	binary    = flag.String("gild", "", "the gild to measure (default: this checkout's)")

@@ -67,8 +67,8 @@ stdout '1 relinked'
 stdout '@\w+\{'
 exists travel-v1.3.zip
 need python3
-cd mine
-exec python3 ../load.py
+env PYTHONPATH=$FIXTURES/../python PYTHONDONTWRITEBYTECODE=1
+exec python3 load.py
 stdout '^6 documents, 35 mentions$'
 -- tutorials.sh --
 ` + blocks["sh"] + "-- load.py --\n" + blocks["python"]

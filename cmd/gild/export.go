@@ -22,7 +22,8 @@ func exportCommand(e *env) *cli.Command {
 		Name: "export", Category: lookCategory, ArgsUsage: "[SOURCE]",
 		Usage: "write a corpus in another format",
 		Description: examples("What the format cannot hold is counted and listed; --strict refuses to lose anything.\n"+
-			"PATH.gild.json says which version it is. With a pattern, PATH is a folder that gets one result for each matching tag."+formatList(),
+			"PATH.gild.json says which version it is. With a pattern, PATH is a folder that gets one result for each matching tag.\n"+
+			"For parquet and jsonl, a PATH that ends in / becomes a Hugging Face dataset, with a file for each split."+formatList(),
 			"gild export v1.1 -o reuters.ttl", "gild export v1.0+nomin --split test --format conll -o -",
 			"gild export --format brat -o review", "gild export 'v1.0+noise-*' -o variants"),
 		Flags: readFlags(
@@ -71,6 +72,9 @@ func (e *env) export(c *cli.Context) error {
 	}
 	opts, results := export.Options{Scheme: c.String("scheme"), Strict: c.Bool("strict"), Warnings: e.warnings},
 		make([]written, len(specs))
+	if exportsDataset(c) {
+		return e.exportDataset(c, specs, opts)
+	}
 	for i, spec := range specs {
 		s, target, err := e.openForExport(c, spec)
 		if err != nil {

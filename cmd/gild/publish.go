@@ -20,15 +20,15 @@ func init() { register(publishCommand) }
 func publishCommand(e *env) *cli.Command {
 	return &cli.Command{
 		Name: "publish", Category: publishCategory, ArgsUsage: "VERSION...",
-		Usage: "send a release to Zenodo, GitHub or GitLab",
+		Usage: "send a release to Zenodo, GitHub, GitLab or Hugging Face",
 		Description: examples("Stops at a draft; --confirm publishes it as it was shown, which cannot be undone.\n"+
 			"A run that broke can be repeated. Several versions, or a pattern, go into one archive with one DOI.\n"+
-			"The token comes from ZENODO_TOKEN, ZENODO_SANDBOX_TOKEN, GITHUB_TOKEN or GITLAB_TOKEN.",
+			"The token comes from ZENODO_TOKEN, ZENODO_SANDBOX_TOKEN, GITHUB_TOKEN, GITLAB_TOKEN or HF_TOKEN.",
 			"gild publish v1.1 --to zenodo-sandbox", "gild publish v1.1 --to zenodo --confirm",
 			"gild publish v1.1-fixed --to zenodo --new-record", "gild publish 'v1.1+noise-*' --to zenodo",
 			"gild publish v1.1 --to github --repo OWNER/NAME --dry-run"),
 		Flags: append([]cli.Flag{
-			&cli.StringFlag{Name: "to", Usage: "the `HOST`: zenodo, zenodo-sandbox, github or gitlab"},
+			&cli.StringFlag{Name: "to", Usage: "the `HOST`: zenodo, zenodo-sandbox, github, gitlab or huggingface"},
 			&cli.StringFlag{Name: "api", Usage: "the base `URL` of another InvenioRDM or of a self-hosted forge"},
 			&cli.BoolFlag{Name: "confirm", Usage: "publish for good"},
 			&cli.BoolFlag{Name: "discard", Usage: "drop the draft that an earlier run made"},
@@ -54,7 +54,8 @@ func (e *env) publish(c *cli.Context, r *repo.Repo) error {
 	if c.String("to") == "" {
 		return wrongUsage(c, "say where to publish, as in --to zenodo")
 	}
-	plans, err := e.plans(c, r, release.Options{Publishing: true, Rehearsal: c.String("to") == repo.SandboxHost})
+	plans, err := e.plans(c, r, release.Options{Publishing: true, Rehearsal: c.String("to") == repo.SandboxHost,
+		Dataset: c.String("to") == publish.HuggingFace})
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,9 @@ func init() {
 	scriptCommands["fakehosts"] = func(ts *testscript.TestScript, _ bool, _ []string) {
 		zenodo, forge, www := fakehost.NewZenodo(), fakehost.NewForge(), httptest.NewServer(http.FileServer(http.Dir(ts.MkAbs("www"))))
 		ts.Defer(func() { zenodo.Close(); forge.Close(); www.Close() })
-		for name, url := range map[string]string{"ZENODO": zenodo.API(), "FORGE": forge.URL, "WWW": www.URL} {
+		hub := fakehost.NewHub()
+		ts.Defer(hub.Close)
+		for name, url := range map[string]string{"HUB": hub.URL, "ZENODO": zenodo.API(), "FORGE": forge.URL, "WWW": www.URL} {
 			ts.Setenv(name, url)
 		}
 	}

@@ -88,6 +88,12 @@ func (c *client) send(ctx context.Context, method, link string, body any) (*http
 	return nil, e
 }
 
+// rawBody is a request's bytes with their type.
+type rawBody struct {
+	contentType string
+	data        []byte
+}
+
 // setBody gives a request a file's bytes, or a value as JSON.
 func setBody(request *http.Request, body any) (err error) {
 	switch file := body.(type) {
@@ -96,15 +102,16 @@ func setBody(request *http.Request, body any) (err error) {
 	case *packed:
 		request.Header.Set("Content-Type", "application/octet-stream")
 		request.ContentLength, request.GetBody = file.Size, func() (io.ReadCloser, error) { return os.Open(file.path) }
+	case rawBody:
+		request.Header.Set("Content-Type", file.contentType)
+		request.ContentLength = int64(len(file.data))
+		request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(file.data)), nil }
 	default:
 		data, err := json.Marshal(body)
 		if err != nil {
 			return err
 		}
-		request.Header.Set("Content-Type", "application/json")
-		request.ContentLength, request.GetBody = int64(len(data)), func() (io.ReadCloser, error) {
-			return io.NopCloser(bytes.NewReader(data)), nil
-		}
+		return setBody(request, rawBody{"application/json", data})
 	}
 	request.Body, err = request.GetBody()
 	return err

@@ -80,7 +80,7 @@ func (f *Fetcher) Clone(ctx context.Context, address string, opts CloneOptions) 
 		return result, err
 	}
 	err = st.Update(ctx, "clone", func(tx *store.Tx) (err error) {
-		t := &tree{Fetcher: f, repo: repo.Over(st), tx: tx, follow: opts.Ancestors, commits: map[string]store.ID{},
+		t := &lineage{Fetcher: f, repo: repo.Over(st), tx: tx, follow: opts.Ancestors, commits: map[string]store.ID{},
 			open: map[string]bool{}}
 		result.Versions, err = t.grow(ctx, archives)
 		return err
@@ -112,8 +112,8 @@ func empty(dir string, remove bool) error {
 	return err
 }
 
-// tree is the version tree while it is being rebuilt.
-type tree struct {
+// lineage is the version tree while it is being rebuilt.
+type lineage struct {
 	*Fetcher
 	repo   *repo.Repo
 	tx     *store.Tx
@@ -131,7 +131,7 @@ type made struct {
 	commit  store.ID
 }
 
-func (t *tree) grow(ctx context.Context, archives []*release.Archive) ([]ClonedVersion, error) {
+func (t *lineage) grow(ctx context.Context, archives []*release.Archive) ([]ClonedVersion, error) {
 	var tip store.ID
 	for i, a := range archives {
 		commit, err := t.add(ctx, a, a.Name)
@@ -164,7 +164,7 @@ func namesOf(a *release.Archive, address string) []string {
 }
 
 // add commits a release after its ancestors.
-func (t *tree) add(ctx context.Context, a *release.Archive, address string) (commit store.ID, err error) {
+func (t *lineage) add(ctx context.Context, a *release.Archive, address string) (commit store.ID, err error) {
 	names := namesOf(a, address)
 	commit = t.commits[names[0]]
 	if !commit.IsZero() {
@@ -201,7 +201,7 @@ func (t *tree) add(ctx context.Context, a *release.Archive, address string) (com
 }
 
 // ancestor returns the commit of a version that child names, or the zero commit if it cannot be had.
-func (t *tree) ancestor(ctx context.Context, child *release.Archive, link string) (store.ID, error) {
+func (t *lineage) ancestor(ctx context.Context, child *release.Archive, link string) (store.ID, error) {
 	if commit, tried := t.commits[link]; tried || !t.follow {
 		return commit, nil
 	}

@@ -96,6 +96,9 @@ type Result struct {
 	Request any `json:"request,omitempty"`
 }
 
+// HuggingFace is the host that takes a release as a dataset.
+const HuggingFace = "huggingface"
+
 // host is one kind of service. The rules that hold on all are in draft.go.
 type host struct {
 	name, api string
@@ -120,6 +123,8 @@ func hosts() []host {
 			(*run).planGitHub, (*run).describeGitHub, (*run).sendGitHub, (*run).discardGitHub},
 		{"gitlab", "https://gitlab.com/api/v4", []string{"GITLAB_TOKEN", "CI_JOB_TOKEN"}, connectGitLab,
 			(*run).planGitLab, (*run).describeGitLab, (*run).sendGitLab, (*run).noDraft},
+		{HuggingFace, "https://huggingface.co", []string{"HF_TOKEN"}, connectHub,
+			(*run).planHub, (*run).describeHub, (*run).sendHub, (*run).discardHub},
 	}
 }
 
@@ -151,7 +156,7 @@ func Together(ctx context.Context, r *repo.Repo, plans []*release.Plan, opts Opt
 	switch {
 	case i < 0:
 		return result, problem.New("gild cannot publish to %q", opts.To).
-			Hint("--to takes zenodo, zenodo-sandbox, github or gitlab; " +
+			Hint("--to takes zenodo, zenodo-sandbox, github, gitlab or huggingface; " +
 				"for any other place, `gild release --url URL` records an upload by hand")
 	case len(plans) == 0:
 		return result, problem.New("there is no version to publish").Hint("`gild tag` lists the versions")

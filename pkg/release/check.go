@@ -9,6 +9,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/export"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/tree"
 	"github.com/gild-corpus/gild/pkg/lint"
@@ -94,7 +95,15 @@ func (p *Plan) optionReasons() []string {
 		reasons = append(reasons,
 			"the history holds the text, and text_redistributable is false; --allow-text overrides that")
 	}
-	for _, name := range p.opts.Also {
+	also := p.opts.Also
+	isDataset := func(name string) bool {
+		f, _ := source.FormatNamed(strings.TrimSpace(name)) // an unknown name is refused below
+		return export.IsDatasetFormat(f)
+	}
+	if p.opts.Dataset && !p.NoText && !slices.ContainsFunc(also, isDataset) {
+		also = append(slices.Clip(also), "parquet")
+	}
+	for _, name := range also {
 		f, err := source.FormatNamed(strings.TrimSpace(name))
 		switch {
 		case err != nil:

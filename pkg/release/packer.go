@@ -11,8 +11,10 @@ import (
 	"github.com/zeebo/blake3"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/export"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/internal/spool"
+	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/store"
 )
@@ -76,6 +78,7 @@ func (p *Plan) addFormats(ctx context.Context, out *packer, r *Release) error {
 	}
 	opts := format.WriteOptions{Meta: r.Meta, Warnings: p.Repo.Warnings}
 	for _, f := range p.formats {
+		dataset := &export.Dataset{Name: r.Citation.Version}
 		for _, split := range c.Splits() {
 			stem := formatsFolder + f.Name + "/" + split
 			var file bytes.Buffer
@@ -83,11 +86,23 @@ func (p *Plan) addFormats(ctx context.Context, out *packer, r *Release) error {
 				err = f.WriteFolder(ctx, func(path string, data []byte) error { return out.add(stem+"/"+path, data) },
 					c.Only(split), opts)
 			} else if err = f.Write(ctx, &file, c.Only(split), opts); err == nil {
-				err = out.add(stem+cmp.Or(cmp.Or(f.Extensions...), ".txt"), file.Bytes())
+				path := stem + cmp.Or(cmp.Or(f.Extensions...), ".txt")
+				err = out.add(path, file.Bytes())
+				if export.IsDatasetFormat(f) {
+					dataset.Add(f, split, path, file.Bytes())
+				}
 			}
 			if err != nil {
 				return fmt.Errorf("writing %s as %s: %w", split, f.Name, err)
 			}
+		}
+		if !export.IsDatasetFormat(f) || r.dataset != nil && f.Name != "parquet" {
+			continue
+		}
+		if err := dataset.Check(); err != nil {
+			p.Repo.Warnings.Add("no dataset card", problem.Place{}, "%v; add --also parquet", err)
+		} else {
+			r.dataset = dataset
 		}
 	}
 	return nil

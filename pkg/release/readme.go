@@ -10,6 +10,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/export"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/text"
@@ -38,6 +39,21 @@ func hydratedReadme(readme []byte) []byte {
 	}
 	body, _, _ := bytes.Cut(readme, []byte(madeByGild))
 	return signed(bytes.Replace(body, []byte(noTextSection), nil, 1))
+}
+
+// card returns the release's README, given the version's own, with the front matter of a dataset if it is one.
+func (p *Plan) card(r *Release, own []byte) []byte {
+	byHand := isWrittenByHand(own)
+	if !byHand {
+		own, _, _ = bytes.Cut(p.readme(r), []byte(madeByGild))
+	}
+	if r.dataset != nil {
+		own = export.WithCard(own, r.Citation.SPDX(), *r.dataset)
+	}
+	if byHand {
+		return own
+	}
+	return signed(own)
 }
 
 // readme describes a corpus whose maintainer has not.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/cite"
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/export"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/tree"
 	"github.com/gild-corpus/gild/pkg/internal/spool"
@@ -30,6 +31,8 @@ type Options struct {
 	NoText, AllowText bool
 	// Also names formats, each of which gets one file for each split.
 	Also []string
+	// Dataset adds Parquet, unless the text is left out or Also has a format that load_dataset reads.
+	Dataset bool
 	// WithHistory adds a git bundle.
 	WithHistory bool
 	// Publishing also asks for a licence and a description.
@@ -62,6 +65,8 @@ type Release struct {
 	NoText   bool
 	// Changes sums up what changed since the parent, and says which that is. It holds no word of a text.
 	Changes string
+	// dataset is the release as a config for load_dataset, or nil.
+	dataset *export.Dataset
 
 	account account
 }
@@ -143,7 +148,7 @@ func (p *Plan) Build(ctx context.Context, at repo.Publication) (*Release, error)
 		return nil, err
 	}
 	out := &packer{spool: p.spool}
-	for _, add := range []func(context.Context, *packer, *Release) error{p.addCorpus, p.addPaperwork, p.addFormats,
+	for _, add := range []func(context.Context, *packer, *Release) error{p.addCorpus, p.addFormats, p.addPaperwork,
 		p.addHistory} {
 		if err := add(ctx, out, r); err != nil {
 			return nil, err
@@ -197,8 +202,8 @@ func (p *Plan) addPaperwork(ctx context.Context, out *packer, r *Release) error 
 		if err != nil {
 			return err
 		}
-		if path == tree.Readme && !isWrittenByHand(data) {
-			data = p.readme(r)
+		if path == tree.Readme {
+			data = p.card(r, data)
 		}
 		if data != nil {
 			files = append(files, format.InMemory(path, data))
@@ -216,7 +221,11 @@ func Together(releases []*Release) []format.File {
 	index := "# " + title + "\n\nEach folder is a release of one version.\n\n" +
 		text.MarkdownHead("lrr", "Version", "Documents", "Mentions", "Fingerprint")
 	var files []format.File
+	var configs []export.Dataset
 	for _, r := range releases {
+		if r.dataset != nil {
+			configs = append(configs, r.dataset.Below(Folder(r.Version)))
+		}
 		index += text.MarkdownRow(text.Markdown(Folder(r.Version)), strconv.Itoa(r.Summary.Documents),
 			strconv.Itoa(r.Summary.Mentions), "`"+r.Summary.Fingerprint+"`")
 		for _, f := range r.Files {
@@ -224,5 +233,9 @@ func Together(releases []*Release) []format.File {
 			files = append(files, f)
 		}
 	}
-	return append(files, format.InMemory(tree.Readme, []byte(index)))
+	readme := []byte(index)
+	if configs != nil {
+		readme = export.WithCard(readme, releases[0].Citation.SPDX(), configs...)
+	}
+	return append(files, format.InMemory(tree.Readme, readme))
 }
