@@ -33,6 +33,9 @@ knowledge_base:
 # Links that start like this are NIL, beside the usual spellings.
 nil_iris:
   - http://example.org/unknown/
+# What a split is for, where its name does not show it: train, dev, test or unused.
+split_roles:
+  eval: dev
 # With false, releases, sites and diffs that are made for sending leave the text out.
 text_redistributable: true
 format_version: 1

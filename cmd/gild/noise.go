@@ -25,7 +25,7 @@ func noiseCommand(e *env) *cli.Command {
 			"gild noise v1.1", "gild noise v1.1 --levels 10,50 --instances 2",
 			"gild noise v1.1 --levels 30 --tokens 3 --shrink --splits train"),
 		Flags: append(gridFlags(), &cli.StringFlag{Name: "splits",
-			Usage: "put noise into the splits `A,B`, and not into all but the test split"}, jsonFlag()),
+			Usage: "put noise into the splits `A,B`, and not into those for training and validation"}, jsonFlag()),
 		Action: e.inRepo(1, 1, e.noise),
 	}
 }
@@ -83,8 +83,21 @@ func (e *env) noise(c *cli.Context, r *repo.Repo) error {
 	if err != nil {
 		return err
 	}
+	version, err := e.open(c.Args().First())
+	if err != nil {
+		return err
+	}
+	documents, err := version.Corpus()
+	if err != nil {
+		return err
+	}
+	roles := version.Meta.Roles(documents.Splits())
 	expressions := make([]string, len(grid))
 	for i, n := range grid {
+		n, err = n.Fitted(roles)
+		if err != nil {
+			return err
+		}
 		expressions[i] = c.Args().First() + "+" + n.Name()
 	}
 	versions, err := r.Derive(c.Context, expressions, true)
@@ -108,7 +121,8 @@ func (e *env) noise(c *cli.Context, r *repo.Repo) error {
 	if levels[0].Mentions == 0 {
 		e.Notef("%s %s has no mentions in the splits that get noise (the test split gets none unless --splits names it), so the variants equal it", render.Yellow("warning:"), c.Args().First())
 	}
-	return e.report(map[string]any{"levels": levels, "versions": versions}, func() {
+	return e.report(map[string]any{"levels": levels, "versions": versions, "roles": roles}, func() {
+		e.Printf("Splits for %s.", roles)
 		rows := [][]string{{render.Bold("level"), render.Bold("mentions"), render.Bold("picked"),
 			render.Bold("lost to merging")}}
 		for _, l := range levels {

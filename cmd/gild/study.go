@@ -104,6 +104,7 @@ func (e *env) study(c *cli.Context) (err error) {
 	}
 	failed, resumed := e.warnOfRuns(s)
 	err = e.report(s, func() {
+		e.Printf("Splits for %s.", s.Roles)
 		e.printLevels(s)
 		e.Printf("%s (%d from before) on %s, fingerprint %s. The tables and figures are in %s.",
 			text.Count(len(s.Runs)-failed, "run"), resumed, s.Version, render.ShortFingerprint(s.Fingerprint), opts.Dir)
@@ -151,7 +152,12 @@ func (e *env) printLevels(s *study.Study) {
 			"exceeding", "missing")}
 		for _, l := range levels {
 			shares := l.Shares()
-			percent := func(i int) string { return fmt.Sprintf("%.1f%%", 100*float64(shares[i].Mean)) }
+			percent := func(i int) string {
+				if !shares[i].Mean.Defined() {
+					return "-"
+				}
+				return fmt.Sprintf("%.1f%%", 100*float64(shares[i].Mean))
+			}
 			rows = append(rows, []string{strconv.Itoa(l.Level) + "%", strconv.Itoa(l.Runs),
 				spread(l.Scores(score.NERStrict)[2]),
 				spread(l.Scores(score.NERRelaxed)[2]), spread(l.Scores(score.EDStrict)[2]), percent(0), percent(1),

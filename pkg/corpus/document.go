@@ -19,7 +19,8 @@ type Span = text.Span
 // DefaultSplit is the split of a corpus that has none.
 const DefaultSplit = "all"
 
-// IsTestSplit reports whether a split is the one that systems are scored on.
+// IsTestSplit reports whether a split has a usual name of a test split. It orders splits, and is frozen
+// in algorithm 1 of noise. What a split is for is up to metadata.File.Roles.
 func IsTestSplit(split string) bool {
 	return slices.Contains([]string{"test", "testb", "eval"}, strings.ToLower(split))
 }

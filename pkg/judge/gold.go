@@ -18,17 +18,42 @@ import (
 // Gold returns s as systems are scored on it. Each of its lenses, recorded or not, that
 // changes the knowledge base or filters mentions is applied to their output too.
 func Gold(ctx context.Context, s *source.Source) (score.Gold, error) {
+	gold, err := unnamedGold(ctx, s)
+	if err != nil || s.Tree.IsZero() { // a tree's fingerprint is cached; any other comes with the pass that scores
+		return gold, err
+	}
+	summary, err := s.Summary(ctx)
+	gold.Fingerprint = summary.Fingerprint
+	return gold, err
+}
+
+// beforeNoNIL returns the gold of which s is the part without NIL mentions, or nil.
+func beforeNoNIL(ctx context.Context, s *source.Source, splits []string) (*score.Gold, error) {
+	const noNIL = "no-nil"
+	if s.Lens != nil && s.Lens.Name != noNIL || s.Lens == nil && lens.RecordedStep(s.Meta) != noNIL {
+		return nil, nil
+	}
+	replayed, err := s.Replayed(ctx)
+	if err != nil || replayed.Parent == nil {
+		return nil, err
+	}
+	gold, err := unnamedGold(ctx, replayed.Parent)
+	if err == nil && len(splits) == 1 && slices.Contains(gold.Corpus.Splits(), splits[0]) {
+		gold.Corpus = gold.Corpus.Only(splits[0])
+	}
+	return &gold, err
+}
+
+// unnamedGold is Gold without the fingerprint.
+func unnamedGold(ctx context.Context, s *source.Source) (score.Gold, error) {
 	c, err := s.Corpus()
 	if err != nil {
 		return score.Gold{}, err
 	}
 	gold := score.Gold{Name: s.Name, Corpus: c}
-	if !s.Tree.IsZero() { // a tree's fingerprint is cached; any other comes with the pass that scores
-		summary, err := s.Summary(ctx)
-		gold.Fingerprint = summary.Fingerprint
-		if err != nil {
-			return gold, err
-		}
+	gold.WithNIL, err = beforeNoNIL(ctx, s, c.Splits())
+	if err != nil {
+		return gold, err
 	}
 	lenses, err := s.SystemLenses(ctx)
 	if len(lenses) > 0 {

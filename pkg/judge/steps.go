@@ -201,9 +201,12 @@ func (w *way) gold(version string, lenses []string) (score.Gold, error) {
 	if err != nil {
 		return score.Gold{}, err
 	}
-	gold, err := Gold(w.ctx, s)
+	gold, err := unnamedGold(w.ctx, s)
 	if err == nil && w.split != "" && !slices.Equal(gold.Corpus.Splits(), []string{corpus.DefaultSplit}) {
 		gold.Corpus = gold.Corpus.Only(w.split)
+		if gold.WithNIL != nil {
+			gold.WithNIL.Corpus = gold.WithNIL.Corpus.Only(w.split)
+		}
 	}
 	return gold, err
 }

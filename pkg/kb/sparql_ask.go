@@ -76,11 +76,13 @@ func probesFor(to Namespace) []probe {
 	forward := func(relation Relation) func(key, other string) Row {
 		return func(key, other string) Row { return Row{From: key, Relation: relation, To: other} }
 	}
-	probes := []probe{{"?key <" + pageRedirects + "> ?other", forward(Redirect)}}
+	probes := []probe{
+		{"?key <" + pageRedirects + "> ?other", forward(Redirect)},
+		// Wikidata says so that an item was merged into another.
+		{"?key <" + sameAs + "> ?other FILTER(SUBSTR(STR(?other), 1, 12) = SUBSTR(STR(?key), 1, 12))", forward(Same)},
+	}
 	if to == "" {
 		return append(probes,
-			probe{"?key <" + sameAs + "> ?other FILTER(SUBSTR(STR(?other), 1, 12) = SUBSTR(STR(?key), 1, 12))",
-				forward(Same)},
 			probe{"?key <" + disambiguates + "> ?page", forward(Disambiguation)},
 			probe{"?key <" + instanceOf + "> <" + disambiguationPage + ">", forward(Disambiguation)})
 	}

@@ -1,6 +1,7 @@
 package lens
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -41,6 +42,17 @@ type Definition struct {
 	// Keep, Drop and Rename make a KindTypes. Rename maps old types to new ones.
 	Keep, Drop []string
 	Rename     metadata.Map
+
+	// algorithm is the number that the definition's file states, or 0.
+	algorithm int
+}
+
+// latestAlgorithm is that of a new lens. Algorithm 2 takes itsrdf:taSource off the links that it changes.
+func latestAlgorithm(kind string) int {
+	if kind == KindMigration || kind == KindEvolution {
+		return 2
+	}
+	return 1
 }
 
 // settingsOf returns the keys that a kind needs one of, and the one that it may have besides.
@@ -124,7 +136,7 @@ func (def Definition) Check() *problem.Error {
 func (def Definition) Bytes() []byte {
 	file := new(metadata.File)
 	file.Set("kind", def.Kind)
-	file.Set("algorithm", 1)
+	file.Set("algorithm", cmp.Or(def.algorithm, latestAlgorithm(def.Kind)))
 	if def.Description != "" {
 		file.Set("description", def.Description)
 	}
@@ -174,8 +186,9 @@ func definitionOf(file *metadata.File) (Definition, *problem.Error) {
 		ok := true
 		switch f.Key {
 		case "algorithm":
-			if f.Value != 1 {
-				return def, problem.New("this gild knows algorithm 1 of a lens, and not %s", metadata.Text(f.Value)).
+			def.algorithm, _ = f.Value.(int)
+			if def.algorithm < 1 || def.algorithm > latestAlgorithm(def.Kind) {
+				return def, problem.New("this gild does not know algorithm %s of this lens", metadata.Text(f.Value)).
 					Hint("install a newer gild")
 			}
 		case "style":

@@ -64,6 +64,8 @@ type Parent struct {
 	Shelves []Shelf
 	// Warnings is told what a lens has to assume or leave. It may be nil.
 	Warnings *problem.Warnings
+	// Replay is set where the lenses have been recorded, so that none is refused for what it does.
+	Replay bool
 
 	spansOnce sync.Once
 	spans     []documentSpans

@@ -71,6 +71,47 @@ func (n Noise) skips(split string) bool {
 	return !strings.Contains(","+n.Splits+",", ","+split+",")
 }
 
+// Fitted returns n with its splits named, if a name without them would not put noise into just those for
+// training and validation.
+func (n Noise) Fitted(roles metadata.Roles) (Noise, error) {
+	if n.Splits != "" {
+		return n, nil
+	}
+	if err := roles.Check(); err != nil {
+		return n, err
+	}
+	noisy := roles.With(metadata.Train, metadata.Dev)
+	if !slices.ContainsFunc(roles, func(r metadata.SplitRole) bool {
+		return n.skips(r.Split) == slices.Contains(noisy, r.Split)
+	}) {
+		return n, nil
+	}
+	if len(noisy) == 0 {
+		return n, problem.New("no split is for training or validation (%s)", roles).
+			Hint("name the splits that get noise, with --splits or as in %s-in-%s", n.Name(), roles[0].Split)
+	}
+	n.Splits = strings.Join(noisy, ",")
+	return n, nil
+}
+
+// checkTestSplits refuses a name without splits under which algorithm 1 would change a test split.
+func (n Noise) checkTestSplits(parent *Parent) error {
+	if n.Splits != "" || parent.Replay {
+		return nil
+	}
+	roles := parent.Meta.Roles(parent.Corpus.Splits())
+	harmed := slices.DeleteFunc(roles.With(metadata.Test, metadata.Unused, metadata.Unclear), n.skips)
+	if len(harmed) == 0 {
+		return nil
+	}
+	fitted, err := n.Fitted(roles)
+	if err != nil {
+		return err
+	}
+	return problem.New("%s would put noise into %s, which is not for training", n.Name(), strings.Join(harmed, ", ")).
+		Hint("use %s", fitted.Name())
+}
+
 func parseNoise(name string) (*step, error) {
 	if !strings.HasPrefix(name+"-", "noise-") {
 		return nil, nil
@@ -101,6 +142,9 @@ func parseNoise(name string) (*step, error) {
 }
 
 func (n Noise) prepare(ctx context.Context, s setting) (*Lens, error) {
+	if err := n.checkTestSplits(s.Parent); err != nil {
+		return nil, err
+	}
 	tokenization := s.Meta.Tokenization()
 	settings := metadata.Map{
 		{Key: "level", Value: n.Level}, {Key: "instance", Value: n.Instance}, {Key: "seed", Value: n.Seed},

@@ -12,6 +12,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/kb"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/rdf"
 )
 
 // Uncovered counts the links to entities that a lens's mapping never looked up.
@@ -22,8 +23,9 @@ const Uncovered = "uncovered"
 type relinker struct {
 	mapping *kb.Mapping
 	// to is "" for an evolution.
-	to      kb.Namespace
-	answers sync.Map
+	to        kb.Namespace
+	algorithm int
+	answers   sync.Map
 }
 
 func (r *relinker) answer(entity string) kb.Answer {
@@ -55,7 +57,7 @@ func prepareRelink(ctx context.Context, s setting, def Definition, t *table) (*L
 		return nil, problem.New("the lens %s has no mapping in %s", s.name, TablePath(s.name)).
 			Hint("make it with `gild lens add %s --replace --kind %s --map FILE`", s.name, def.Kind)
 	}
-	r := &relinker{mapping: t.Mapping, to: def.To}
+	r := &relinker{mapping: t.Mapping, to: def.To, algorithm: max(def.algorithm, 1)}
 	links, err := collect(ctx, s.Corpus, linksOf)
 	if err != nil {
 		return nil, err
@@ -67,7 +69,8 @@ func prepareRelink(ctx context.Context, s setting, def Definition, t *table) (*L
 		}
 	}
 	return &Lens{
-		Kind: def.Kind, Algorithm: 1, Totals: Tally(t.Mapping, def.To, links), Apply: r.apply, System: r.apply,
+		Kind: def.Kind, Algorithm: r.algorithm, Totals: Tally(t.Mapping, def.To, links),
+		Apply: r.apply, System: r.applyToSystem,
 		Describe: func(meta *metadata.File) { meta.Set(metadata.KnowledgeBase, knowledgeBase(meta, s.name, def)) },
 	}, nil
 }
@@ -134,10 +137,21 @@ type relinking struct {
 	revision
 	d      *corpus.Document
 	report *Report
+	// keepsLinks leaves a link that has no counterpart as it is, where it would become NIL.
+	keepsLinks bool
 }
 
 func (r *relinker) apply(d *corpus.Document, report *Report) *corpus.Document {
-	w := &relinking{r, revision{original: d}, d, report}
+	return (&relinking{r, revision{original: d}, d, report, false}).run()
+}
+
+// applyToSystem makes no NIL of a link, since NIL is often left out of a score, and a wrong link must count.
+func (r *relinker) applyToSystem(d *corpus.Document, report *Report) *corpus.Document {
+	return (&relinking{r, revision{original: d}, d, report, true}).run()
+}
+
+func (w *relinking) run() *corpus.Document {
+	d := w.d
 	for i := 0; i < len(d.Mentions); i++ {
 		if joined := w.joinCoarser(i); joined > 0 {
 			i += joined - 1
@@ -162,7 +176,13 @@ func (w *relinking) setRefs(i, j int, refs ...string) {
 	a := &w.mention(i).Annotations[j]
 	a.Classes = w.d.Types(*a)
 	a.SetRefs(refs...)
+	if w.algorithm > 1 {
+		a.Node.Props = slices.DeleteFunc(slices.Clone(a.Node.Props), func(p rdf.Prop) bool { return p.Predicate == taSource })
+	}
 }
+
+// taSource names the knowledge base of an annotation's link.
+const taSource = "http://www.w3.org/2005/11/its/rdf#taSource"
 
 func arrow(from, to string) string { return corpus.Display(from) + " → " + corpus.Display(to) }
 
@@ -182,6 +202,9 @@ func (w *relinking) relink(i, j int) {
 			refs = append(refs, link)
 			w.leave(m, link, a)
 		}
+	}
+	if len(refs) == 0 && w.keepsLinks {
+		return
 	}
 	if len(refs) == 0 {
 		refs = []string{corpus.NILRef(cmp.Or(kb.Title(links[0]), corpus.ParseEntity(links[0]).ID))}

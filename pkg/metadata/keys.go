@@ -29,6 +29,7 @@ const (
 	Tokenization        = "tokenization"
 	KnowledgeBase       = "knowledge_base"
 	NILIRIs             = "nil_iris"
+	SplitRoles          = "split_roles"
 	TextRedistributable = "text_redistributable"
 	Version             = "version"
 	DOI                 = "doi"
@@ -76,6 +77,7 @@ var specs = []keySpec{
 	{Tokenization, textShape, "unicode or whitespace", isTokenization},
 	{KnowledgeBase, textShape, "a name, or a map with name and version", isKnowledgeBase},
 	{NILIRIs, listShape, "a list of IRIs, or of their beginnings", func(v any) bool { return all(items(v), isString) }},
+	{SplitRoles, literalShape, "a map from splits to train, dev, test or unused, such as {eval: dev}", isRoles},
 	{TextRedistributable, literalShape, "true or false", isBool},
 	{Version, textShape, "text, such as 1.0", isString},
 	{DOI, textShape, "a DOI, such as 10.5281/zenodo.123", func(v any) bool {

@@ -142,7 +142,7 @@ func (r *Repo) replay(ctx context.Context, claims []*claim) error {
 	if err != nil {
 		return err
 	}
-	prepared.Shelves, prepared.Warnings = []lens.Shelf{parent.Shelf()}, nil
+	prepared.Shelves, prepared.Warnings, prepared.Replay = []lens.Shelf{parent.Shelf()}, nil, true
 	var variants []*variant
 	for _, c := range claims {
 		var l *lens.Lens

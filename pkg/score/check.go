@@ -2,12 +2,14 @@ package score
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // clues gathers what may explain a low score, so that none goes without its cause.
@@ -20,6 +22,12 @@ type clues struct {
 	ends [3]int
 	// outside counts its spans past the end of the text, and hedged those with more answers than the gold has.
 	outside, hedged int
+	// candidates counts its further guesses, and onValues its links on dates and quantities.
+	candidates, onValues int
+	// converted names the documents whose offsets proved to count another unit.
+	converted []corpus.Name
+	// met is set once both sides have one entity in a document.
+	met bool
 }
 
 type sideClues struct {
@@ -33,7 +41,9 @@ func (s *sideClues) look(labels []label) {
 	for i := range labels {
 		s.typed += min(len(labels[i].types), 1)
 		if labels[i].kind == corpus.Linked {
-			s.bases[baseOf(labels[i].links[0], labels[i].entities[0])]++
+			for _, link := range labels[i].links {
+				s.bases[baseOf(link, entityOf(link))]++
+			}
 		}
 	}
 }
@@ -44,12 +54,22 @@ func baseOf(link string, entity corpus.Entity) string {
 	case entity.KB == "wikidata":
 		return "Wikidata"
 	case entity.KB != "":
-		return "Wikipedia or DBpedia (" + strings.TrimPrefix(entity.KB, "wikipedia:") + ")"
+		return wikiBase + strings.TrimPrefix(entity.KB, "wikipedia:") + ")"
 	case strings.Contains(link, "://"):
 		host, _, _ := strings.Cut(entity.ID, "/")
 		return host
 	}
-	return "bare ids"
+	return bareBase
+}
+
+const (
+	wikiBase = "Wikipedia or DBpedia ("
+	bareBase = "bare ids"
+)
+
+// areTitles reports whether one side's bare names are read as titles in the other's knowledge base.
+func areTitles(a, b string) bool {
+	return a == bareBase && strings.HasPrefix(b, wikiBase) || b == bareBase && strings.HasPrefix(a, wikiBase)
 }
 
 func (s *sideClues) add(o sideClues) {
@@ -77,12 +97,22 @@ func cluesOf(p *page, like likeness) (c clues) {
 	if p.systemDoc == nil {
 		c.unanswered = append(c.unanswered, p.goldDoc.Name)
 	}
+	c.candidates = len(p.candidates)
+	if p.converted != text.CodePoints {
+		c.converted = append(c.converted, p.goldDoc.Name)
+	}
 	if like != sameText {
 		c.texts[like] = append(c.texts[like], p.goldDoc.Name)
 	}
 	for i := range p.system {
 		s := p.system[i].Span
 		here := at(p.gold, s)
+		if p.system[i].kind == corpus.Linked {
+			c.met = c.met || slices.ContainsFunc(p.gold, func(g label) bool { return share(g.entities, p.system[i].entities) })
+			if slices.ContainsFunc(here, func(g label) bool { return g.valueType() != "" }) {
+				c.onValues++
+			}
+		}
 		if len(here) > 0 {
 			c.ends[1]++
 		} else {
@@ -103,6 +133,8 @@ func cluesOf(p *page, like likeness) (c clues) {
 func (c *clues) add(o clues) {
 	c.gold.add(o.gold)
 	c.system.add(o.system)
+	c.candidates, c.onValues, c.met = c.candidates+o.candidates, c.onValues+o.onValues, c.met || o.met
+	c.converted = append(c.converted, o.converted...)
 	for i := range c.texts {
 		c.texts[i] = append(c.texts[i], o.texts[i]...)
 	}
@@ -125,7 +157,7 @@ func (w warner) warn(kind, format string, args ...any) {
 }
 
 func (w warner) aboutDocuments(p *pairing) {
-	const kind = "documents do not pair up"
+	const kind = unpairedKind
 	total := len(w.gold.Corpus.Entries)
 	if n := len(w.unanswered); n > 0 {
 		advice := ""
@@ -144,15 +176,19 @@ func (w warner) aboutDocuments(p *pairing) {
 		edited:       "differs in some characters; the system's spans were carried over",
 	} {
 		if names := w.texts[like]; len(names) > 0 {
-			w.warn("texts differ", "the text of %d of %d documents, such as %s, %s", len(names), total, names[0], what)
+			w.warn(textsKind, "the text of %d of %d documents, such as %s, %s", len(names), total, names[0], what)
 		}
 	}
 }
 
 func (w warner) aboutSpans() {
-	const kind = "offsets do not fit"
+	const kind = offsetsKind
+	if n := len(w.converted); n > 0 {
+		w.warn(kind, "in %s, such as %s, the system's words prove that it counts UTF-16 units or bytes; "+
+			"these offsets were converted", text.Count(n, "document"), w.converted[0])
+	}
 	if w.outside > 0 {
-		w.warn(kind, "%d of the system's spans run past the end of the text; offsets count code points, not bytes",
+		w.warn(kind, "%d of the system's spans run past the end of the text; if they count bytes or utf16, say so with --offsets",
 			w.outside)
 	}
 	for i, what := range [...]string{0: "one character short", 2: "one character too long"} {
@@ -161,17 +197,52 @@ func (w warner) aboutSpans() {
 		}
 	}
 	if w.hedged > 0 {
-		w.warn("several answers for one span",
+		w.warn(hedgedKind,
 			"the system has %d more than the gold; outside neleval's measures, any of them can earn the credit", w.hedged)
 	}
 }
+
+// aboutMeasures says what a measure had to do without.
+func (w warner) aboutMeasures(measures []Measure) {
+	for _, m := range measures {
+		if m.Name == Elevant && m.EntityTypes == nil && w.onValues > 0 {
+			w.warn(valuesKind, "%d taken to be right, where ELEVANT looks up the entity's type; --entity-types gives these",
+				w.onValues)
+		}
+		if m.Candidates > 1 && w.candidates == 0 {
+			w.warn(candidatesKind, "%s counts only the system's first choice", m.Name)
+		}
+	}
+}
+
+// refusal is the error for links that cannot agree, since the two sides have no knowledge base in common.
+func (w warner) refusal(measures []Measure) error {
+	gold, system := &w.clues.gold, &w.clues.system
+	if w.met || len(gold.bases) == 0 || len(system.bases) == 0 ||
+		!slices.ContainsFunc(measures, func(m Measure) bool { return m.links }) {
+		return nil
+	}
+	for base := range system.bases {
+		if gold.bases[base] > 0 {
+			return nil
+		}
+	}
+	return problem.At(problem.Place{File: w.system}, "%w: %s links to %s and the system to %s", errApart, w.gold.Name,
+		gold.mainBase(), system.mainBase()).
+		Hint("put a mapping between them with `gild lens add`, and score on GOLD+LENS; ner-strict scores spans alone")
+}
+
+var errApart = errors.New(basesKind)
 
 // aboutResults names the cause of each score that is zero, and of links that cannot agree.
 func (w warner) aboutResults(results []Result, measures []Measure) {
 	gold, system := &w.clues.gold, &w.clues.system
 	apart := len(gold.bases) > 0 && len(system.bases) > 0 && gold.mainBase() != system.mainBase()
+	if apart && w.met && areTitles(gold.mainBase(), system.mainBase()) {
+		apart = false
+	}
 	if apart && slices.ContainsFunc(measures, func(m Measure) bool { return m.links }) {
-		w.warn("different knowledge bases",
+		w.warn(basesKind,
 			"the gold links to %s and the system to %s; put a mapping between them with `gild lens add`, and score on GOLD+LENS",
 			gold.mainBase(), system.mainBase())
 	}
@@ -203,6 +274,6 @@ func (w warner) aboutResults(results []Result, measures []Measure) {
 		}
 	}
 	for _, cause := range causes {
-		w.warn("a score of zero", "%s: %s", strings.Join(zeros[cause], ", "), cause)
+		w.warn(zeroKind, "%s: %s", strings.Join(zeros[cause], ", "), cause)
 	}
 }

@@ -74,6 +74,10 @@ func Explain(ctx context.Context, systems []System, steps []Step, opts Options) 
 	opts = Options{Measures: opts.Measures, Warnings: opts.Warnings, Progress: opts.Progress}.withDefaults()
 	var explanations []Explanation
 	for n, system := range systems {
+		system, err := system.on(ctx, steps[0].Before)
+		if err != nil {
+			return nil, err
+		}
 		before, err := fill(ctx, steps[0].Before, system, opts)
 		if err != nil {
 			return nil, err
@@ -82,13 +86,24 @@ func Explain(ctx context.Context, systems []System, steps []Step, opts Options) 
 		if err != nil {
 			return nil, err
 		}
+		before.warn(opts.Measures)
+		after.warn(opts.Measures)
 		for i, m := range opts.Measures {
 			explanations = append(explanations, Explanation{System: system.Name, Measure: m.Name,
 				Before: before.results[i], After: after.results[i], Causes: []Cause{}})
 		}
 		own := explanations[len(explanations)-len(opts.Measures):]
+		asIs, withNIL := &walker{system: system}, &walker{system: system}
 		for i, step := range steps {
-			edits, err := replay(ctx, step, system, opts.Measures)
+			edits, err := asIs.replay(ctx, step, opts.Measures)
+			if err != nil {
+				return nil, err
+			}
+			editsWithNIL := edits
+			if step.Before.WithNIL != nil || step.After.WithNIL != nil {
+				whole := Step{Before: step.Before.withNIL(), After: step.After.withNIL()}
+				editsWithNIL, err = withNIL.replay(ctx, whole, opts.Measures)
+			}
 			if err != nil {
 				return nil, err
 			}
@@ -97,7 +112,11 @@ func Explain(ctx context.Context, systems []System, steps []Step, opts Options) 
 				return nil, err
 			}
 			for m := range own {
-				own[m].record(step, edits, origins, m)
+				if opts.Measures[m].ignoresNIL() {
+					own[m].record(step, editsWithNIL, origins, m)
+				} else {
+					own[m].record(step, edits, origins, m)
+				}
 			}
 			if opts.Progress != nil {
 				opts.Progress(n*len(steps)+i+1, len(systems)*len(steps))

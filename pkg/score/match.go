@@ -105,7 +105,7 @@ func (m Measure) judgeMentions(p *page, verdicts []verdict) []verdict {
 		if g := &x.gold[i]; g.parent == nil {
 			if hit, missed := x.resolve(g); missed {
 				verdicts = append(verdicts, verdict{falseNegative, g, nil})
-			} else if hit != nil {
+			} else if hit != nil && !slices.ContainsFunc(g.children, x.spoils) {
 				verdicts = append(verdicts, verdict{truePositive, g, hit})
 			}
 		}
@@ -146,6 +146,16 @@ func (x *matching) resolve(g *label) (hit *label, missed bool) {
 func (x *matching) touched(g *label) bool {
 	return x.systemOf[g.index] != nil || g.Span != g.parent.Span && len(at(x.system, g.Span)) > 0 ||
 		slices.ContainsFunc(g.children, x.touched)
+}
+
+// spoils reports whether the system is wrong on a chosen alternative that it could have left alone, such as a NIL.
+func (x *matching) spoils(g *label) bool {
+	if x.idle[g.index] {
+		return slices.ContainsFunc(g.children, x.spoils)
+	}
+	return x.systemOf[g.index] == nil && slices.ContainsFunc(at(x.system, g.Span), func(s label) bool {
+		return x.goldOf[s.index] == nil && x.counts(&s)
+	})
 }
 
 func (x *matching) holdsRequired(g *label) bool {

@@ -54,17 +54,18 @@ func (r *Report) Matrix() Matrix {
 }
 
 // ChangedNote says what the mark on a row whose ranking has changed means. It is "" if none has.
-func (m Matrix) ChangedNote() string {
+func (m Matrix) ChangedNote() string { return m.changedNote(func(gold string) string { return gold }) }
+
+func (m Matrix) changedNote(name func(gold string) string) string {
 	first := slices.IndexFunc(m.Rows, func(r Row) bool { return r.Ranks != nil && slices.Max(r.Ranks) > 1 })
 	if first < 0 || !slices.ContainsFunc(m.Rows, func(r Row) bool { return r.Changed }) {
 		return ""
 	}
-	return "* The ranking differs from that on " + m.Rows[first].Gold + ", " + m.Rows[first].Measure + "."
+	return "* The ranking differs from that on " + name(m.Rows[first].Gold) + ", " + m.Rows[first].Measure + "."
 }
 
 // Cells returns the matrix with a header. Each text goes through plain, and each best score through best.
 func (m Matrix) Cells(plain, best func(string) string) [][]string {
-	const fingerprintDigits = 12
 	cells := [][]string{{"gold", "fingerprint", "measure", "NIL"}}
 	for _, name := range m.Systems {
 		cells[0] = append(cells[0], plain(name))

@@ -3,6 +3,7 @@ package score
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
@@ -14,6 +15,10 @@ type Measure struct {
 	Name, Summary string
 	// NIL says whether NIL mentions count.
 	NIL bool
+	// EntityTypes is for Elevant. It may be nil.
+	EntityTypes EntityTypes
+	// Candidates is how many of a system's ranked candidates may earn the credit, or 0 for its choice alone.
+	Candidates int
 
 	group string
 	// fits says whether two spans may pair up; it is nil for a measure of neleval's.
@@ -27,11 +32,13 @@ type Measure struct {
 
 // The names of the measures that other packages ask for.
 const (
-	Perfect    = "perfect"
-	NERStrict  = "ner-strict"
-	NERRelaxed = "ner-relaxed"
-	EDStrict   = "ed-strict"
-	MatchTypes = "match-types"
+	Perfect        = "perfect"
+	NERStrict      = "ner-strict"
+	NERRelaxed     = "ner-relaxed"
+	EDStrict       = "ed-strict"
+	MatchTypes     = "match-types"
+	Elevant        = "elevant"
+	Disambiguation = "disambiguation"
 
 	entityMatch = "entity_match"
 	typedMatch  = "strong_typed_mention_match"
@@ -76,20 +83,35 @@ func Measures() []Measure {
 		{Name: typedMatch, Summary: "span and type", NIL: true, group: "neleval", keeps: anyKind, equal: types},
 		{Name: entityMatch, Summary: "the set of entities in each document", group: "neleval", keeps: linked,
 			equal: entities, links: true},
+		{Name: Elevant, Summary: "the same entity and the same words, by ELEVANT's rules", fits: same, links: true},
+		{Name: Disambiguation, Summary: "the same entity, on the gold's spans only (GERBIL's D2KB)", NIL: true,
+			fits: same, links: true},
+		recallAt(5),
 	}
 }
 
+const recallPrefix = "recall@"
+
+func recallAt(k int) Measure {
+	return Measure{Name: recallPrefix + strconv.Itoa(k), fits: same, links: true, Candidates: k,
+		Summary: "the same span, and the entity is among the first " + strconv.Itoa(k) + " candidates"}
+}
+
 // ParseMeasures reads names with commas between. Beside the measures' own,
-// "rules", "andrade", "neleval" and "all" name groups.
+// "rules", "andrade", "neleval" and "all" name groups, and recall@K takes any K.
 func ParseMeasures(list string) ([]Measure, error) {
 	var chosen []Measure
 	plain := func(s string) string { return strings.ToLower(strings.ReplaceAll(strings.TrimSpace(s), "_", "-")) }
 	for name := range strings.SplitSeq(list, ",") {
 		var names []string
 		known := false
-		for _, m := range Measures() {
+		measures := Measures()
+		if k, err := strconv.Atoi(strings.TrimPrefix(plain(name), recallPrefix)); err == nil && k > 0 {
+			measures = append(measures, recallAt(k))
+		}
+		for _, m := range measures {
 			names = append(names, m.Name)
-			if slices.Contains([]string{plain(m.Name), m.group, "all"}, plain(name)) {
+			if plain(name) == plain(m.Name) || m.group != "" && (plain(name) == m.group || plain(name) == "all") {
 				known = true
 				if !slices.ContainsFunc(chosen, func(c Measure) bool { return c.Name == m.Name }) {
 					chosen = append(chosen, m)
@@ -116,6 +138,9 @@ func (m Measure) WithNIL(counted bool) Measure {
 	return m
 }
 
+// ignoresNIL reports whether m knows alternatives and leaves NIL mentions out.
+func (m Measure) ignoresNIL() bool { return m.fits != nil && !m.NIL }
+
 // judge gives the verdict on each mention of a document that counts.
 func (m Measure) judge(p *page, verdicts []verdict) []verdict {
 	switch {
@@ -123,6 +148,14 @@ func (m Measure) judge(p *page, verdicts []verdict) []verdict {
 		return m.judgeEntities(p, verdicts)
 	case m.fits == nil:
 		return m.judgeAnnotations(p, verdicts)
+	case m.Name == Elevant:
+		return m.judgeAsElevant(p, verdicts)
+	case m.Name == Disambiguation:
+		return slices.DeleteFunc(m.judgeMentions(p, verdicts), func(v verdict) bool {
+			return v.outcome == falsePositive && len(at(p.gold, v.system.Span)) == 0
+		})
+	case m.Candidates > 1:
+		return m.judgeMentions(p.withCandidates(m.Candidates), verdicts)
 	case m.Name == MatchTypes:
 		return m.judgeBoundaries(p, verdicts)
 	}

@@ -40,10 +40,12 @@ func writeReadme(w io.Writer, r *Report) error {
 		return err
 	}
 	b.WriteString("\n## Measures\n\n")
-	for _, m := range Measures() {
-		if slices.ContainsFunc(r.Results, func(result Result) bool { return result.Measure == m.Name }) {
-			b.WriteString("- `" + m.Name + "`: " + m.Summary + ".\n")
+	told := map[string]bool{}
+	for _, result := range r.Results {
+		if found, err := ParseMeasures(result.Measure); err == nil && !told[result.Measure] {
+			b.WriteString("- `" + result.Measure + "`: " + found[0].Summary + ".\n")
 		}
+		told[result.Measure] = true
 	}
 	_, err := io.WriteString(w, b.String())
 	return err

@@ -3,8 +3,10 @@ package score
 import (
 	"slices"
 	"sort"
+	"strconv"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // nilEntity stands among a label's entities for any NIL.
@@ -17,6 +19,9 @@ type label struct {
 	// entities are equal for all spellings, and links are the spellings.
 	entities     []corpus.Entity
 	links, types []string
+	// stated is the entity as an ELEVANT benchmark has it, and rank that of a candidate which was not chosen.
+	stated string
+	rank   int
 	// optional is set where a miss costs nothing.
 	optional bool
 	// alternative is set for a label that has a parent or children, which id and parentID tie it to.
@@ -34,6 +39,9 @@ type page struct {
 	goldDoc, systemDoc *corpus.Document
 	// gold and system hold one label for each annotation, in span order.
 	gold, system []label
+	// candidates are the system's further guesses, and converted is the unit that its offsets proved to count.
+	candidates []label
+	converted  text.Unit
 	// scored is the part of the text that the gold annotates, if it says so.
 	scored    corpus.Span
 	hasScored bool
@@ -49,10 +57,41 @@ func newPage(gold, system *corpus.Document) *page { return new(page).reuse(gold,
 func (p *page) reuse(gold, system *corpus.Document) *page {
 	*p = page{goldDoc: gold, systemDoc: system, byPlace: p.byPlace[:0], room: p.room}
 	p.gold, p.system = p.room[0].labelsOf(gold), p.room[1].labelsOf(system)
+	readTitles(p.system, p.gold)
+	readTitles(p.gold, p.system)
 	if gold != nil {
 		p.scored, p.hasScored = gold.EvaluationSpan()
 	}
 	return p
+}
+
+// text returns the gold's text, or if it has none the system's.
+func (p *page) text() text.Text {
+	if p.systemDoc != nil && (p.goldDoc == nil || p.goldDoc.NoText) {
+		return p.systemDoc.Text
+	}
+	if p.goldDoc == nil {
+		return text.Text{}
+	}
+	return p.goldDoc.Text
+}
+
+// setCandidatesAside leaves among the system's labels only those that it chose.
+func (p *page) setCandidatesAside() {
+	for _, l := range p.system {
+		if l.rank > 0 {
+			p.candidates = append(p.candidates, l)
+		}
+	}
+	p.system = slices.DeleteFunc(p.system, func(l label) bool { return l.rank > 0 })
+}
+
+// withCandidates returns the page on which the system has chosen its first k candidates.
+func (p *page) withCandidates(k int) *page {
+	system := slices.DeleteFunc(slices.Concat(p.system, p.candidates), func(l label) bool { return l.rank > k })
+	slices.SortStableFunc(system, func(a, b label) int { return a.Compare(b.Span) })
+	return &page{goldDoc: p.goldDoc, systemDoc: p.systemDoc, gold: p.gold, system: system, scored: p.scored,
+		hasScored: p.hasScored}
 }
 
 // room is the memory of one side's labels.
@@ -76,7 +115,10 @@ func (r *room) labelsOf(d *corpus.Document) []label {
 		a, known := &stated.Annotation, len(links)
 		links = d.AppendLinks(links, *a)
 		l := label{Span: stated.Span, links: slices.Clip(links[known:]), types: d.Types(*a), id: i,
-			parentID: stated.Parent, alternative: stated.Parent >= 0 || len(stated.Children) > 0}
+			parentID: stated.Parent, alternative: stated.Parent >= 0 || len(stated.Children) > 0, stated: stated.Entity}
+		if rank := a.Note(RankNote); rank != "" {
+			l.rank, _ = strconv.Atoi(rank) // a reader wrote it
+		}
 		if len(l.links) == 0 {
 			l.kind = d.Kind(*a)
 		}
@@ -87,10 +129,10 @@ func (r *room) labelsOf(d *corpus.Document) []label {
 		case corpus.NIL:
 			entities = append(entities, nilEntity)
 		case corpus.Unlinked:
-			l.optional = stated.Entity == "DATETIME" || stated.Entity == "QUANTITY"
+			l.optional = stated.Entity == datetime || stated.Entity == quantity
 		}
 		for _, link := range l.links {
-			entities = append(entities, corpus.ParseEntity(link))
+			entities = append(entities, entityOf(link))
 		}
 		if !slices.IsSorted(l.types) {
 			l.types = slices.Sorted(slices.Values(l.types))

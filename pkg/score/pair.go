@@ -65,9 +65,11 @@ const (
 
 // align carries the system's spans over to the gold's text. One whose words the gold lacks becomes empty, and so is wrong.
 func (p *page) align() (likeness, error) {
+	defer p.setCandidatesAside()
 	if p.goldDoc == nil || p.systemDoc == nil {
 		return sameText, nil
 	}
+	p.convertOffsets()
 	shift, err := align.Onto(p.systemDoc, p.goldDoc)
 	if shift == nil {
 		return sameText, err

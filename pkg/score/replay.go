@@ -22,9 +22,66 @@ type transition struct {
 	systemBefore, systemAfter *corpus.Entry
 }
 
+// walker takes one system along the steps. It keeps the pairing of documents for as long as only mentions change.
+type walker struct {
+	system System
+	// outputs holds the system's document for each of the gold at.
+	outputs map[corpus.Name]*corpus.Entry
+	at      *corpus.Corpus
+}
+
+// transitions reads only the changed documents, unless a step changes which document is which.
+func (w *walker) transitions(ctx context.Context, step Step) ([]transition, error) {
+	if step.Before.Adapt != nil || step.After.Adapt != nil {
+		return transitionsOf(ctx, step, w.system)
+	}
+	changed, ok, err := mentionChanges(step.Before.Corpus, step.After.Corpus)
+	if err != nil {
+		return nil, err
+	}
+	if !ok {
+		return transitionsOf(ctx, step, w.system)
+	}
+	if w.at != step.Before.Corpus {
+		paired, err := pairUp(ctx, step.Before.Corpus, w.system.Corpus)
+		if err != nil {
+			return nil, err
+		}
+		w.outputs = map[corpus.Name]*corpus.Entry{}
+		for i, output := range paired.of {
+			w.outputs[step.Before.Corpus.Entries[i].Name] = output
+		}
+	}
+	w.at = step.After.Corpus
+	transitions := make([]transition, len(changed))
+	for i, pair := range changed {
+		transitions[i] = transition{pair, w.outputs[pair.Old.Name], w.outputs[pair.Old.Name]}
+	}
+	return transitions, nil
+}
+
+// mentionChanges returns the documents that differ, if both corpora have the same names and texts in one order.
+func mentionChanges(before, after *corpus.Corpus) (changed []align.Pair, ok bool, err error) {
+	if !slices.EqualFunc(before.Entries, after.Entries, func(a, b corpus.Entry) bool { return a.Name == b.Name }) {
+		return nil, false, nil
+	}
+	for i := range before.Entries {
+		pair := align.Pair{Old: &before.Entries[i], New: &after.Entries[i], By: align.SameText}
+		if pair.Unchanged() {
+			continue
+		}
+		old, updated, err := pair.Load()
+		if err != nil || old.NoText != updated.NoText || old.Text.String() != updated.Text.String() {
+			return nil, false, err
+		}
+		changed = append(changed, pair)
+	}
+	return changed, true, nil
+}
+
 // replay makes a step's edits one by one, and counts anew after each.
-func replay(ctx context.Context, step Step, system System, measures []Measure) ([]replayed, error) {
-	transitions, err := transitionsOf(ctx, step, system)
+func (w *walker) replay(ctx context.Context, step Step, measures []Measure) ([]replayed, error) {
+	transitions, err := w.transitions(ctx, step)
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,9 @@ type Report struct {
 	// Rankings has one entry for each gold and measure, if there are several systems.
 	Rankings    []Ranking    `json:"rankings,omitempty"`
 	Comparisons []Comparison `json:"comparisons,omitempty"`
+	// Layer is set if only one level of mentions was scored.
+	Layer    string   `json:"layer,omitempty"`
+	Warnings []Caveat `json:"warnings,omitempty"`
 }
 
 // Result is one system's score on one gold standard, by one measure. Its own figures are micro averages.

@@ -3,6 +3,7 @@ package score
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,6 +19,17 @@ import (
 type System struct {
 	Name   string
 	Corpus *corpus.Corpus
+	// On, unless it is nil, gives the output for one gold standard, in place of Corpus.
+	On func(context.Context, Gold) (*corpus.Corpus, error)
+}
+
+// on returns s with its output for a gold standard.
+func (s System) on(ctx context.Context, gold Gold) (System, error) {
+	if s.On == nil {
+		return s, nil
+	}
+	output, err := s.On(ctx, gold)
+	return System{Name: s.Name, Corpus: output}, err
 }
 
 // Gold is one version of a gold standard.
@@ -28,6 +40,19 @@ type Gold struct {
 	Corpus      *corpus.Corpus
 	// Adapt takes a system's output through those lenses of the gold that apply to it too. It may be nil.
 	Adapt func(*corpus.Corpus) *corpus.Corpus
+	// WithNIL is the gold before a lens took its NIL mentions out, or nil. A measure that leaves NIL out
+	// is counted there, since a NIL also holds alternatives together.
+	WithNIL *Gold
+	// Spare is set for a gold that is left out, and not refused, if a system links to another knowledge base.
+	Spare bool
+}
+
+// withNIL returns the documents of WithNIL, if there is one, under g's name.
+func (g Gold) withNIL() Gold {
+	if g.WithNIL != nil {
+		g.Corpus, g.Adapt, g.WithNIL = g.WithNIL.Corpus, g.WithNIL.Adapt, nil
+	}
+	return g
 }
 
 func (g Gold) adapted(s System) *corpus.Corpus {
@@ -68,14 +93,16 @@ func (o Options) withDefaults() Options {
 // Run scores each system on each gold standard, by each measure.
 func Run(ctx context.Context, systems []System, golds []Gold, opts Options) (*Report, error) {
 	report, opts := &Report{Results: []Result{}}, opts.withDefaults()
+	var leftOut error
 	for n, gold := range golds {
-		sheets := make([]*sheet, len(systems))
-		for i, system := range systems {
-			var err error
-			if sheets[i], err = fill(ctx, gold, system, opts); err != nil {
-				return nil, err
-			}
-			gold.Fingerprint = sheets[i].results[0].Fingerprint
+		sheets, err := fillAll(ctx, gold, systems, opts)
+		if gold.Spare && errors.Is(err, errApart) {
+			opts.Warnings.Add("version left out", problem.Place{File: gold.Name}, "%v", err)
+			leftOut = err
+			continue
+		}
+		if err != nil {
+			return nil, err
 		}
 		for m := range opts.Measures {
 			for _, s := range sheets {
@@ -89,8 +116,35 @@ func Run(ctx context.Context, systems []System, golds []Gold, opts Options) (*Re
 			opts.Progress(n+1, len(golds))
 		}
 	}
+	if len(report.Results) == 0 && leftOut != nil {
+		return nil, leftOut
+	}
 	report.rank(len(systems))
+	report.Warn(opts.Warnings)
 	return report, ctx.Err()
+}
+
+// fillAll scores each system on one gold standard, and warns only if none is refused.
+func fillAll(ctx context.Context, gold Gold, systems []System, opts Options) ([]*sheet, error) {
+	var sheets []*sheet
+	for _, system := range systems {
+		system, err := system.on(ctx, gold)
+		if err != nil {
+			return nil, err
+		}
+		s, err := fill(ctx, gold, system, opts)
+		if err == nil {
+			err = s.warner.refusal(opts.Measures)
+		}
+		if err != nil {
+			return nil, err
+		}
+		gold.Fingerprint, sheets = s.results[0].Fingerprint, append(sheets, s)
+	}
+	for _, s := range sheets {
+		s.warn(opts.Measures)
+	}
+	return sheets, nil
 }
 
 // sheet is one system on one gold standard. Its lists are by measure.
@@ -98,10 +152,37 @@ type sheet struct {
 	totals  []total
 	results []Result
 	// extra names the documents that were counted after the gold's.
-	extra []corpus.Name
+	extra  []corpus.Name
+	warner warner
+	paired *pairing
+}
+
+func (s *sheet) warn(measures []Measure) {
+	s.warner.aboutDocuments(s.paired)
+	s.warner.aboutSpans()
+	s.warner.aboutMeasures(measures)
+	s.warner.aboutResults(s.results, measures)
 }
 
 func fill(ctx context.Context, gold Gold, system System, opts Options) (*sheet, error) {
+	s, err := fillAsIs(ctx, gold, system, opts)
+	if err != nil || gold.WithNIL == nil || !slices.ContainsFunc(opts.Measures, Measure.ignoresNIL) {
+		return s, err
+	}
+	gold.Fingerprint = s.results[0].Fingerprint
+	whole, err := fillAsIs(ctx, gold.withNIL(), system, opts)
+	if err != nil {
+		return nil, err
+	}
+	for i, m := range opts.Measures {
+		if m.ignoresNIL() && len(whole.extra) == len(s.extra) {
+			s.totals[i], s.results[i] = whole.totals[i], whole.results[i]
+		}
+	}
+	return s, nil
+}
+
+func fillAsIs(ctx context.Context, gold Gold, system System, opts Options) (*sheet, error) {
 	paired, err := pairUp(ctx, gold.Corpus, gold.adapted(system))
 	if err != nil {
 		return nil, err
@@ -137,9 +218,7 @@ func fill(ctx context.Context, gold Gold, system System, opts Options) (*sheet, 
 		r.System, r.Gold, r.Fingerprint = system.Name, gold.Name, gold.Fingerprint
 		s.results = append(s.results, r)
 	}
-	w.aboutDocuments(paired)
-	w.aboutSpans()
-	w.aboutResults(s.results, opts.Measures)
+	s.warner, s.paired = w, paired
 	return s, nil
 }
 

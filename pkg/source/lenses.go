@@ -175,6 +175,6 @@ func (s *Source) Replayed(ctx context.Context) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	prepared.Shelves = []lens.Shelf{parent.Shelf(), s.Shelf()}
+	prepared.Shelves, prepared.Replay = []lens.Shelf{parent.Shelf(), s.Shelf()}, true
 	return parent.through(ctx, l.Name, prepared)
 }

@@ -40,7 +40,7 @@ func (c Command) System() (System, error) {
 		return System{}, problem.New("gild cannot write %s", c.Format.Name).
 			Hint("choose another format for the system's files, such as jsonl or conll")
 	}
-	return System{Name: c.Name, Key: c.Line + "\n" + c.Format.Name, Run: c.run}, nil
+	return System{Name: c.Name, Key: c.Line + "\n" + c.Format.Name + "\n" + scriptsOf(c.Line), Run: c.run}, nil
 }
 
 func (c Command) run(ctx context.Context, t Task) ([]score.System, error) {
@@ -52,24 +52,32 @@ func (c Command) run(ctx context.Context, t Task) ([]score.System, error) {
 	if err := cmp.Or(os.RemoveAll(dir), os.MkdirAll(dir, 0o777)); err != nil {
 		return nil, err
 	}
-	path := func(name string) string {
-		if c.Format.Write == nil {
-			return filepath.Join(dir, name)
-		}
-		return filepath.Join(dir, name+cmp.Or(c.Format.Extensions...))
+	alias, remove, err := aliasOf(dir)
+	if err != nil {
+		return nil, err
 	}
+	defer remove()
+	file := func(name string) string {
+		if c.Format.Write == nil {
+			return name
+		}
+		return name + cmp.Or(c.Format.Extensions...)
+	}
+	path := func(name string) string { return filepath.Join(dir, file(name)) }
+	argument := func(name string) string { return quote(filepath.Join(alias, file(name))) }
 	inputs := map[string][]*corpus.Document{"train": t.Train, "dev": t.Dev, "test": t.Test}
-	values := []string{"{out}", quote(path("out")), "{level}", strconv.Itoa(t.Noise.Level), "{instance}",
+	values := []string{"{out}", argument("out"), "{level}", strconv.Itoa(t.Noise.Level), "{instance}",
 		strconv.Itoa(t.Noise.Instance), "{seed}", strconv.Itoa(t.Seed())}
 	for name, documents := range inputs {
-		values = append(values, "{"+name+"}", quote(path(name)))
+		values = append(values, "{"+name+"}", argument(name))
 		if strings.Contains(c.Line, "{"+name+"}") {
 			if err := c.write(ctx, path(name), corpus.Of(documents...), t); err != nil {
 				return nil, err
 			}
 		}
 	}
-	if err := c.execute(ctx, strings.NewReplacer(values...).Replace(c.Line), filepath.Join(t.Dir, "log.txt")); err != nil {
+	line := strings.NewReplacer(values...).Replace(quotedPath.ReplaceAllString(c.Line, "$1"))
+	if err := c.execute(ctx, line, filepath.Join(t.Dir, "log.txt")); err != nil {
 		return nil, err
 	}
 	if _, err := os.Stat(path("out")); err != nil {

@@ -4,10 +4,15 @@ package study
 
 import (
 	"context"
+	"crypto/rand"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"unicode"
+
+	"github.com/gild-corpus/gild/pkg/problem"
 )
 
 // shell gives the command a process group of its own, so that all that it started ends with it.
@@ -18,12 +23,24 @@ func shell(ctx context.Context, line string) *exec.Cmd {
 	return command
 }
 
-// quote leaves a plain path alone, so that it also works within the user's own quotes.
-func quote(path string) string {
-	if !strings.ContainsFunc(path, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-+", r)
-	}) {
-		return path
+// quote has nothing to do, since aliasOf gives plain paths.
+func quote(path string) string { return path }
+
+func isPlain(path string) bool {
+	return !strings.ContainsFunc(path, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-+,", r)
+	})
+}
+
+// aliasOf returns a path to dir that means nothing to a shell, within whatever quotes it is put.
+func aliasOf(dir string) (alias string, remove func(), err error) {
+	if isPlain(dir) {
+		return dir, func() {}, nil
 	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+	alias = filepath.Join(os.TempDir(), "gild-run-"+rand.Text())
+	if !isPlain(alias) {
+		return "", nil, problem.New("the shell would misread the path %s", dir).
+			Hint("give -o, or TMPDIR, a path of letters and digits")
+	}
+	return alias, func() { _ = os.Remove(alias) }, os.Symlink(dir, alias)
 }

@@ -14,3 +14,6 @@ func shell(ctx context.Context, line string) *exec.Cmd {
 }
 
 func quote(path string) string { return `"` + path + `"` }
+
+// aliasOf returns dir itself, which quote protects.
+func aliasOf(dir string) (alias string, remove func(), err error) { return dir, func() {}, nil }

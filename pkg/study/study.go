@@ -19,6 +19,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/lens"
+	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/score"
 	"github.com/gild-corpus/gild/pkg/source"
@@ -31,7 +32,9 @@ type Study struct {
 	Fingerprint string `json:"fingerprint"`
 	// TestFingerprint is that of the split that every run is scored on.
 	TestFingerprint string `json:"test_fingerprint"`
-	Runs            []Run  `json:"runs"`
+	// Roles says what each split was used for.
+	Roles metadata.Roles `json:"roles,omitempty"`
+	Runs  []Run          `json:"runs"`
 }
 
 // Run is one system trained on one variant.
@@ -74,8 +77,16 @@ func Conduct(ctx context.Context, version *source.Source, opts Options) (*Study,
 	if err := os.MkdirAll(opts.Dir, 0o777); err != nil {
 		return nil, problem.New("cannot make the study's folder: %w", err).Hint("name another with -o")
 	}
-	variants := slices.Insert(slices.Clone(opts.Grid), 0, lens.Noise{})
-	s := &Study{version.Name, x.fingerprint, x.gold.Fingerprint, make([]Run, len(variants)*len(opts.Systems))}
+	variants := []lens.Noise{{}}
+	for _, noise := range opts.Grid {
+		fitted, err := noise.Fitted(x.roles)
+		if err != nil {
+			return nil, err
+		}
+		variants = append(variants, fitted)
+	}
+	s := &Study{version.Name, x.fingerprint, x.gold.Fingerprint, x.roles,
+		make([]Run, len(variants)*len(opts.Systems))}
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(cmp.Or(max(opts.Jobs, 0), runtime.GOMAXPROCS(0)))
 	var mu sync.Mutex
@@ -105,7 +116,8 @@ func Conduct(ctx context.Context, version *source.Source, opts Options) (*Study,
 type experiment struct {
 	fingerprint string
 	parent      *lens.Parent
-	// training is all outside the test split, and test is that split without its labels.
+	roles       metadata.Roles
+	// training is the splits for training and validation, and test is the test split without its labels.
 	training, test []*corpus.Document
 	gold           score.Gold
 }
@@ -115,41 +127,32 @@ func prepare(ctx context.Context, version *source.Source) (*experiment, error) {
 	if err != nil {
 		return nil, err
 	}
-	splits := parent.Corpus.Splits()
-	test := slices.IndexFunc(splits, corpus.IsTestSplit)
-	if test < 0 || !slices.ContainsFunc(splits, func(split string) bool {
-		return !corpus.IsTestSplit(split) && !isDevSplit(split)
-	}) {
-		return nil, problem.New("a study needs a train and a test split, and %s has %s", version.Name,
-			cmp.Or(strings.Join(splits, ", "), "no documents")).
-			Hint("`gild split` makes them; or import each part with --split train, dev and test")
+	roles, err := rolesOf(version.Name, parent)
+	if err != nil {
+		return nil, err
 	}
+	test, training := roles.With(metadata.Test)[0], roles.With(metadata.Train, metadata.Dev)
 	summary, err := version.Summary(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var gold []*corpus.Document
-	x := &experiment{fingerprint: summary.Fingerprint, parent: parent}
+	x := &experiment{fingerprint: summary.Fingerprint, parent: parent, roles: roles}
 	err = parent.Corpus.Each(ctx, func(d *corpus.Document) error {
 		switch {
 		case d.NoText:
 			return problem.New("document %s has no text to train on or to tag", d.Name).
 				Hint("`gild hydrate` puts the text back")
-		case d.Split == splits[test]:
+		case d.Split == test:
 			gold, x.test = append(gold, d), append(x.test, withoutLabels(d))
-		case !corpus.IsTestSplit(d.Split):
+		case slices.Contains(training, d.Split):
 			x.training = append(x.training, d)
 		}
 		return nil
 	})
-	x.gold = score.Gold{Name: version.Name, Fingerprint: summary.Splits[splits[test]].Fingerprint,
+	x.gold = score.Gold{Name: version.Name, Fingerprint: summary.Splits[test].Fingerprint,
 		Corpus: corpus.Of(gold...)}
 	return x, err
-}
-
-func isDevSplit(split string) bool {
-	split = strings.ToLower(split)
-	return strings.HasPrefix(split, "dev") || strings.HasPrefix(split, "val") || split == "testa"
 }
 
 // resume returns a run from the folder, or makes and saves it. The folder's name
@@ -160,7 +163,8 @@ func (x *experiment) resume(ctx context.Context, system System, noise lens.Noise
 	if noise.Level > 0 {
 		run.Variant = noise.Name()
 	}
-	key := strings.Join([]string{x.fingerprint, string(x.parent.Meta.Tokenization()), system.Name, system.Key}, "\n")
+	key := strings.Join([]string{x.fingerprint, string(x.parent.Meta.Tokenization()), x.roles.String(),
+		system.Name, system.Key}, "\n")
 	dir = filepath.Join(dir, "runs", fileName(system.Name)+"-"+corpus.ShortHash(key), run.Variant)
 	var saved Run
 	if data, err := os.ReadFile(dir + ".json"); err == nil && json.Unmarshal(data, &saved) == nil &&
@@ -196,11 +200,13 @@ func (x *experiment) make(ctx context.Context, run *Run, system System, task Tas
 		}
 		vary = noise.Run
 	}
+	dev := x.roles.With(metadata.Dev)
 	for _, d := range x.training {
-		if isDevSplit(d.Split) {
-			task.Dev = append(task.Dev, vary(d, &report))
+		variant := annotatedPart(vary(d, &report))
+		if slices.Contains(dev, d.Split) {
+			task.Dev = append(task.Dev, variant)
 		} else {
-			task.Train = append(task.Train, vary(d, &report))
+			task.Train = append(task.Train, variant)
 		}
 	}
 	run.Merged = score.Ratio(report.Counts[lens.Merged]) / score.Ratio(max(report.Counts[lens.Eligible], 1))
