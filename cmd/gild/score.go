@@ -4,14 +4,18 @@ import (
 	"cmp"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/judge"
+	"github.com/gild-corpus/gild/pkg/predict"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/score"
 	"github.com/gild-corpus/gild/pkg/source"
@@ -39,7 +43,8 @@ func scoreCommand(e *env) *cli.Command {
 	return &cli.Command{
 		Name: "score", Category: judgeCategory, ArgsUsage: "SYSTEM...",
 		Usage: "score the output of systems on one gold standard, or on many",
-		Description: examples("A SYSTEM is a file or folder in any format that gild reads, with or without text; NAME=FILE names it.\n"+
+		Description: examples("A SYSTEM is a file or folder, with or without text, or the URL of a NIF linker;\n"+
+			"NAME=SYSTEM names it. Of a folder, the file that is named after the gold is taken, if there is one.\n"+
 			"--input-format, --offsets and --tag-column are about the systems' files.\n\n"+describeMeasures(),
 			"gild score rel.tsv --gold v1.1 --split test",
 			"gild score rel.tsv refined.jsonl --gold gold.ttl --measure neleval --intervals --significance",
@@ -57,6 +62,11 @@ func scoreCommand(e *env) *cli.Command {
 			&cli.BoolFlag{Name: "nil", Usage: "count NIL mentions in every measure but neleval's"},
 			&cli.BoolFlag{Name: "no-nil", Usage: "leave NIL mentions out of every measure but neleval's"},
 			&cli.StringSliceFlag{Name: "by", Usage: "break the scores down by `WHAT`: type, split or both"},
+			&cli.StringFlag{Name: "layer", Usage: "score one `COLUMN` of HIPE's files, such as NE-COARSE-LIT"},
+			&cli.StringFlag{Name: "entity-types", Usage: "for elevant, `FILE` lists the DATETIME and QUANTITY entities"},
+			&cli.StringFlag{Name: "labels", Usage: "the `TAGS` that a system's numbers stand for, such as O,B-PER,I-PER"},
+			&cli.DurationFlag{Name: "timeout", Value: time.Minute, Usage: "give a linker `TIME` for each document"},
+			&cli.BoolFlag{Name: "reuse", Usage: "take the answers that a linker gave before, and ask only for the others"},
 			&cli.BoolFlag{Name: "errors", Usage: "list each mistake in its sentence"},
 			&cli.BoolFlag{Name: "intervals", Usage: "give 95% bootstrap intervals"},
 			&cli.BoolFlag{Name: "significance", Usage: "test each two systems by paired permutation"},
@@ -112,6 +122,13 @@ func (e *env) scoreOptions(c *cli.Context) (opts score.Options, err error) {
 	for i := 0; i < len(opts.Measures) && (c.IsSet("nil") || c.Bool("no-nil")); i++ {
 		opts.Measures[i] = opts.Measures[i].WithNIL(c.Bool("nil"))
 	}
+	if name := c.String("entity-types"); name != "" && err == nil {
+		var types score.EntityTypes
+		types, err = score.ReadEntityTypes(c.Context, format.OnDisk(name, filepath.Base(name)), e.warnings)
+		for i := range opts.Measures {
+			opts.Measures[i].EntityTypes = types
+		}
+	}
 	return opts, err
 }
 
@@ -127,20 +144,24 @@ func (e *env) score(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	openSystems := sync.OnceValues(func() ([]score.System, error) { return e.openSystems(c, c.Args().Slice()) })
-	if !slices.ContainsFunc(c.Args().Slice(), isNoFile) { // files are read meanwhile, since that prints nothing
-		go openSystems() //nolint:errcheck // the next call returns the same
+	layer, err := judge.ParseLayer(c.String("layer"))
+	if err != nil {
+		return err
 	}
-	golds, goldErr := e.openGolds(c)
-	systems, err := openSystems()
-	if err = cmp.Or(goldErr, err); err != nil {
+	systems, golds, err := e.openSides(c, &opts)
+	for i := 0; i < len(golds) && err == nil; i++ {
+		golds[i], err = layer.Of(c.Context, golds[i])
+	}
+	if err != nil {
 		return err
 	}
 	report, err := score.Run(c.Context, systems, golds, opts)
 	if err = cmp.Or(err, e.refusal()); err != nil {
 		return err
 	}
-	if forSending := c.IsSet("pack") || !target.isPrinted(c); forSending && opts.Errors && e.withholds() {
+	report.Layer = string(layer)
+	mayQuote := opts.Errors || len(report.Warnings) > 0
+	if forSending := c.IsSet("pack") || !target.isPrinted(c); forSending && mayQuote && e.withholds() {
 		report = source.Pass(e.gate, report)
 	}
 	if err := e.packScores(c, report); err != nil {
@@ -213,6 +234,7 @@ func (e *env) openGolds(c *cli.Context) (golds []score.Gold, err error) {
 		s, err := source.Open(c.Context, spec, e.goldOptions())
 		if err == nil {
 			gold, err = judge.Gold(c.Context, s)
+			gold.Spare = i >= len(specs)
 		}
 		firstErr = cmp.Or(firstErr, err)
 		switch {
@@ -231,31 +253,52 @@ func (e *env) openGolds(c *cli.Context) (golds []score.Gold, err error) {
 	return golds, nil
 }
 
-// openSystems opens each FILE or NAME=FILE. --split narrows only an output that has that split.
-func (e *env) openSystems(c *cli.Context, args []string) ([]score.System, error) {
-	opts := e.sourceOptions()
-	opts.Split, opts.MentionsOnly = "", true
+func (e *env) outputOptions(c *cli.Context, scoring score.Options) predict.Options {
+	return predict.Options{
+		Options: e.sourceOptions(), Labels: commaList(c.String("labels")), Measures: scoring.Measures,
+		Timeout: c.Duration("timeout"), Reuse: c.Bool("reuse"), Version: buildVersion(),
+		Progress: func(done, total int) { e.Progress("linking", done, total) },
+	}
+}
+
+func (e *env) openSystems(c *cli.Context, args []string, scoring score.Options) ([]score.System, error) {
 	var systems []score.System
 	for _, arg := range args {
-		name, spec := arg, arg
-		if before, after, ok := strings.Cut(arg, "="); ok && before != "" && after != "" && isNoFile(arg) {
-			name, spec = before, after
-		}
-		if slices.ContainsFunc(systems, func(s score.System) bool { return s.Name == name }) {
-			return nil, problem.New("two systems are called %s", name).Hint("give each once, or name them as NAME=FILE")
-		}
-		s, err := source.Open(c.Context, spec, opts)
+		system, err := predict.Open(c.Context, arg, e.outputOptions(c, scoring))
 		if err != nil {
 			return nil, err
 		}
-		output, err := s.Corpus()
-		if err != nil {
-			return nil, err
+		if slices.ContainsFunc(systems, func(s score.System) bool { return s.Name == system.Name }) {
+			return nil, problem.New("two systems are called %s", system.Name).
+				Hint("give each once, or name them as NAME=FILE")
 		}
-		if slices.Contains(output.Splits(), c.String("split")) {
-			output = output.Only(c.String("split"))
-		}
-		systems = append(systems, score.System{Name: name, Corpus: output})
+		systems = append(systems, system)
 	}
 	return systems, nil
+}
+
+// openSides opens the systems and the golds. A lone file with gold and predicted tags is both, where no other
+// gold is at hand or --gold names that file.
+func (e *env) openSides(c *cli.Context, opts *score.Options) ([]score.System, []score.Gold, error) {
+	args, named := c.Args().Slice(), c.StringSlice("gold")
+	_, noRepository := e.repo()
+	if len(args) == 1 && (slices.Equal(named, args) || len(named) == 0 && noRepository != nil) {
+		system, gold, err := predict.SideBySide(c.Context, args[0], e.outputOptions(c, *opts))
+		if err != nil {
+			return nil, nil, err
+		}
+		if gold != nil && !c.IsSet("measure") { // tags hold no links
+			opts.Measures, err = score.ParseMeasures("strong_typed_mention_match")
+		}
+		if gold != nil {
+			return []score.System{system}, []score.Gold{*gold}, err
+		}
+	}
+	openSystems := sync.OnceValues(func() ([]score.System, error) { return e.openSystems(c, args, *opts) })
+	if !slices.ContainsFunc(args, isNoFile) { // files are read meanwhile, since that prints nothing
+		go openSystems() //nolint:errcheck // the next call returns the same
+	}
+	golds, goldErr := e.openGolds(c)
+	systems, err := openSystems()
+	return systems, golds, cmp.Or(goldErr, err)
 }

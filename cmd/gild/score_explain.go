@@ -21,7 +21,8 @@ import (
 // before them, so `--explain OLD NEW SYSTEM` and `SYSTEM --explain OLD NEW` differ only in
 // where NEW stands: it is the one that is a version, and else the last.
 func (e *env) explainArguments(c *cli.Context) (from, to string, systems []string, err error) {
-	for _, flag := range []string{"gold", "all", "by", "errors", "intervals", "significance", "format", "output", "pack"} {
+	for _, flag := range []string{"gold", "all", "by", "errors", "intervals", "significance", "format", "output", "pack",
+		"layer"} {
 		if c.IsSet(flag) {
 			return "", "", nil, wrongUsage(c, "--explain does not go with --%s", flag)
 		}
@@ -59,7 +60,7 @@ func (e *env) explain(c *cli.Context, opts score.Options) error {
 	if err != nil {
 		return err
 	}
-	systems, err := e.openSystems(c, args)
+	systems, err := e.openSystems(c, args, opts)
 	if err != nil {
 		return err
 	}
@@ -71,7 +72,12 @@ func (e *env) explain(c *cli.Context, opts score.Options) error {
 	if err = cmp.Or(err, e.refusal()); err != nil {
 		return err
 	}
-	return e.report(map[string]any{"explanations": explanations}, func() {
+	result, warned := map[string]any{"explanations": explanations}, new(score.Report)
+	warned.Warn(e.warnings)
+	if len(warned.Warnings) > 0 {
+		result["warnings"] = warned.Warnings
+	}
+	return e.report(result, func() {
 		for i, x := range explanations {
 			if i > 0 {
 				e.Printf("")

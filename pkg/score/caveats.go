@@ -34,7 +34,6 @@ func (c *Caveat) DropText() {
 func (r *Report) Warn(warnings *problem.Warnings) {
 	r.Warnings = nil
 	for _, group := range warnings.Groups() {
-		group.Examples = slices.Clone(group.Examples)
 		r.Warnings = append(r.Warnings, Caveat{group})
 	}
 }

@@ -1,6 +1,7 @@
 package score
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"unicode"
@@ -71,6 +72,7 @@ func (m Measure) judgeAsElevant(p *page, verdicts []verdict) []verdict {
 	}
 	gold, labelled := joined(p.gold, func(*label) bool { return true }), map[corpus.Span]bool{}
 	tie(gold)
+	adoptListedChildren(gold)
 	for i := range gold {
 		g := &gold[i]
 		labelled[g.Span], labelled[widened(e.text, g.Span)] = true, true
@@ -88,6 +90,28 @@ func (m Measure) judgeAsElevant(p *page, verdicts []verdict) []verdict {
 	return verdicts
 }
 
+// adoptListedChildren also gives a label the children that it lists although they name another
+// parent. Wiki-Fair has such labels, and ELEVANT goes by the lists.
+func adoptListedChildren(gold []label) {
+	byID, listed := map[int]*label{}, make([][]int, len(gold))
+	for i := range gold {
+		var stated struct {
+			ID       int
+			Children []int
+		}
+		if json.Unmarshal([]byte(gold[i].note), &stated) == nil {
+			byID[stated.ID], listed[i] = &gold[i], stated.Children
+		}
+	}
+	for i, ids := range listed {
+		for _, id := range ids {
+			if g, child := &gold[i], byID[id]; child != nil && child.parent != g && child.depth() > g.depth() {
+				g.children = append(g.children, child)
+			}
+		}
+	}
+}
+
 // judgeRoot counts a label with its alternatives as one hit or miss at most, and each wrong link among them.
 func (e elevantPage) judgeRoot(root *label, verdicts []verdict) []verdict {
 	chosen := e.chosenBelow(root)
@@ -96,7 +120,8 @@ func (e elevantPage) judgeRoot(root *label, verdicts []verdict) []verdict {
 	}
 	var hit *label
 	missed, spoilt := false, false
-	for _, g := range chosen {
+	slices.SortFunc(chosen, func(a, b *label) int { return a.index - b.index })
+	for _, g := range slices.Compact(chosen) {
 		right, wrong, lacking := e.outcomes(g)
 		if right {
 			hit = e.answerTo(g)

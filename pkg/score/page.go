@@ -22,6 +22,8 @@ type label struct {
 	// stated is the entity as an ELEVANT benchmark has it, and rank that of a candidate which was not chosen.
 	stated string
 	rank   int
+	// note is what an ELEVANT benchmark says of an alternative.
+	note string
 	// optional is set where a miss costs nothing.
 	optional bool
 	// alternative is set for a label that has a parent or children, which id and parentID tie it to.
@@ -116,6 +118,9 @@ func (r *room) labelsOf(d *corpus.Document) []label {
 		links = d.AppendLinks(links, *a)
 		l := label{Span: stated.Span, links: slices.Clip(links[known:]), types: d.Types(*a), id: i,
 			parentID: stated.Parent, alternative: stated.Parent >= 0 || len(stated.Children) > 0, stated: stated.Entity}
+		if l.alternative {
+			l.note = a.Note(corpus.LabelNote)
+		}
 		if rank := a.Note(RankNote); rank != "" {
 			l.rank, _ = strconv.Atoi(rank) // a reader wrote it
 		}

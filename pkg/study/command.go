@@ -14,6 +14,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/archive"
+	"github.com/gild-corpus/gild/pkg/predict"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/score"
 	"github.com/gild-corpus/gild/pkg/source"
@@ -84,15 +85,12 @@ func (c Command) run(ctx context.Context, t Task) ([]score.System, error) {
 		return nil, problem.New("the command wrote nothing to {out}; its messages are in %s",
 			filepath.Join(t.Dir, "log.txt"))
 	}
-	output, err := source.OpenPath(ctx, path("out"), source.Options{Warnings: t.Warnings})
-	if err != nil {
-		return nil, err
-	}
-	predicted, err := output.Corpus()
+	output, err := predict.Open(ctx, path("out"), predict.Options{Options: source.Options{Warnings: t.Warnings}})
+	output.Name = c.Name
 	for name := range inputs {
 		err = cmp.Or(err, os.RemoveAll(path(name)))
 	}
-	return []score.System{{Name: c.Name, Corpus: predicted}}, err
+	return []score.System{output}, err
 }
 
 func (c Command) write(ctx context.Context, path string, documents *corpus.Corpus, t Task) error {

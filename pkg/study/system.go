@@ -56,17 +56,17 @@ func Builtin() System {
 		}
 		linker := baseline.TrainLinker(texts, training)
 		if linker == nil {
-			return []score.System{{Name: "builtin", Corpus: predict(t.Test, found, nil)}}, nil
+			return []score.System{{Name: "builtin", Corpus: prediction(t.Test, found, nil)}}, nil
 		}
 		return []score.System{
-			{Name: "builtin-exact", Corpus: predict(t.Test, found, linker.Exact)},
-			{Name: "builtin-approximate", Corpus: predict(t.Test, found, linker.Approximate)},
+			{Name: "builtin-exact", Corpus: prediction(t.Test, found, linker.Exact)},
+			{Name: "builtin-approximate", Corpus: prediction(t.Test, found, linker.Approximate)},
 		}, nil
 	}}
 }
 
-// predict marks the spans that were found in each document. With no link they stay unlinked.
-func predict(test []*corpus.Document, found [][]corpus.Span, link func(name string) string) *corpus.Corpus {
+// prediction marks the spans that were found in each document. With no link they stay unlinked.
+func prediction(test []*corpus.Document, found [][]corpus.Span, link func(name string) string) *corpus.Corpus {
 	documents := make([]*corpus.Document, len(test))
 	for i, d := range test {
 		documents[i] = d.Clone()
