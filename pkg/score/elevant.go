@@ -167,7 +167,7 @@ func (e elevantPage) chosenBelow(g *label) []*label {
 			chosen = append(chosen, below...)
 		case e.answerTo(child) == nil:
 			silent = append(silent, child)
-		case widened(e.text, child.Span) != widened(e.text, g.Span):
+		case widened(e.text, child.Span) != widened(e.text, child.parent.Span):
 			chosen = append(chosen, child)
 		}
 	}

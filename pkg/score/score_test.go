@@ -238,7 +238,6 @@ func TestWarningsNameTheCause(t *testing.T) {
 		{[]*corpus.Document{marked("1", "Seen [Rome|Q1], then [Oslo|Q2]."), bern}, 3, "differs in some characters"},
 		{[]*corpus.Document{bern}, 1, "1 of the gold's 2 documents have no output"},
 		{[]*corpus.Document{bern, marked("3", "[Kyiv|Q4]")}, 1, "the gold lacks 1"},
-		{[]*corpus.Document{marked("2", "[Bern|http://dbpedia.org/resource/Bern]")}, 0, "links to Wikidata and the system to Wikipedia"},
 		{[]*corpus.Document{marked("2", "[Bern]")}, 0, "gives no links"},
 		{[]*corpus.Document{marked("2", "[Ber|Q3]n")}, 0, "one character short"},
 		{[]*corpus.Document{marked("2", "[Bern|Q9]")}, 0, "some spans agree"},

@@ -69,6 +69,9 @@ func (p *page) convertOffsets() {
 	unit := text.Unit(p.systemDoc.Note(OffsetsNote))
 	if unit == text.CodePoints {
 		unit = provenUnit(p.systemDoc, t)
+		if unit != text.CodePoints && unit == provenUnit(p.goldDoc, p.goldDoc.Text) { // both count alike
+			return
+		}
 		p.converted = unit
 	}
 	if unit == text.CodePoints {
