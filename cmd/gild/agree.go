@@ -16,6 +16,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/text"
 )
 
@@ -45,16 +46,36 @@ func agreeCommand(e *env) *cli.Command {
 				Usage: "write the majority into the working tree, and leave ties for gild resolve"},
 			allowTextFlag(),
 		),
-		Action: arguments(2, many, e.agree),
+		Action: arguments(1, many, e.agree),
 	}
 }
 
-func (e *env) annotators(opts *agree.Options) (annotators []agree.Annotator, err error) {
-	for _, spec := range e.cli.Args().Slice() {
+// openAnnotators opens each argument, or the work of each user if the only one is a project of INCEpTION.
+func (e *env) openAnnotators() (sources []*source.Source, err error) {
+	specs := e.cli.Args().Slice()
+	if len(specs) == 1 {
+		sources, err = source.OpenAnnotators(e.cli.Context, specs[0], e.sourceOptions())
+		if err == nil && len(sources) < 2 {
+			err = wrongUsage(e.cli, "`%s` needs %s", e.cli.Command.HelpName, e.cli.Command.ArgsUsage)
+		}
+		return sources, err
+	}
+	for _, spec := range specs {
 		s, err := e.open(spec)
 		if err != nil {
 			return nil, err
 		}
+		sources = append(sources, s)
+	}
+	return sources, nil
+}
+
+func (e *env) annotators(opts *agree.Options) (annotators []agree.Annotator, err error) {
+	sources, err := e.openAnnotators()
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range sources {
 		documents, err := s.Corpus()
 		if err == nil && e.cli.Bool("skip-empty") {
 			documents, err = agree.Annotated(e.cli.Context, documents)

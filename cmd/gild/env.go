@@ -73,6 +73,7 @@ func (e *env) sourceOptions() source.Options {
 		},
 		Format: e.cli.String("input-format"), Split: e.cli.String("split"), Strict: e.cli.Bool("strict"),
 		Offsets: e.cli.String("offsets"), TagColumn: e.cli.String("tag-column"), CoNLL: e.cli.StringSlice("conll"),
+		Columns: e.cli.String("columns"), Annotator: e.cli.String("annotator"), Labels: e.cli.String("labels"),
 		Stdin: e.input(), Warnings: e.warnings, Gate: e.gate, FoundLens: e.sayOrigin,
 	}
 }

@@ -40,12 +40,15 @@ func (e *env) importPaths(c *cli.Context, r *repo.Repo) error {
 		return e.importHistory(c, r)
 	}
 	var inputs []*source.Source
+	var readings []string
+	reading := e.sourceOptions()
+	reading.Inputs = c.NArg()
 	for _, path := range c.Args().Slice() {
-		in, err := source.OpenPath(c.Context, path, e.sourceOptions())
+		in, err := source.OpenPath(c.Context, path, reading)
 		if err != nil {
 			return err
 		}
-		inputs = append(inputs, in)
+		inputs, readings = append(inputs, in), append(readings, readingOf(in))
 	}
 	opts := repo.ImportOptions{Replace: c.Bool("replace")}
 	if c.IsSet("base") {
@@ -59,7 +62,11 @@ func (e *env) importPaths(c *cli.Context, r *repo.Repo) error {
 	if err != nil {
 		return err
 	}
-	if err := e.report(result, func() { e.printImported(result, first) }); err != nil || len(result.Conflicts) == 0 {
+	show := func() {
+		e.printImported(result, first)
+		e.printReadings(readings...)
+	}
+	if err := e.report(result, show); err != nil || len(result.Conflicts) == 0 {
 		return err
 	}
 	return errNo
@@ -99,5 +106,21 @@ func (e *env) printImported(result repo.Imported, first string) {
 	}
 	if len(result.Conflicts) > 0 {
 		e.PrintConflicts(result.Conflicts, render.ListedConflicts)
+	}
+}
+
+// readingOf says how a file was read, or nothing for a version.
+func readingOf(s *source.Source) string {
+	if s.Reading() == "" {
+		return ""
+	}
+	return "Read " + s.Base().Name + " as " + s.Reading() + "."
+}
+
+func (e *env) printReadings(readings ...string) {
+	for _, reading := range readings {
+		if reading != "" {
+			e.Printf("%s", reading)
+		}
 	}
 }

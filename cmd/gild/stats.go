@@ -51,6 +51,7 @@ func statsCommand(e *env) *cli.Command {
 			return e.report(result, func() {
 				e.printSummary(summary)
 				e.PrintProfile(result.Profile)
+				e.printReadings(readingOf(s))
 			})
 		}),
 	}

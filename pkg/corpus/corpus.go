@@ -92,6 +92,7 @@ func (c *Corpus) Transform(change func(*Document) (*Document, error)) *Corpus {
 func (c *Corpus) Find(name string) (Entry, error) {
 	for _, matches := range []func(Entry) bool{
 		func(e Entry) bool { return e.ID == name || e.Split+"/"+e.ID == name },
+		func(e Entry) bool { return strings.HasPrefix(e.ID, name+" ") }, // AIDA's "1163testb SOCCER"
 		func(e Entry) bool {
 			rest, ok := strings.CutSuffix(e.ID, name)
 			return ok && digitRun(name) == len(name) && name != "" &&

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
@@ -31,7 +32,7 @@ type Options struct {
 }
 
 // FormatFor returns the format that a path's extension asks for. Where formats
-// share one, it is that which the corpus came in. With no known extension it is NIF.
+// share one, it is that which the corpus came in. With no extension it is NIF.
 func FormatFor(s *source.Source, path string) (format.Format, error) {
 	ext := strings.ToLower(filepath.Ext(format.File{Path: path}.PlainPath()))
 	fitting := slices.DeleteFunc(source.Formats(), func(f format.Format) bool {
@@ -46,14 +47,20 @@ func FormatFor(s *source.Source, path string) (format.Format, error) {
 		}
 	}
 	switch {
-	case len(fitting) == 0 || err != nil:
+	case err != nil || len(fitting) == 0 && (!isExtension(ext) || archive.Extension(path) != ""):
 		return nif.Format, err
+	case len(fitting) == 0:
+		return format.Format{}, problem.New("gild writes no format that ends in %s", ext).
+			Hint("give the file another ending, or choose with --format")
 	case len(fitting) > 1 && ext != "."+fitting[0].Name:
 		return format.Format{}, problem.New("several formats end in %s", ext).
 			Hint("choose with --format: %s", strings.Join(names, ", "))
 	}
 	return fitting[0], nil
 }
+
+// isExtension tells an ending from the last part of a version, as in corpus-v1.0.
+func isExtension(ext string) bool { return len(ext) > 1 && unicode.IsLetter(rune(ext[1])) }
 
 // Extension returns the ending for an export that gild names, which is none for a folder.
 func Extension(f format.Format) string {

@@ -50,6 +50,17 @@ type Style struct {
 	Quoted bool `json:"quoted,omitempty"`
 	ASCII  bool `json:"ascii,omitempty"`
 	CRLF   bool `json:"crlf,omitempty"`
+	// Trailing ends each line that has a token, as a tab does in some files.
+	Trailing string `json:"trailing,omitempty"`
+	// Array is set for JSON objects that stand in one array, and Indent is how far each level of it is indented.
+	Array  bool   `json:"array,omitempty"`
+	Indent string `json:"indent,omitempty"`
+	// Labels are the names of the tags that the file has as numbers.
+	Labels []string `json:"labels,omitempty"`
+	// Schema is that of a Parquet or Arrow table, as an Arrow stream with no rows.
+	Schema []byte `json:"schema,omitempty"`
+	// Foot is what follows the last document of an XML file.
+	Foot string `json:"foot,omitempty"`
 	// Head holds the lines before the first document.
 	Head []string `json:"head,omitempty"`
 	// Gap counts the blank lines between documents, and Ending the line ends after the last.
@@ -68,6 +79,14 @@ type ReadOptions struct {
 	Offsets text.Unit
 	// TagColumn names the column of a CoNLL file that has the tags, by number from 1 or by heading.
 	TagColumn string
+	// Columns names the role of each column of a CoNLL file, as in "token,-,link,tag".
+	Columns string
+	// Annotator chooses among the annotations of several people in one file.
+	Annotator string
+	// Labels returns the names of the numbered tags under a key of a file, or nil. It may be nil.
+	Labels func(f File, key string) ([]string, error)
+	// Told, if it is not nil, is told what a reader has decided, for the user to see.
+	Told func(how string)
 	// MentionsOnly says that the caller will neither write the documents nor take their
 	// fingerprint, as with a system's output. A reader may then leave out all but
 	// the mentions' spans and meaning, and leave the documents unsettled.
@@ -89,4 +108,11 @@ type WriteOptions struct {
 	Scheme string
 	// Warnings is told what the format cannot hold.
 	Warnings *problem.Warnings
+}
+
+// Tell reports what a reader has decided.
+func (o ReadOptions) Tell(how string) {
+	if o.Told != nil {
+		o.Told(how)
+	}
 }

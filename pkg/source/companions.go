@@ -12,16 +12,23 @@ import (
 	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/format/brat"
 	"github.com/gild-corpus/gild/pkg/format/conll"
+	"github.com/gild-corpus/gild/pkg/format/wned"
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
 // isAccessory reports whether a file in a folder is gild's or a tool's own, and no corpus.
 func isAccessory(slashPath string) bool {
-	return strings.HasSuffix(slashPath, LabelSuffix) || path.Ext(slashPath) == ".conf"
+	return strings.HasSuffix(slashPath, LabelSuffix) || path.Ext(slashPath) == ".conf" ||
+		slices.Contains(labelFiles, path.Base(slashPath)) ||
+		slices.Contains([]string{"state.json", "dataset_dict.json", "bioc.dtd"},
+			strings.ToLower(path.Base(slashPath)))
 }
 
 // withSibling adds the other half of a document in brat, if the user named one half.
 func withSibling(name string, files []format.File) []format.File {
+	if len(files) == 1 && files[0].Name == name && strings.EqualFold(filepath.Ext(name), ".xml") && isRegular(name) {
+		return withTexts(name, files[0])
+	}
 	ext, other := filepath.Ext(name), ".ann"
 	if len(files) != 1 || files[0].Name != name || !brat.IsText(name) && !brat.IsAnnotations(name) {
 		return files
@@ -31,11 +38,29 @@ func withSibling(name string, files []format.File) []format.File {
 	}
 	for _, sibling := range []string{strings.TrimSuffix(name, ext) + other,
 		strings.TrimSuffix(name, ext) + strings.ToUpper(other)} {
-		if info, err := os.Stat(sibling); err == nil && info.Mode().IsRegular() {
+		if isRegular(sibling) {
 			return append(files, format.OnDisk(sibling, filepath.Base(sibling)))
 		}
 	}
 	return files
+}
+
+func isRegular(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// withTexts adds the folder RawText beside an XML file of WNED.
+func withTexts(name string, f format.File) []format.File {
+	f = format.OnDisk(name, f.Path)
+	if known, _, _ := detect(f); known.Name != wned.Format.Name {
+		return []format.File{f}
+	}
+	texts, _ := archive.ReadFolder(filepath.Join(filepath.Dir(name), "RawText")) // the reader names what is missing
+	for i := range texts {
+		texts[i].Path = "RawText/" + texts[i].Path
+	}
+	return append(texts, f)
 }
 
 // Inputs returns the paths that opening a specification may read.
@@ -58,7 +83,19 @@ func detector(files []format.File) func(format.File) (format.Format, int, error)
 			annotated[brat.Pairing(f)] = true
 		}
 	}
+	var ofTexts format.Format // the format whose texts are in folders such as RawText, and must not be sniffed
+	if slices.ContainsFunc(files, func(f format.File) bool { return wned.IsText(f.Path) }) {
+		for i := 0; i < len(files) && ofTexts.Name == ""; i++ {
+			known, _, _ := detect(files[i]) // the error is met again below
+			if known.Name == wned.Format.Name || known.Name == wned.Wikifier.Name {
+				ofTexts = known
+			}
+		}
+	}
 	return func(f format.File) (format.Format, int, error) {
+		if ofTexts.Name != "" && wned.IsText(f.Path) {
+			return ofTexts, 100, nil
+		}
 		if annotated[brat.Pairing(f)] && (brat.IsText(f.PlainPath()) || brat.IsAnnotations(f.PlainPath())) {
 			return brat.Format, 100, nil
 		}

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -43,5 +44,5 @@ func detect(file format.File) (best format.Format, sureness int, err error) {
 			best, sureness = f, n
 		}
 	}
-	return best, sureness, err
+	return best, sureness, cmp.Or(err, refuseForeign(file, head))
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/format/brat"
 	"github.com/gild-corpus/gild/pkg/format/tree"
+	"github.com/gild-corpus/gild/pkg/format/wned"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/rdf"
@@ -39,7 +40,7 @@ func openPath(ctx context.Context, name string, opts Options) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	if opts.Format == "" || strings.EqualFold(opts.Format, brat.Format.Name) {
+	if slices.Contains([]string{"", brat.Format.Name, wned.Format.Name}, strings.ToLower(opts.Format)) {
 		files = withSibling(name, files)
 	}
 	return OfFiles(ctx, name, files, opts)
@@ -61,7 +62,7 @@ func listPath(name string, stdin io.Reader) ([]format.File, error) {
 		}
 	}
 	isArchive := false
-	if err == nil {
+	if err == nil && !strings.EqualFold(filepath.Ext(name), ".xlsx") { // a workbook is a zip file too
 		isArchive, err = archive.Is(file)
 	}
 	if isArchive {
@@ -119,7 +120,15 @@ func (s *Source) readFiles(ctx context.Context, files []format.File) (*corpus.Co
 			return s.readTree(len(files), func(i int) format.File { return files[i] })
 		}
 	}
-	groups, err := s.group(files)
+	opts, chosen := s.opts, files
+	var err error
+	if p := projectOf(files); len(p) > 0 {
+		if chosen, err = p.choose(s.Name, opts.Annotator); err != nil {
+			return nil, err
+		}
+		s.tell("a project of INCEpTION, " + cmp.Or(opts.Annotator, "curated where it is"))
+	}
+	groups, err := s.group(chosen)
 	if err != nil {
 		return nil, err
 	}
@@ -131,8 +140,10 @@ func (s *Source) readFiles(ctx context.Context, files []format.File) (*corpus.Co
 	s.origins = tree.Origins{}
 	for _, g := range groups {
 		var origin *tree.Origin
+		s.tell(g.format.Name)
 		part, err := g.format.Read(ctx, g.files, format.ReadOptions{
 			Split: g.split, Strict: s.opts.Strict, Offsets: unit, TagColumn: s.opts.TagColumn, Warnings: s.opts.Warnings,
+			Columns: opts.Columns, Annotator: opts.Annotator, Labels: labelsAmong(files, opts.Labels), Told: s.tell,
 			MentionsOnly: s.opts.MentionsOnly, Saved: func(style format.Style) {
 				origin = &tree.Origin{Format: g.format.Name, Style: style}
 			},
@@ -146,6 +157,9 @@ func (s *Source) readFiles(ctx context.Context, files []format.File) (*corpus.Co
 			}
 		}
 		parts, s.Format = append(parts, part), g.format.Name
+	}
+	if unit != text.CodePoints {
+		s.tell("offsets in " + unit.String())
 	}
 	c, err := Join(parts...)
 	if err != nil {
@@ -176,12 +190,19 @@ type fileGroup struct {
 // group sorts files by format and split. In a folder, a file that no format knows is passed over.
 func (s *Source) group(files []format.File) ([]*fileGroup, error) {
 	groups, detect := map[string]*fileGroup{}, detector(files)
+	type found struct {
+		file   format.File
+		format format.Format
+		named  string
+	}
+	var all []found
+	byName := s.opts.Split == "" // a --split that is not among the names takes their place
 	for _, f := range files {
-		if len(files) > 1 && (isPaperwork(f.Path) || isAccessory(f.Path)) {
+		if len(files) > 1 && !wned.IsText(f.Path) && (isPaperwork(f.Path) || isAccessory(f.Path)) {
 			continue
 		}
 		known, sureness, err := detect(f)
-		if s.opts.Format != "" && err == nil {
+		if s.opts.Format != "" {
 			known, err = FormatNamed(s.opts.Format)
 			sureness = 100
 		}
@@ -195,7 +216,15 @@ func (s *Source) group(files []format.File) ([]*fileGroup, error) {
 			return nil, problem.At(problem.Place{File: f.Name}, "it is empty, or in no format that gild recognises").
 				Hint("name its format with --format: %s", formatNames())
 		}
-		split := cmp.Or(folderSplit(f.Path), s.opts.Split, corpus.DefaultSplit)
+		named := s.namedSplit(f, known, len(files) == 1)
+		all, byName = append(all, found{f, known, named}), byName || named == s.opts.Split
+	}
+	for _, one := range all {
+		f, known := one.file, one.format
+		if !byName {
+			one.named = ""
+		}
+		split := cmp.Or(folderSplit(f.Path), one.named, s.opts.Split, corpus.DefaultSplit)
 		key := split + "/" + known.Name
 		if groups[key] == nil {
 			groups[key] = &fileGroup{format: known, split: split}
@@ -211,15 +240,4 @@ func isPaperwork(slashPath string) bool {
 	name, _, _ := strings.Cut(strings.ToUpper(path.Base(slashPath)), ".")
 	return slices.Contains([]string{"", "README", "LICENSE", "LICENCE", "COPYING", "METADATA", "CITATION", "CHANGES",
 		"B3SUMS"}, name)
-}
-
-// folderSplit returns the split that a file's folder names: any under corpus/, and elsewhere a usual one.
-func folderSplit(slashPath string) string {
-	rest, inCorpus := strings.CutPrefix(slashPath, tree.Folder+"/")
-	folder, _, nested := strings.Cut(rest, "/")
-	usual := []string{"train", "training", "dev", "devel", "val", "valid", "validation", "testa", "test", "testb", "eval"}
-	if nested && (inCorpus && tree.CheckSplit(folder) == nil || slices.Contains(usual, strings.ToLower(folder))) {
-		return folder
-	}
-	return ""
 }

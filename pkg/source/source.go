@@ -29,6 +29,11 @@ type Options struct {
 	Split string
 	// Offsets names the unit that a file's offsets count, and TagColumn the column of a CoNLL file that has the tags.
 	Offsets, TagColumn string
+	// Columns and Annotator are those of format.ReadOptions. Labels names numbered tags: a file, or names with commas.
+	Columns, Annotator, Labels string
+	// Inputs is how many files or folders are being imported. A file that is given by itself then has the split that
+	// its name holds; one file of NIF does not, since it is a whole corpus.
+	Inputs int
 	// CoNLL names the files or folders of CoNLL-2003, for AIDA's annotations to be joined to.
 	CoNLL []string
 	// Strict refuses an input that gives a warning.
@@ -64,6 +69,7 @@ type Source struct {
 	Parent *Source
 
 	origins tree.Origins
+	reading []string
 	opts    Options
 	store   *store.Store
 	// home is the tree that has the files, for a corpus in some files of a plain repository.

@@ -124,3 +124,14 @@ func (r Ruler) offset(count int) (int, bool) {
 	}
 	return after, false
 }
+
+// Count is the inverse of Convert: it gives a span of code points in the unit.
+func (r Ruler) Count(s Span) Span {
+	count := func(offset int) int {
+		if r.counts == nil || offset < 0 {
+			return offset
+		}
+		return int(r.counts[min(offset, r.length)]) + max(0, offset-r.length)
+	}
+	return Span{Begin: count(s.Begin), End: count(s.End)}
+}

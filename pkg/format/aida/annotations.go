@@ -172,6 +172,26 @@ func (a *annotated) load() (*corpus.Document, error) {
 		annotation.Node.Place = problem.Place{File: a.file, Line: line.N}
 		link(annotation, cells[1:], withURLs)
 	}
+	joinAcrossSentences(d)
 	d.Settle()
 	return d, nil
+}
+
+// joinAcrossSentences mends the names that CoNLL-2003 cuts at a sentence break. AIDA has a line for each mention, so
+// one with none that opens a sentence is the rest of the mention of its type that closed the last.
+func joinAcrossSentences(d *corpus.Document) {
+	d.SortMentions()
+	var joined []corpus.Mention
+	for _, m := range d.Mentions {
+		if len(joined) > 0 && m.Annotations[0].Node.Place.File == "" {
+			last := &joined[len(joined)-1]
+			if last.Annotations[0].Node.Place.File != "" && d.Words(corpus.Span{Begin: last.End, End: m.Begin}) == "\n" &&
+				slices.Equal(last.Annotations[0].Classes, m.Annotations[0].Classes) {
+				last.End = m.End
+				continue
+			}
+		}
+		joined = append(joined, m)
+	}
+	d.Mentions = joined
 }

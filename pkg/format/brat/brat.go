@@ -5,6 +5,7 @@
 package brat
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -80,6 +81,8 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 	for i, f := range files {
 		if IsText(f.PlainPath()) { // nobody has annotated it yet
 			files[i].Open = format.InMemory(f.Path, nil).Open
+		} else {
+			files[i].Open = format.Lazy(f.Path, func() ([]byte, error) { return withoutInnerCRs(f) }).Open
 		}
 	}
 	return lines.Read(files, opts, func(r *lines.Reader, f format.File) error {
@@ -102,6 +105,15 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 		}
 		return err
 	})
+}
+
+// withoutInnerCRs reads an .ann. brat cuts a span at an LF, and leaves the CR before it in the span's words.
+func withoutInnerCRs(f format.File) ([]byte, error) {
+	data, err := f.Bytes()
+	if !utf8.Valid(data) || !bytes.Contains(data, []byte("\n")) {
+		return data, err
+	}
+	return bytes.ReplaceAll(data, []byte("\r "), []byte("  ")), err
 }
 
 // bound is a T line.
@@ -182,7 +194,9 @@ func parse(c lines.Chunk, textFile format.File) (*corpus.Document, error) {
 		return nil, err
 	}
 	d, marks := corpus.New(c.Name, content), make([]lines.Mark, len(bounds))
-	convert := c.Offsets.Ruler(d.Text).Convert
+	convert := c.ProvenUnit(d, func(convert func(corpus.Span) corpus.Span) bool {
+		return !slices.ContainsFunc(bounds, func(b bound) bool { return b.words(d.Text, convert) != b.Anchor })
+	}).Ruler(d.Text).Convert
 	for i, b := range bounds {
 		b.Refs = refs[b.Note(note)]
 		marks[i] = b.mark(d.Text, convert)

@@ -46,6 +46,7 @@ func write(ctx context.Context, put func(string, []byte) error, c *corpus.Corpus
 
 // page is an .ann that is being written.
 type page struct {
+	ruler text.Ruler
 	lines.Losses
 	// items are by id, and unstated holds those of their links that have no N line yet.
 	items    map[string]lines.Item
@@ -54,7 +55,7 @@ type page struct {
 }
 
 func render(d *corpus.Document, opts format.WriteOptions) []string {
-	p := &page{lines.Losses{Document: d, Warnings: opts.Warnings}, map[string]lines.Item{}, map[string][]string{},
+	p := &page{lines.Ruler(d), lines.Losses{Document: d, Warnings: opts.Warnings}, map[string]lines.Item{}, map[string][]string{},
 		counter{}}
 	kept, known := strings.FieldsFunc(d.Note(note), func(r rune) bool { return r == '\n' }), map[string]bool{}
 	for _, line := range kept {
@@ -127,6 +128,7 @@ func (p *page) bound(id string) string {
 	b := bound{fragments: fragmentsOf(item, d.Text)}
 	offsets := make([]string, len(b.fragments))
 	for i, s := range b.fragments {
+		s = p.ruler.Count(s)
 		offsets[i] = fmt.Sprint(s.Begin, s.End)
 	}
 	words := b.words(d.Text, same)

@@ -1,6 +1,7 @@
 package conll
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strconv"
@@ -46,6 +47,8 @@ type sampled struct {
 	rows      int
 	// others counts the lines that are no rows, comments or marks.
 	others int
+	// rich is set if there may be more than a token and a type: a third cell, or tags that could be links.
+	rich bool
 }
 
 func sampleOf(head string) sampled {
@@ -67,12 +70,15 @@ func sampleOf(head string) sampled {
 		}
 	}
 	s.columns = make([]column, width)
-	for i, line := range sample {
+	for _, line := range sample {
 		switch cells := s.separator.Cut(line); {
-		case line[0] == '#' || len(cells) == 0:
+		case line[0] == '#' || len(cells) == 0 || isMarkup(cells):
+		case len(cells) > width && s.separator.Mark != " " && hasTag(cells[:width]):
+			s.add(cells[:width])
+			s.rich = true
 		case len(cells) != width:
 			s.others++
-		case i < lines.MaxTitle && s.rows == 0 && !hasTag(cells) &&
+		case s.rows == 0 && !hasTag(cells) &&
 			(isHeading(cells) || slices.ContainsFunc(cells, isWordHeading)):
 			s.heading = cells
 		default:
@@ -88,6 +94,7 @@ func (s *sampled) add(cells []string) {
 		c := &s.columns[i]
 		tag, ok := tokens.ParseTag(cell)
 		c.survey.See(tag)
+		s.rich = s.rich || i > 1 || titled.MatchString(tag.Type) || strings.Contains(tag.Type, "://")
 		if ok {
 			c.tags++
 		}
@@ -138,17 +145,31 @@ func detect(name, head string) int {
 	return 0
 }
 
-// findDialect finds a file's separator, and the columns of its words and tags.
-func findDialect(f format.File, opts format.ReadOptions) (dialect, error) {
+// findDialect finds a file's separator, and the role of each column.
+func findDialect(ctx context.Context, f format.File, opts format.ReadOptions) (dialect, error) {
 	head, err := f.Head()
 	if err != nil {
 		return dialect{}, err
 	}
 	s, place := sampleOf(head), problem.Place{File: f.Name}
-	x := dialect{shape{width: len(s.columns), joint: "."}, s.separator}
+	x := dialect{shape: shape{width: len(s.columns), joint: "."}, separator: s.separator}
 	if s.rows == 0 && slices.ContainsFunc(lines.Sample(head),
 		func(line string) bool { return isMark(line) || line[0] == '#' }) && s.others == 0 {
-		return dialect{shape{tag: 1, width: 2, joint: "-"}, delimited.Tab}, nil
+		return dialect{shape: shape{tag: 1, width: 2, joint: "-"}, separator: delimited.Tab}, nil
+	}
+	var like shape
+	var names []string
+	known := false
+	if opts.Like != nil {
+		like, known = parseShape(tokens.Settings(opts.Like, note))
+	}
+	if opts.Columns != "" {
+		if names, like.word, like.tag, err = namedColumns(opts.Columns); err != nil {
+			return x, err
+		}
+	}
+	if known || names != nil {
+		opts.TagColumn = strconv.Itoa(like.tag + 1)
 	}
 	if x.tag, err = s.chooseTags(opts, place); err != nil {
 		return x, err
@@ -163,7 +184,27 @@ func findDialect(f format.File, opts format.ReadOptions) (dialect, error) {
 			x.word++
 		}
 	}
-	return x, nil
+	if names != nil || like.roles != "" {
+		x.word, x.roles, x.blank = like.word, like.roles, like.blank
+	}
+	if known || !s.rich && names == nil {
+		return x, nil
+	}
+	rows, err := x.census(ctx, f)
+	if err != nil {
+		return x, err
+	}
+	if names != nil {
+		err = x.takeRoles(rows, names, place)
+		return x, err
+	}
+	err = x.findRoles(rows, opts.TagColumn != "", place)
+	unread := func(i int) bool { return i != x.tag && x.role(i) == noRole && s.columns[i].survey.Mentions() > 0 }
+	if opts.TagColumn == "" && slices.ContainsFunc(s.tagColumns(), unread) {
+		opts.Warnings.Add("several columns of tags", place,
+			"column %d is read, and the others are kept as they are; --tag-column or --columns chooses", x.tag+1)
+	}
+	return x, err
 }
 
 // chooseTags takes the last column of tags, unless an earlier one has four times the mentions, as an outer level has.
@@ -189,10 +230,6 @@ func (s sampled) chooseTags(opts format.ReadOptions, place problem.Place) (int, 
 		if s.columns[i].survey.Mentions() > 4*s.columns[best].survey.Mentions() {
 			best = i
 		}
-	}
-	if len(found) > 1 {
-		opts.Warnings.Add("several columns of tags", place,
-			"column %d is read, and the others are kept as they are; --tag-column chooses", best+1)
 	}
 	return best, nil
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
@@ -30,7 +29,7 @@ var Format = format.Format{
 	},
 }
 
-const note = "conll"
+const note, spellingNote = "conll", "conllSpelling"
 
 // shape is what holds for all of a file's lines. Columns count from 0.
 type shape struct {
@@ -38,12 +37,22 @@ type shape struct {
 	word, tag, width int
 	// joint stands between a tag's prefix and its type; it is "." if tags have no types.
 	joint string
+	// roles has a letter for each column, or is "" if none has a role. blank is the cell that says "no link".
+	roles, blank string
 }
 
 const shapeFormat = "%s %d %d %d %s"
 
 func (s shape) String() string {
-	return fmt.Sprintf(shapeFormat, s.scheme, s.word, s.tag, s.width, s.joint)
+	return fmt.Sprintf(shapeFormat, s.scheme, s.word, s.tag, s.width, s.joint) + s.rolesEnding()
+}
+
+// rolesEnding is what the settings of a file with roles end in.
+func (s shape) rolesEnding() string {
+	if s.roles == "" {
+		return ""
+	}
+	return rolesMark + s.roles + " " + s.blank
 }
 
 func (s shape) parseTag(cell string) (tokens.Tag, bool) {
@@ -68,6 +77,19 @@ const (
 type dialect struct {
 	shape
 	separator delimited.Separator
+	// trailing is what ends the line of each token.
+	trailing string
+}
+
+// isMarkup reports whether a line is one such as <TITLE>, which marks a part of an article.
+func isMarkup(cells []string) bool {
+	return len(cells) == 1 && len(cells[0]) > 2 && cells[0][0] == '<' && strings.HasSuffix(cells[0], ">")
+}
+
+// hasSpacedToken reports whether a token with a space in it has pushed the tag to a later cell.
+func (x dialect) hasSpacedToken(cells []string) bool {
+	extra := len(cells) - x.width
+	return extra > 0 && x.separator.Mark == " " && x.word < x.tag && isTag(delimited.At(cells, x.tag+extra))
 }
 
 func isMark(line string) bool { return lines.HasPrefixFold(strings.TrimLeft(line, `" `), "-DOCSTART-") }
@@ -87,6 +109,10 @@ func (x dialect) classify(line string) (lineKind, []string, tokens.Tag) {
 		return blank, nil, tokens.Outside
 	case isMark(line):
 		return documentMark, cells, tokens.Outside
+	case isMarkup(cells) || (!tagged || x.scheme == tokens.Plain) && isHeading(cells):
+		return comment, cells, tokens.Outside
+	case !hash && x.hasSpacedToken(cells):
+		return broken, cells, tokens.Outside
 	case tagged && len(cells) > x.word && (!hash || len(cells) == x.width):
 		return token, cells, tag
 	case hash:
@@ -98,12 +124,7 @@ func (x dialect) classify(line string) (lineKind, []string, tokens.Tag) {
 func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*corpus.Corpus, error) {
 	opts.Offsets = text.CodePoints
 	return lines.Read(files, opts, func(r *lines.Reader, f format.File) error {
-		if opts.Like != nil {
-			if like, own := parseShape(tokens.Settings(opts.Like, note)); own {
-				opts.TagColumn = strconv.Itoa(like.tag + 1)
-			}
-		}
-		x, err := findDialect(f, opts)
+		x, err := findDialect(ctx, f, opts)
 		if err != nil {
 			return err
 		}
@@ -112,6 +133,9 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 			return err
 		}
 		r.Use(x.separator)
+		r.Style.Trailing = x.trailing
+		opts.Tell("columns " + x.columns())
+		opts.Tell("scheme " + strings.ToUpper(string(x.scheme)))
 		before := documentMark // what the last line was; a mark that follows its document leaves the next one to start
 		return r.Scan(ctx, x.parse, func(line lines.Line) error {
 			kind, cells, _ := x.classify(line.Text)
@@ -132,6 +156,8 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 				r.Start(id)
 			case marks != markedBefore && before == documentMark:
 				r.Start("")
+			case before == documentMark && kind == comment && x.link() == x.tag && isBareID(line.Text):
+				r.Rename(strings.TrimSpace(line.Text[1:]))
 			}
 			r.Keep(line)
 			before = kind
@@ -149,6 +175,11 @@ func documentID(line string) (string, bool) {
 	return "", false
 }
 
+// isBareID reports whether a comment can be the id that ZELDA puts after -DOCSTART-.
+func isBareID(line string) bool {
+	return strings.HasPrefix(line, "# ") && !strings.Contains(line, " = ") && !lines.IsBlank(line[1:])
+}
+
 // marking is where a file's document marks stand.
 type marking int
 
@@ -161,6 +192,7 @@ const (
 // survey reads the whole file for its scheme and its document marks.
 func (x *dialect) survey(ctx context.Context, f format.File) (marking, error) {
 	var tags tokens.Survey
+	ended := false
 	marks, first, last, length := unmarked, blank, blank, 0
 	_, err := lines.Scan(ctx, f, nil, func(line lines.Line) error {
 		kind, cells, tag := x.classify(line.Text)
@@ -170,6 +202,14 @@ func (x *dialect) survey(ctx context.Context, f format.File) (marking, error) {
 			length = 0
 		} else if length += min(len(cells), 1); length > format.MaxDocumentParts {
 			return lines.TooLarge(f, line)
+		}
+		if kind == token {
+			end := line.Text[len(strings.TrimRight(line.Text, " \t")):]
+			if !ended {
+				x.trailing, ended = strings.Clone(end), true
+			} else if end != x.trailing {
+				x.trailing = ""
+			}
 		}
 		if kind == token || kind == documentMark {
 			last = kind
@@ -199,30 +239,54 @@ func (x *dialect) survey(ctx context.Context, f format.File) (marking, error) {
 
 func (x dialect) parse(c lines.Chunk) (*corpus.Document, error) {
 	var b tokens.Builder
-	tags := make([]tokens.Tag, 0, len(c.Lines))
+	tags, rows := make([]tokens.Tag, 0, len(c.Lines)), make([][]string, 0, len(c.Lines))
+	odd := x.roles != "" // whether the writer may spell a line otherwise
 	for _, line := range c.Lines {
 		switch kind, cells, tag := x.classify(line.Text); kind {
 		case broken:
-			return nil, problem.At(c.Place(line.N), "%.80q has no tag in column %d", line.Text, x.tag+1).
-				Hint("a tag is O, or a prefix and a type as in B-PER; if another column has the tags, name it with --tag-column")
+			return nil, x.refuse(c, line, cells)
 		case token:
-			word := cells[x.word]
-			cells = slices.Delete(slices.Delete(cells, max(x.word, x.tag), max(x.word, x.tag)+1), min(x.word, x.tag),
-				min(x.word, x.tag)+1)
-			b.Add(b.Space(), word, line.N, cells)
-			tags = append(tags, tag)
+			odd = odd || x.isPadded(line.Text, cells)
+			b.Add(b.Space(), cells[x.word], line.N, nil)
+			tags, rows = append(tags, tag), append(rows, cells)
 		case documentMark:
+			odd = odd || x.isPadded(line.Text+x.trailing, cells)
 			b.Other(strings.Join(cells, "\t"))
 		default:
 			b.Other(line.Text)
 		}
 	}
 	d := b.Document(c.Name)
-	b.Store(d, note, x.String())
-	var marks []lines.Mark
-	for _, run := range b.Runs(tags, x.scheme, c) {
-		marks = append(marks, b.Mark(run))
+	marks, err := x.take(b.Sheet, rows, b.Runs(tags, x.scheme, c), c)
+	if err != nil {
+		return nil, err
 	}
+	left, right := min(x.word, x.tag), max(x.word, x.tag)
+	for i, cells := range rows {
+		b.Rows[i].Cells = delimited.WithoutEmptyEnd(slices.Delete(slices.Delete(cells, right, right+1), left, left+1))
+	}
+	b.Store(d, note, x.String())
 	c.Add(d, marks)
+	if odd && !x.separator.Quoted {
+		lines.KeepSpelling(d, spellingNote, c.Texts(), x.render(d, format.WriteOptions{}, true))
+	}
 	return d, nil
+}
+
+// isPadded reports whether a line has more white space than parts its cells.
+func (x dialect) isPadded(line string, cells []string) bool {
+	length := len(cells) - 1 + len(x.trailing)
+	for _, cell := range cells {
+		length += len(cell)
+	}
+	return length != len(line)
+}
+
+func (x dialect) refuse(c lines.Chunk, line lines.Line, cells []string) error {
+	if x.hasSpacedToken(cells) {
+		return problem.At(c.Place(line.N), "%.80q has %d cells, and the other lines %d", line.Text, len(cells), x.width).
+			Hint("if its token has a space in it, give each word a line, or put tabs between the columns")
+	}
+	return problem.At(c.Place(line.N), "%.80q has no tag in column %d", line.Text, x.tag+1).
+		Hint("a tag is O, or a prefix and a type as in B-PER; if another column has the tags, name it with --tag-column")
 }

@@ -11,11 +11,11 @@ import (
 )
 
 var codec = &corpus.Codec{
-	Name: note, Notes: []string{note}, ByToken: true, Facts: factsOf, Store: store, Fields: keeper.Fields,
+	Name: note, Notes: []string{note, spellingNote}, ByToken: true, Facts: factsOf, Store: store, Fields: keeper.Fields,
 }
 
 var keeper = tokens.Keeper{
-	Note: note, Columns: furtherColumns,
+	Note: note, SpellingNote: spellingNote, Columns: furtherColumns,
 	Attaches: func(line string) corpus.AnchorKind {
 		if _, named := documentID(line); named || isMark(line) {
 			return corpus.OnDocument
@@ -24,10 +24,25 @@ var keeper = tokens.Keeper{
 	},
 }
 
+const rolesMark = ", roles "
+
 // parseShape reads what shape.String wrote.
 func parseShape(settings string) (s shape, ok bool) {
+	settings, roles, _ := strings.Cut(settings, rolesMark)
+	s.roles, s.blank, _ = strings.Cut(roles, " ")
 	_, err := fmt.Sscanf(settings, shapeFormat, &s.scheme, &s.word, &s.tag, &s.width, &s.joint)
 	return s, err == nil && min(s.word, s.tag) >= 0 && max(s.word, s.tag) < s.width && s.width < lines.MaxCells
+}
+
+// blankIn returns the cell that says nothing in a column.
+func (s shape) blankIn(column int) string {
+	switch role := s.role(column); {
+	case role == noRole:
+		return "_"
+	case isTagRole(role):
+		return "O"
+	}
+	return s.blank
 }
 
 // furtherColumns numbers the cells beside the token and its tag as the file does.
@@ -39,7 +54,7 @@ func furtherColumns(settings string, _ []string) (lines.Columns, int) {
 	var columns []lines.Column
 	for i := range s.width {
 		if i != s.word && i != s.tag {
-			columns = append(columns, lines.Column{Name: lines.Numbered(i + 1).Name, Blank: "_"})
+			columns = append(columns, lines.Column{Name: lines.Numbered(i + 1).Name, Blank: s.blankIn(i)})
 		}
 	}
 	return lines.Listed(columns, s.width+1), len(columns)
@@ -58,7 +73,8 @@ func factsOf(d *corpus.Document) []corpus.Fact {
 		return facts
 	}
 	facts[0].Value = string(s.scheme) + " " + s.joint
-	return append(facts, corpus.Fact{Key: columnsKey, Value: fmt.Sprintf(columnsFormat, s.word+1, s.tag+1, s.width)})
+	columns := fmt.Sprintf(columnsFormat, s.word+1, s.tag+1, s.width) + s.rolesEnding()
+	return append(append(facts, corpus.Fact{Key: columnsKey, Value: columns}), s.mentionFacts(d)...)
 }
 
 func store(d *corpus.Document, facts []corpus.Fact) {
@@ -69,8 +85,11 @@ func store(d *corpus.Document, facts []corpus.Fact) {
 		var s shape
 		_, _ = fmt.Sscanf(facts[j].Value, columnsFormat, &s.word, &s.tag, &s.width) // parseShape judges the result
 		scheme, joint, _ := strings.Cut(facts[i].Value, " ")
-		facts[i].Value = shape{tokens.Scheme(scheme), s.word - 1, s.tag - 1, s.width, joint}.String()
+		_, roles, _ := strings.Cut(facts[j].Value, rolesMark)
+		roles, blank, _ := strings.Cut(roles, " ")
+		facts[i].Value = shape{tokens.Scheme(scheme), s.word - 1, s.tag - 1, s.width, joint, roles, blank}.String()
 	}
 	sheet, settings := keeper.Sheet(d, facts)
 	keeper.Store(d, sheet, settings, facts)
+	storeMentions(d, facts)
 }

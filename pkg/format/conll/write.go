@@ -8,6 +8,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
 	"github.com/gild-corpus/gild/pkg/problem"
@@ -41,12 +42,15 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 			var own bool
 			x.shape, own = parseShape(tokens.Settings(d, note))
 			if !own {
-				x.shape = shape{tokens.IOB2, 0, 1, 2, "-"}
+				x.shape = shape{scheme: tokens.IOB2, tag: 1, width: 2, joint: "-"}
+			}
+			if opts.Style != nil && lines.IsBlank(opts.Style.Trailing) {
+				x.trailing = opts.Style.Trailing
 			}
 			if scheme != "" {
 				x.scheme, x.joint = scheme, "-"
 			}
-			out := x.render(d, opts, own && scheme == "")
+			out := lines.Respell(d, spellingNote, x.render(d, opts, own && scheme == ""))
 			if !own {
 				out = append([]string{x.separator.Join("-DOCSTART-", "O"), ""}, out...)
 			}
@@ -56,7 +60,19 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 
 func (x dialect) render(d *corpus.Document, opts format.WriteOptions, asRead bool) []string {
 	losses, sheet := lines.Losses{Document: d, Warnings: opts.Warnings}, tokens.Of(d, note, opts.Meta)
-	ranges := sheet.FlatRanges(losses.Items(lines.Types), losses)
+	holds := lines.Types
+	if x.link() == x.tag {
+		holds = lines.Links
+	} else if x.link() >= 0 {
+		holds |= lines.Links
+	}
+	items := losses.Items(holds)
+	sheet.CutAndWarn(items, losses)
+	placed := x.place(sheet.Ranges(items, losses), losses)
+	for _, level := range placed {
+		sheet.JoinSentences(level)
+	}
+	ranges := placed[x.tag]
 	runs := make([]tokens.Run, len(ranges))
 	for i, r := range ranges {
 		runs[i] = tokens.RunOf(r, asRead)
@@ -74,14 +90,30 @@ func (x dialect) render(d *corpus.Document, opts format.WriteOptions, asRead boo
 	for _, row := range sheet.Rows {
 		x.respellMarks(row.Before)
 	}
-	return sheet.Lines(func(i int) string {
+	rows := make([][]string, len(sheet.Rows))
+	for i := range rows {
 		cells := slices.Clone(sheet.Rows[i].Cells)
 		for len(cells) < max(x.word, x.tag)-1 || sheet.Rows[i].Cells == nil && len(cells) < x.width-2 {
 			cells = append(cells, "_")
 		}
 		cells = slices.Insert(slices.Insert(cells, min(x.word, x.tag), ""), max(x.word, x.tag), "")
 		cells[x.word], cells[x.tag] = d.Words(sheet.Rows[i].Span), x.spell(tags[i])
-		return x.separator.Join(cells...)
+		for column := range cells {
+			if sheet.Rows[i].Cells == nil && column != x.tag && x.role(column) != noRole {
+				cells[column] = x.blankIn(column)
+			}
+		}
+		rows[i] = cells
+	}
+	for column := range len(x.roles) {
+		if x.role(column) == level {
+			x.fill(rows, column, sheet, placed[column], asRead)
+		} else if x.role(column) != noRole {
+			x.fill(rows, column, sheet, ranges, asRead)
+		}
+	}
+	return sheet.Lines(func(i int) string {
+		return x.separator.Join(delimited.WithoutEmptyEnd(rows[i])...) + x.trailing
 	})
 }
 

@@ -28,6 +28,8 @@ type brackets struct {
 	all    []bracket
 	open   map[string][]int
 	faults []lines.Line
+	// joined lists the words that share a multiword token with the next.
+	joined []int
 }
 
 func idOf(fields string) string {
@@ -74,6 +76,7 @@ func (b *brackets) take(cell string, at position) string {
 }
 
 // emptyNote holds which of the lines before and after a mention are the empty nodes that it begins and ends with.
+// Two more numbers count the words of a contraction that its span has before and after its brackets.
 const emptyNote = "conlluEmptyNodes"
 
 func (b *brackets) marks(s tokens.Sheet, names fields, c lines.Chunk) []lines.Mark {
@@ -85,10 +88,19 @@ func (b *brackets) marks(s tokens.Sheet, names fields, c lines.Chunk) []lines.Ma
 				lines.Line{N: k.from.line, Text: "(" + k.fields + " is not closed or has no words, and is left out"})
 			continue
 		}
-		m := lines.Mark{Span: s.Span(k.from.row, last), Line: k.from.line}
+		first, end := k.from.row, last
+		for b.isFused(s, first-1) {
+			first--
+		}
+		for b.isFused(s, end) {
+			end++
+		}
+		m := lines.Mark{Span: s.Span(first, end), Line: k.from.line}
 		m.Refs, m.Classes = names.meaning(strings.Split(k.fields, "-"))
 		m.SetNote(note, k.fields)
-		if k.from.above+k.to.above > 0 {
+		if first < k.from.row || end > last {
+			m.SetNote(emptyNote, fmt.Sprint(k.from.above, k.to.above, k.from.row-first, end-last))
+		} else if k.from.above+k.to.above > 0 {
 			m.SetNote(emptyNote, fmt.Sprint(k.from.above, k.to.above))
 		}
 		marks = append(marks, m)
@@ -97,6 +109,12 @@ func (b *brackets) marks(s tokens.Sheet, names fields, c lines.Chunk) []lines.Ma
 		c.Warnings.Add("broken Entity= bracket", c.Place(fault.N), "%s", fault.Text)
 	}
 	return marks
+}
+
+// isFused reports whether a word and the next are in a contraction that cannot be cut between them, as de + le in du.
+func (b *brackets) isFused(s tokens.Sheet, row int) bool {
+	_, joined := slices.BinarySearch(b.joined, row)
+	return joined && row+1 < len(s.Rows) && s.Rows[row].Cells[form]+s.Rows[row+1].Cells[form] != ""
 }
 
 // fields says which of a bracket's fields have the type and the link, or -1.

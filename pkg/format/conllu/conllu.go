@@ -95,6 +95,7 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 	opts.Offsets = text.CodePoints
 	return lines.Read(files, opts, func(r *lines.Reader, f format.File) error {
 		fields := ""
+		var tags tagSurvey
 		var comments []lines.Line
 		keepComments := func() {
 			i := slices.IndexFunc(comments, func(l lines.Line) bool {
@@ -113,7 +114,7 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 			comments = nil
 		}
 		return r.Scan(ctx, func(c lines.Chunk) (*corpus.Document, error) {
-			return parse(c, cmp.Or(fields, usualFields))
+			return parse(c, cmp.Or(tags.settings(), fields, usualFields))
 		}, func(line lines.Line) error {
 			switch key, value := lines.Comment(line.Text); {
 			case strings.HasPrefix(line.Text, "#") || lines.IsBlank(line.Text) && len(comments) > 0:
@@ -125,6 +126,7 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 			case !lines.IsBlank(line.Text) && (!r.InTitle(line) || fits(cut(line.Text))):
 				keepComments()
 			}
+			tags.see(line.Text)
 			r.Keep(line)
 			return nil
 		})
@@ -147,8 +149,9 @@ type reading struct {
 
 func parse(c lines.Chunk, fields string) (*corpus.Document, error) {
 	r := &reading{chunk: c}
+	tags, tagged := tagsIn(fields)
 	for _, line := range c.Lines {
-		if key, value := lines.Comment(line.Text); key == "global.entity" {
+		if key, value := lines.Comment(line.Text); key == "global.entity" && !tagged {
 			fields = value
 		}
 		if lines.IsBlank(line.Text) {
@@ -161,7 +164,11 @@ func parse(c lines.Chunk, fields string) (*corpus.Document, error) {
 		}
 	}
 	d := r.Document(c.Name)
-	c.Add(d, r.marks(r.Sheet, fieldsOf(fields), c))
+	if tagged {
+		c.Add(d, tags.marks(r.Sheet, c))
+	} else {
+		c.Add(d, r.marks(r.Sheet, fieldsOf(fields), c))
+	}
 	for i, row := range r.Rows {
 		if j := slices.IndexFunc(row.Before, isText); j >= 0 && row.Opens && row.Before[j] == textLine(d, r.Sheet, i) {
 			row.Before[j] = textHole
@@ -215,6 +222,9 @@ func (r *reading) row(line lines.Line) error {
 			n, r.glued = max(min(1, n), min(len([]rune(word)), n-(r.until-r.number))), true
 		}
 		word, r.rest = string(r.rest[:n]), r.rest[n:]
+		if r.number < r.until {
+			r.joined = append(r.joined, len(r.Rows))
+		}
 	}
 	if n, _ := lines.Number(cells[id]); n == r.number {
 		cells[id] = ""

@@ -37,7 +37,12 @@ func render(d *corpus.Document, opts format.WriteOptions) []string {
 	if names.link >= 0 {
 		holds |= lines.Links
 	}
-	items := losses.Items(holds)
+	var items []lines.Item
+	if tags, tagged := tagsIn(tokens.Settings(d, note)); tagged {
+		tags.fill(&sheet, losses)
+	} else {
+		items = losses.Items(holds)
+	}
 	sheet.CutQuietly(items, losses)
 	ranges := sheet.Ranges(items, losses)
 	if !own {
@@ -64,11 +69,7 @@ func render(d *corpus.Document, opts format.WriteOptions) []string {
 		}
 		cells := slices.Clone(row.Cells)
 		if len(cells) != width {
-			cells = strings.Fields("_ _ _ _ _ _ _ _ _ _")
-			if sheet.Glued(i) {
-				cells[misc] = noSpace
-			}
-			cells[id], cells[form] = "", ""
+			cells = newRow(sheet, i)
 		}
 		if own && parsed && cells[head] == "_" && hasHeads(sheet, i) {
 			losses.Add("the head of a word that was added, or whose head was deleted",
@@ -82,6 +83,15 @@ func render(d *corpus.Document, opts format.WriteOptions) []string {
 		cells[misc] = withEntity(cells[misc], entities[position{row: i}])
 		return strings.Join(cells, "\t")
 	})
+}
+
+func newRow(s tokens.Sheet, i int) []string {
+	cells := strings.Fields("_ _ _ _ _ _ _ _ _ _")
+	if s.Glued(i) {
+		cells[misc] = noSpace
+	}
+	cells[id], cells[form] = "", ""
+	return cells
 }
 
 // hasHeads reports whether a word's neighbour in its sentence has a head.
@@ -137,8 +147,16 @@ func spellEntities(s tokens.Sheet, ranges []tokens.Range, names fields, own bool
 			stored = ids[i] + stored
 		}
 		spelt, from, to := names.spell(r.Item, stored, own), position{row: r.First}, position{row: r.Last}
-		var before, after int
-		_, _ = fmt.Sscan(r.Annotation.Note(emptyNote), &before, &after) // most have no such note
+		var before, after, lead, trail int
+		_, _ = fmt.Sscan(r.Annotation.Note(emptyNote), &before, &after, &lead, &trail) // most have no such note
+		if min(lead, trail) >= 0 && max(lead, trail, lead+trail) <= r.Last-r.First {
+			if lead > 0 && s.Glued(r.First) {
+				from.row += lead
+			}
+			if trail > 0 && s.Glued(r.Last-1) {
+				to.row -= trail
+			}
+		}
 		if isEmptyNode(delimited.At(above(s, r.First), before-1)) {
 			from.above = before
 		}

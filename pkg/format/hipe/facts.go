@@ -130,7 +130,7 @@ func withFlag(cell, flag string, set bool) string {
 	if slices.Contains(flags, flag) == set {
 		return cell
 	}
-	flags = slices.DeleteFunc(flags, func(f string) bool { return f == flag || f == "_" })
+	flags = slices.DeleteFunc(flags, func(f string) bool { return f == flag || f == "_" || f == "" })
 	if set {
 		flags = append(flags, flag)
 	}

@@ -104,7 +104,7 @@ func (x dialect) comment(line string) (string, bool) {
 	if !strings.HasPrefix(strings.TrimPrefix(line, `"`), "#") {
 		return "", false
 	}
-	cells := x.separator.Cut(line)
+	cells := x.cut(line)
 	if _, tagged := tokens.ParseTag(delimited.At(cells, x.levels[0].tags)); len(cells) == len(x.names) &&
 		(tagged || cells[1] == "_") {
 		return "", false
@@ -154,7 +154,7 @@ func (x dialect) scan(ctx context.Context, r *lines.Reader) error {
 	}
 	return r.Scan(ctx, x.parse, func(line lines.Line) error {
 		comment, isComment := x.comment(line.Text)
-		switch cells := x.separator.Cut(line.Text); {
+		switch cells := x.cut(line.Text); {
 		case isHeader(cells) && !r.Started():
 			r.Style.Head, headed = append(r.Style.Head, line.Text), true
 		case isComment:
@@ -174,4 +174,13 @@ func (x dialect) scan(ctx context.Context, r *lines.Reader) error {
 		}
 		return nil
 	})
+}
+
+// cut keeps an empty MISC cell at the end of a line.
+func (x dialect) cut(line string) []string {
+	cells := x.separator.Cut(line)
+	if len(cells) == x.misc && x.misc == len(x.names)-1 && strings.HasSuffix(line, x.separator.Mark) {
+		return append(cells, "")
+	}
+	return cells
 }

@@ -16,7 +16,7 @@ func (x dialect) parse(c lines.Chunk) (*corpus.Document, error) {
 	b, glued := tokens.Builder{KeepBlanks: true}, false
 	var rows [][]string
 	for _, line := range c.Lines {
-		cells := x.separator.Cut(line.Text)
+		cells := x.cut(line.Text)
 		if comment, ok := x.comment(line.Text); ok || len(cells) == 0 {
 			b.Other(comment)
 			continue
@@ -88,6 +88,10 @@ func (l level) take(s tokens.Sheet, rows [][]string, c lines.Chunk) ([]lines.Mar
 			rows[i][l.tags], s.Rows[i].Cells[l.tags] = tags[i].String(), "O"
 			if fine != "" {
 				s.Rows[i].Cells[l.fine] = "O"
+			}
+			if other := refsOf(delimited.At(rows[i], l.link)); len(other) > 0 && !slices.Equal(other, m.Refs) {
+				c.Warnings.Add("two links in one mention", c.Place(s.Rows[i].Line), "%s is read, and not %s",
+					rows[run.First][l.link], rows[i][l.link])
 			}
 			if l.link >= 0 {
 				s.Rows[i].Cells[l.link] = "_"

@@ -121,7 +121,7 @@ func elevantRefs(label object, system bool) []string {
 func writeElevant(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {
 	lines.WarnOfSplits(c, opts.Warnings)
 	return writeLines(ctx, w, c, lines.StyleOr(opts, format.Style{Separator: ", ", ASCII: true, Ending: 1}),
-		func(d *corpus.Document) object {
+		func(d *corpus.Document) (object, error) {
 			o := objectOf(d.Note(elevantNote))
 			if o == nil {
 				o = usualArticle(d)
@@ -143,7 +143,7 @@ func writeElevant(ctx context.Context, w io.Writer, c *corpus.Corpus, opts forma
 			case len(items) > 0 || o.key("labels") != "":
 				o.set(elevantLabels(items, false), "labels")
 			}
-			return o
+			return o, nil
 		})
 }
 

@@ -84,7 +84,7 @@ func (k keeper) facts(d *corpus.Document) []corpus.Fact {
 	for _, m := range o {
 		f := memberFact(m)
 		f.Silent = isAmong(m.key, idKeys) || m.value == hole && isAmong(m.key, spansKeys, holeKeys) ||
-			m.key == predictions || isTagged(o) && m.key == o.key(tagsKeys...)
+			m.key == predictions || m.key == formKey || isTagged(o) && m.key == o.key(tagsKeys...)
 		elements, placed := elementFacts(d, o, m, spans)
 		if placed {
 			f.Value, f.Spelling, f.Silent = "[]", asList, true
@@ -107,6 +107,7 @@ var holeKeys = []string{"text", "split", "tokens", "evaluation_span"}
 func (k keeper) spanFact(at corpus.Anchor, m member, spans map[string]corpus.Anchor) (f corpus.Fact, stands bool) {
 	f = memberFact(m, at)
 	f.Silent = isAmong(m.key, modelledKeys)
+	f.Refines = strings.HasPrefix(m.key, "in ") // of a parallel list
 	switch {
 	case m.key == "id" && m.value != "null" && spans[f.Value] == at:
 		f.ID, f.Value = spanID+f.Value, ""

@@ -6,6 +6,7 @@
 package jsonl
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"path"
@@ -28,7 +29,7 @@ func looksLikeLines(head string, keys ...string) bool {
 	first := slices.IndexFunc(sample[:min(len(sample), 3)], func(line string) bool {
 		return strings.HasPrefix(strings.TrimSpace(line), "{")
 	})
-	if first < 0 {
+	if first < 0 && !arrayStart.MatchString(head) {
 		return false
 	}
 	head = strings.ToLower(head)
@@ -42,10 +43,15 @@ func hasExtension(name string) bool {
 // scan cuts a file into its lines, and shows each to see before any goes through parse.
 func scan(ctx context.Context, r *lines.Reader, f format.File, see func(object),
 	parse func(lines.Chunk, object) (*corpus.Document, error)) error {
+	f, array, err := asLines(f)
+	if err != nil {
+		return err
+	}
+	r.Replace(f)
 	r.Style.Separator, r.Style.ASCII = ",", true
 	escapes := false
 	var splits []string
-	err := r.Scan(ctx, func(c lines.Chunk) (*corpus.Document, error) {
+	err = r.Scan(ctx, func(c lines.Chunk) (*corpus.Document, error) {
 		o, err := parseLine(c.Lines[0].Text)
 		if err != nil {
 			return nil, err
@@ -59,7 +65,7 @@ func scan(ctx context.Context, r *lines.Reader, f format.File, see func(object),
 		o, err := parseLine(line.Text)
 		if err != nil {
 			return problem.At(problem.Place{File: f.Name, Line: line.N}, "this line is no JSON object: %w", err).
-				Hint("JSON Lines has one whole object on each line; `jq -c '.[]'` makes that of an array, and `jq -c .` of indented objects")
+				Hint("JSON Lines has one whole object on each line; `jq -c .` makes that of indented objects")
 		}
 		if i := strings.IndexByte(line.Text, '"'); !r.Started() && i >= 0 &&
 			strings.HasPrefix(line.Text[endOfString(line.Text, i):], ": ") {
@@ -74,6 +80,10 @@ func scan(ctx context.Context, r *lines.Reader, f format.File, see func(object),
 		return nil
 	})
 	r.Style.ASCII, r.Style.Gap = r.Style.ASCII && escapes, 0
+	if array.Array {
+		r.Style.Array, r.Style.Indent, r.Style.Head = true, array.Indent, nil
+		r.Style.CRLF, r.Style.Ending = array.CRLF, array.Ending
+	}
 	for i, name := range r.Names() {
 		if splits[i] != "" && tree.CheckSplit(splits[i]) == nil {
 			name.Split = splits[i]
@@ -84,10 +94,15 @@ func scan(ctx context.Context, r *lines.Reader, f format.File, see func(object),
 
 // writeLines writes the object that render makes of each document.
 func writeLines(ctx context.Context, w io.Writer, c *corpus.Corpus, style format.Style,
-	render func(*corpus.Document) object) error {
-	return lines.Write(ctx, w, c, style, func(d *corpus.Document) ([]string, error) {
-		return []string{restyle(render(d).String(), style)}, lines.NeedText(d)
-	})
+	render func(*corpus.Document) (object, error)) error {
+	line := func(d *corpus.Document) ([]string, error) {
+		o, err := render(d)
+		return []string{restyle(o.String(), style)}, cmp.Or(lines.NeedText(d), err)
+	}
+	if style.Array {
+		return writeArray(ctx, w, c, style, line)
+	}
+	return lines.Write(ctx, w, c, style, line)
 }
 
 func textOf(c lines.Chunk, o object) (string, error) {

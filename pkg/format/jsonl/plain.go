@@ -12,33 +12,79 @@ import (
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/problem"
 )
 
 // Plain is JSON Lines with "text" and "spans", as Hugging Face datasets, spaCy
 // and Prodigy take it. It also reads doccano's names, and "tokens" with tags.
 var Plain = format.Format{
 	Name: "jsonl", Summary: "JSON Lines with text and spans, for Hugging Face datasets and spaCy",
-	Extensions: []string{".jsonl", ".ndjson"}, Write: writePlain, Codec: codecOf(plainNote),
+	Extensions: []string{".jsonl", ".ndjson", ".json"}, Read: readPlain, Write: writePlain, Codec: codecOf(plainNote),
 	Detect: func(name, head string) int {
 		switch {
-		case looksLikeLines(head, "text", "tokens"):
+		case looksLikeLines(head, "text", "tokens", "words", "sentence", "data"):
 			return 80
 		case hasExtension(name) && strings.TrimSpace(head) != "":
 			return 55
 		}
 		return 0
 	},
-	Read: func(ctx context.Context, files []format.File, opts format.ReadOptions) (*corpus.Corpus, error) {
-		return lines.Read(files, opts, func(r *lines.Reader, f format.File) error {
-			var tagged taggedFile
-			return scan(ctx, r, f, tagged.see, func(c lines.Chunk, o object) (*corpus.Document, error) {
-				if isTagged(o) {
-					return tagged.parse(c, o)
-				}
-				return parsePlain(c, o)
-			})
-		})
-	},
+}
+
+func readPlain(ctx context.Context, files []format.File, opts format.ReadOptions) (*corpus.Corpus, error) {
+	return lines.Read(files, opts, func(r *lines.Reader, f format.File) error {
+		file := &plainFile{opts: opts, file: f}
+		err := scan(ctx, r, f, file.see, file.parse)
+		r.Style.Labels = file.labels
+		if file.tagged {
+			opts.Tell("tokens with tags in " + strings.ToUpper(string(file.scheme())))
+		}
+		return cmp.Or(err, file.err)
+	})
+}
+
+// plainFile is what holds for all of a file's objects.
+type plainFile struct {
+	opts format.ReadOptions
+	file format.File
+	// labels are the names of numbered tags, once they have been asked for. err says why they could not be read.
+	labels []string
+	asked  bool
+	err    error
+	// These are about tags: whether there are any, their prefixes, and whether some are bare types.
+	tagged, bare bool
+	survey       tokens.Survey
+}
+
+func (p *plainFile) see(o object) {
+	o, err := plainForm(o, p.opts.TagColumn, p.opts.Annotator)
+	if err != nil { // parse meets it again, and knows its line
+		return
+	}
+	if !p.asked && p.opts.Labels != nil {
+		if key := numberedKey(o); key != "" {
+			p.labels, p.err = p.opts.Labels(p.file, key)
+			p.asked = true
+		}
+	}
+	if isTagged(o) {
+		p.seeTags(o)
+	}
+}
+
+func (p *plainFile) parse(c lines.Chunk, o object) (*corpus.Document, error) {
+	o, err := plainForm(o, p.opts.TagColumn, p.opts.Annotator)
+	if err == nil && p.labels != nil {
+		err = nameTags(o, p.labels)
+	}
+	if err != nil {
+		return nil, problem.At(c.Place(c.Lines[0].N), "%s", err).Hint("%s", problem.HintOf(err))
+	}
+	if isTagged(o) {
+		return p.parseTagged(c, o)
+	}
+	return parsePlain(c, o)
 }
 
 const plainNote = "jsonl"
@@ -105,7 +151,7 @@ func parsePlain(c lines.Chunk, o object) (*corpus.Document, error) {
 			return nil, err
 		}
 		m.Refs, m.Classes = plainRefs(span), values(span.get(typeKeys...))
-		m.Coref, m.NonEntity = span.get("coref") == "true", span.get("non_entity") == "true"
+		m.Coref, m.NonEntity = span.get("coref") == "true", isNonEntity(span)
 		for _, keys := range [][]string{beginKeys, endKeys, wordsKeys} {
 			span.replace(hole, keys...)
 		}
@@ -117,7 +163,12 @@ func parsePlain(c lines.Chunk, o object) (*corpus.Document, error) {
 		}
 		marks = append(marks, m)
 	}
-	if key == "" {
+	if key == "" && unreadAnnotation(o) != "" {
+		return nil, problem.At(c.Place(c.Lines[0].N), "%q looks like annotation, in a form that gild does not read",
+			unreadAnnotation(o)).Hint(`make it "spans": a list of objects with "start", "end" and "label"`)
+	} else if o.key(rejectedKey) != "" {
+		c.Warnings.Add("task that was not accepted", c.Place(c.Lines[0].N), "its spans are kept, and are no mentions")
+	} else if key == "" {
 		c.Warnings.Add("document without spans", c.Place(c.Lines[0].N), `document %s has no "spans" or "entities"`, d.Name)
 	}
 	for _, name := range []string{"text", key} {
@@ -143,6 +194,11 @@ func plainRefs(span object) []string {
 	return refs
 }
 
+// isNonEntity also reads Prodigy's verdict on one span.
+func isNonEntity(span object) bool {
+	return span.get("non_entity") == "true" || span.get("answer") == `"reject"`
+}
+
 // state writes an item's meaning into a span, where that differs from what it says.
 func (o *object) state(item lines.Item) {
 	if !lines.SameSet(values(o.get(typeKeys...)), item.Types) {
@@ -166,31 +222,46 @@ func (o *object) state(item lines.Item) {
 		}
 	}
 	o.flag(item.Annotation.Coref, "coref")
-	o.flag(item.Annotation.NonEntity, "non_entity")
+	switch rejected := o.get("answer") == `"reject"`; {
+	case rejected && !item.Annotation.NonEntity:
+		o.set(`"accept"`, "answer")
+	case !rejected:
+		o.flag(item.Annotation.NonEntity, "non_entity")
+	}
 }
 
 func writePlain(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {
-	several := len(c.Splits()) > 1
-	return writeLines(ctx, w, c, lines.StyleOr(opts, format.Style{Separator: ", ", Ending: 1}),
-		func(d *corpus.Document) object {
-			losses, o := lines.Losses{Document: d, Warnings: opts.Warnings}, objectOf(d.Note(plainNote))
-			if o == nil {
-				o = usualDocument(d)
-			}
-			if o.get("split") == hole || several {
-				o.set(quote(d.Split), "split")
-			}
-			if isTagged(o) {
-				return renderTagged(o, losses)
-			}
-			o.set(quote(d.Text.String()), "text")
-			spans := plainSpans(d, o, lines.Ordered(losses.Items(^lines.Holds(0))))
-			dropLooseRelations(o, spans, losses)
-			if key := spansKey(o); key != "" || len(spans) > 0 {
-				o.set(spellSpans(spans), cmp.Or(key, "spans"))
-			}
-			return o
-		})
+	several, style := len(c.Splits()) > 1, lines.StyleOr(opts, format.Style{Separator: ", ", Ending: 1})
+	return writeLines(ctx, w, c, style, func(d *corpus.Document) (_ object, err error) {
+		losses := lines.Losses{Document: d, Warnings: opts.Warnings}
+		o := plainObject(losses, several)
+		if style.Labels != nil {
+			err = numberTags(o, style.Labels)
+		}
+		return ownForm(o, losses), err
+	})
+}
+
+// plainObject returns a document in plain form.
+func plainObject(losses lines.Losses, withSplit bool) object {
+	d := losses.Document
+	o := objectOf(d.Note(plainNote))
+	if o == nil {
+		o = usualDocument(d)
+	}
+	if o.get("split") == hole || withSplit {
+		o.set(quote(d.Split), "split")
+	}
+	if isTagged(o) {
+		return renderTagged(o, losses)
+	}
+	o.set(quote(d.Text.String()), "text")
+	spans := plainSpans(d, o, lines.Ordered(losses.Items(^lines.Holds(0))))
+	dropLooseRelations(o, spans, losses)
+	if key := spansKey(o); key != "" || len(spans) > 0 {
+		o.set(spellSpans(spans), cmp.Or(key, "spans"))
+	}
+	return o
 }
 
 func plainSpans(d *corpus.Document, document object, items []lines.Item) []object {
@@ -198,17 +269,18 @@ func plainSpans(d *corpus.Document, document object, items []lines.Item) []objec
 	if i := slices.IndexFunc(items, func(item lines.Item) bool { return item.Annotation.Note(plainNote) != "" }); i >= 0 {
 		model = formOf(objectOf(items[i].Annotation.Note(plainNote)))
 	}
-	spans, numbering := make([]object, len(items)), tokenNumbering(document)
+	spans, numbering, ruler := make([]object, len(items)), tokenNumbering(document), lines.Ruler(d)
 	for i, item := range items {
 		span := objectOf(item.Annotation.Note(plainNote))
 		if span == nil {
 			span = slices.Clone(model)
 		}
-		span.set(strconv.Itoa(item.Begin), beginKeys...)
-		span.set(strconv.Itoa(item.End), endKeys...)
+		counted := ruler.Count(item.Span)
+		span.set(strconv.Itoa(counted.Begin), beginKeys...)
+		span.set(strconv.Itoa(counted.End), endKeys...)
 		span.replace(quote(item.Anchor(d)), wordsKeys...)
 		span.state(item)
-		numbering.renumber(span, item.Span)
+		numbering.renumber(span, counted)
 		spans[i] = span
 	}
 	numberSpans(document, spans)

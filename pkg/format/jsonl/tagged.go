@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
 	"github.com/gild-corpus/gild/pkg/problem"
@@ -17,30 +18,45 @@ func isTagged(o object) bool {
 	return o.key("tokens") != "" && (o.key("text") == "" || o.key("ner_tags") != "" && spansKey(o) == "")
 }
 
-// taggedFile reads lines that have "tokens", with a tag for each.
-type taggedFile struct{ survey tokens.Survey }
-
-func (t *taggedFile) see(o object) {
-	if isTagged(o) {
-		for _, value := range append(listOf(o.get(tagsKeys...)), "O") {
-			tag, _ := tokens.ParseTag(unquote(value))
-			t.survey.See(tag)
+func (p *plainFile) seeTags(o object) {
+	p.tagged = true
+	for _, value := range append(listOf(o.get(tagsKeys...)), "O") {
+		n, numbered := lines.Number(value)
+		name := unquote(value)
+		if numbered {
+			name = delimited.At(p.labels, n)
 		}
+		tag, ok := tokens.ParseTag(name)
+		_, isNumber := lines.Number(name)
+		p.bare = p.bare || !ok && !isNumber && name != ""
+		p.survey.See(tag)
 	}
 }
 
-func (t *taggedFile) parse(c lines.Chunk, o object) (*corpus.Document, error) {
+// scheme is Plain only if no tag has a prefix, so that a slip among others is refused.
+func (p *plainFile) scheme() tokens.Scheme {
+	if p.bare && p.survey.Mentions() == 0 {
+		return tokens.Plain
+	}
+	return p.survey.Scheme()
+}
+
+// parseTagged reads an object that has "tokens", with a tag for each.
+func (p *plainFile) parseTagged(c lines.Chunk, o object) (*corpus.Document, error) {
 	var b tokens.Builder
-	line, scheme := c.Lines[0].N, t.survey.Scheme()
+	line, scheme := c.Lines[0].N, p.scheme()
 	for _, word := range listOf(o.get("tokens")) {
 		b.Add(b.Space(), unquote(word), line, nil)
 	}
 	var tags []tokens.Tag
 	for _, value := range listOf(o.get(tagsKeys...)) {
 		tag, ok := tokens.ParseTag(unquote(value))
+		if !ok && scheme == tokens.Plain && unquote(value) != "" {
+			tag, ok = tokens.Tag{Prefix: 'I', Type: unquote(value)}, true
+		}
 		if !ok {
 			return nil, problem.At(c.Place(line), "%s is not a tag such as O or B-PER", value).
-				Hint("if tags are numbered, write their names; the file does not say what the numbers mean")
+				Hint("if tags are numbered, name them with --labels FILE or --labels O,B-PER,I-PER")
 		}
 		tags = append(tags, tag)
 	}
@@ -70,8 +86,17 @@ func renderTagged(o object, losses lines.Losses) object {
 		runs = append(runs, tokens.RunOf(r, true))
 	}
 	var words, tags []string
-	for i, tag := range sheet.Tags(runs, tokens.Scheme(cmp.Or(unquote(o.get(tagsKeys...)), string(tokens.IOB2)))) {
-		words, tags = append(words, quote(losses.Document.Words(sheet.Rows[i].Span))), append(tags, quote(tag.String()))
+	scheme := tokens.Scheme(cmp.Or(unquote(o.get(tagsKeys...)), string(tokens.IOB2)))
+	for i, tag := range sheet.Tags(runs, scheme) {
+		name := tag.String()
+		if scheme == tokens.Plain && tag.Type != "" {
+			name = tag.Type
+		}
+		if scheme == tokens.Plain && tag.Prefix == 'B' {
+			losses.Add("two mentions of one type that touch", "they become one; conll with --scheme iob2 keeps them apart",
+				sheet.Rows[i].Span)
+		}
+		words, tags = append(words, quote(losses.Document.Words(sheet.Rows[i].Span))), append(tags, quote(name))
 	}
 	o.set(list(words), "tokens")
 	if len(runs) > 0 || o.key(tagsKeys...) != "" {

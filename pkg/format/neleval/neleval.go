@@ -15,6 +15,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/tokens"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/text"
 )
@@ -36,12 +37,18 @@ func fits(cells []string) bool {
 	return beginOK && (endOK || delimited.At(cells, 2) == "-1")
 }
 
+// isTag reports whether a cell is a token's tag, which shows that the offsets before it are a token's.
+func isTag(cell string) bool {
+	tag, ok := tokens.ParseTag(cell)
+	return ok && (cell == "O" || tag.Type != "" && cell[0] == tag.Prefix && cell[1] == '-')
+}
+
 func detect(_, head string) int {
 	sample := lines.Sample(head)
 	sample = sample[:min(len(sample), 40)]
 	_, n := lines.Sniff(sample, func(cells []string) bool {
 		_, scored := best(cells[min(3, len(cells)):])
-		return fits(cells) && scored
+		return fits(cells) && scored && !isTag(cells[len(cells)-1])
 	})
 	if 2*n < len(sample) || n == 0 {
 		return 0

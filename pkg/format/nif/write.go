@@ -15,6 +15,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/rdf"
+	"github.com/gild-corpus/gild/pkg/text"
 )
 
 // write puts a corpus into one Turtle file, whose graph is the union of its files' graphs.
@@ -37,7 +38,7 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 		if err != nil {
 			return part{}, err
 		}
-		lines := rdf.Append(make([]byte, 0, likelySize(d)), apartFromMembership(canonicalGraph(d)),
+		lines := rdf.Append(make([]byte, 0, likelySize(d)), withValidIRIs(apartFromMembership(canonicalGraph(d))),
 			"d"+corpus.ShortHash(d.String()))
 		return part{d.Name, d.Context.Subject, lines}, nil
 	}, func(p part) error {
@@ -69,7 +70,8 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 		return err
 	}
 	for _, split := range slices.Sorted(maps.Keys(other)) {
-		_, _ = out.Write(rdf.Append([]byte{'\n'}, canonicalOther(other[split]), "o"+corpus.ShortHash(split)))
+		_, _ = out.Write(rdf.Append([]byte{'\n'}, withValidIRIs(canonicalOther(other[split])),
+			"o"+corpus.ShortHash(split)))
 	}
 	return out.Flush()
 }
@@ -87,6 +89,31 @@ func apartFromMembership(nodes []rdf.Node) []rdf.Node {
 		if members := n.All(hasContext); len(members) > 0 && n.Subject.IsIRI() {
 			nodes[i] = n.With(hasContext)
 			nodes = append(nodes, rdf.Node{Subject: n.Subject}.With(hasContext, members...))
+		}
+	}
+	return nodes
+}
+
+// withValidIRIs percent-encodes what Turtle allows in no IRI, such as a space. It changes the list, and no node's props.
+func withValidIRIs(nodes []rdf.Node) []rdf.Node {
+	invalid := func(t rdf.Term) bool { return t.IsIRI() && !rdf.IsValidIRI(t.Value) }
+	encode := func(iri string) string {
+		return text.PercentEncode(iri, func(c byte) bool { return c <= ' ' || strings.IndexByte("<>\"{}|^`\\", c) >= 0 })
+	}
+	for i := range nodes {
+		n := &nodes[i]
+		if invalid(n.Subject) {
+			n.Subject.Value = encode(n.Subject.Value)
+		}
+		if !slices.ContainsFunc(n.Props, func(p rdf.Prop) bool { return invalid(p.Object) || !rdf.IsValidIRI(p.Predicate) }) {
+			continue
+		}
+		n.Props = slices.Clone(n.Props)
+		for j, p := range n.Props {
+			n.Props[j].Predicate = encode(p.Predicate)
+			if invalid(p.Object) {
+				n.Props[j].Object.Value = encode(p.Object.Value)
+			}
 		}
 	}
 	return nodes

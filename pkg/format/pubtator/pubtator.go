@@ -118,7 +118,7 @@ func markOf(s corpus.Span, cells []string, line int) lines.Mark {
 	if label := delimited.At(cells, 4); label != "" {
 		m.Classes = []string{label}
 	}
-	m.Refs = refsOf(delimited.At(cells, 5))
+	m.Refs = lines.Identifiers(delimited.At(cells, 5))
 	if rest := cells[min(5, len(cells)):]; !slices.Equal(rest,
 		identifierCells(lines.Item{Refs: slices.Sorted(slices.Values(m.Refs))})) {
 		m.SetNote(note, strings.Join(rest, "\t")+"\t")
@@ -126,38 +126,13 @@ func markOf(s corpus.Span, cells []string, line int) lines.Mark {
 	return m
 }
 
-// refsOf reads an identifier, which may be several with |, +, a comma or a semicolon between them.
-func refsOf(cell string) []string {
-	joints := "|+,;"
-	if strings.Contains(cell, "://") || strings.HasPrefix(cell, "tmVar:") {
-		joints = "|"
-	}
-	var refs []string
-	for ref := range strings.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune(joints, r) }) {
-		ref = strings.TrimSpace(ref)
-		if ref == "-1" || ref == "-" || ref == "None" || ref == "NIL" {
-			ref = corpus.NILRef("")
-		}
-		if ref != "" && !slices.Contains(refs, ref) {
-			refs = append(refs, ref)
-		}
-	}
-	return refs
-}
-
 func identifierCells(item lines.Item) []string {
 	stored := strings.Split(strings.TrimSuffix(item.Annotation.Note(note), "\t"), "\t")
-	if item.Annotation.Note(note) != "" && lines.SameSet(refsOf(stored[0]), item.Refs) {
+	if item.Annotation.Note(note) != "" && lines.SameSet(lines.Identifiers(stored[0]), item.Refs) {
 		return stored
 	}
-	refs := slices.Clone(item.Refs)
-	for i, ref := range refs {
-		if corpus.IsNILRef(ref) {
-			refs[i] = "-1"
-		}
-	}
-	stored[0] = strings.Join(refs, "|")
-	if len(stored) == 1 && len(refs) == 0 {
+	stored[0] = lines.IdentifierCell(item.Refs)
+	if len(stored) == 1 && len(item.Refs) == 0 {
 		return nil
 	}
 	return stored
@@ -173,6 +148,7 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 			letters := cmp.Or(kept[0], "ta")
 			passages := strings.SplitN(d.Text.String(), "\n", len(letters))
 			var out []string
+			ruler := lines.Ruler(d)
 			for i := range len(letters) {
 				content := delimited.At(passages, i)
 				if strings.ContainsAny(content, "\r\n") {
@@ -182,7 +158,8 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 				out = append(out, id+"|"+letters[i:i+1]+"|"+content)
 			}
 			for _, item := range lines.Ordered(losses.Items(lines.Links | lines.SeveralLinks | lines.Types)) {
-				cells := []string{id, strconv.Itoa(item.Begin), strconv.Itoa(item.End), item.Anchor(d), item.Type()}
+				s := ruler.Count(item.Span)
+				cells := []string{id, strconv.Itoa(s.Begin), strconv.Itoa(s.End), item.Anchor(d), item.Type()}
 				out = append(out, delimited.Tab.Join(append(cells, identifierCells(item)...)...))
 			}
 			for _, relation := range kept[1:] {

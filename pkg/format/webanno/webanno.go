@@ -117,8 +117,8 @@ func schemaOf(header []string) schema {
 			best, s.entities = rank, l
 		}
 	}
-	s.link = s.entities.feature(linkFeatures...)
-	s.label = s.entities.feature("value", "entity", "type", "entity_type", "label", "tag", "category", "class")
+	s.link = s.entities.feature(lines.LinkFeatures...)
+	s.label = s.entities.feature(lines.TypeFeatures...)
 	if s.label < 0 && s.link != 0 && len(s.entities.features) > 0 {
 		s.label = 0
 	}
@@ -132,15 +132,12 @@ func schemaOf(header []string) schema {
 	return s
 }
 
-var linkFeatures = []string{"identifier", "identity", "link", "wikidata", "wikidata_id", "kb_id", "entity_id", "uri",
-	"iri", "concept"}
-
 // rank says how likely a layer is to be that of the entities.
 func (l layer) rank() int {
 	switch {
 	case l.kind != "#T_SP":
 		return 0
-	case l.feature(linkFeatures...) >= 0:
+	case l.feature(lines.LinkFeatures...) >= 0:
 		return 3
 	case l.name == namedEntity:
 		return 2

@@ -15,7 +15,7 @@ import (
 )
 
 var codecs = sync.OnceValue(func() []*corpus.Codec {
-	all := []*corpus.Codec{lines.OrderCodec, tokens.TagsCodec}
+	all := []*corpus.Codec{lines.OrderCodec, lines.UnitCodec, tokens.TagsCodec}
 	for _, f := range formats.All {
 		if f.Codec != nil {
 			all = append(all, f.Codec)

@@ -72,7 +72,7 @@ func (l Losses) Items(holds Holds) []Item {
 			if a.Coref && holds&Coreference == 0 {
 				l.Add("the mark of a coreference", "these become plain mentions; the lens +no-coref drops them", m.Span)
 			}
-			item := Item{Span: m.Span, Annotation: a, Refs: refsOf(d, a), Types: slices.Sorted(slices.Values(d.Types(a)))}
+			item := ItemOf(d, m.Span, a)
 			item.Refs = l.cut(item.Refs, m.Span, "links", holds&Links != 0, holds&SeveralLinks != 0)
 			item.Types = l.cut(item.Types, m.Span, "types", holds&Types != 0, holds&SeveralTypes != 0)
 			if holds&NILNames == 0 && slices.ContainsFunc(item.Refs, func(ref string) bool { return NILName(ref) != "" }) {

@@ -42,7 +42,7 @@ func (c Chunk) Add(d *corpus.Document, marks []Mark) {
 
 // AddUnsettled is Add for format.ReadOptions.MentionsOnly.
 func (c Chunk) AddUnsettled(d *corpus.Document, marks []Mark) {
-	convert := c.Offsets.Ruler(d.Text).Convert
+	convert := c.unitOf(d, marks).Ruler(d.Text).Convert
 	annotations := make([]corpus.Annotation, len(marks))
 	d.Mentions = slices.Grow(d.Mentions, len(marks))
 	for i := range marks {

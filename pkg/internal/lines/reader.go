@@ -115,6 +115,9 @@ func TooLarge(f format.File, line Line) error {
 		Hint("mark where each document starts, or cut it into several")
 }
 
+// Replace has Scan read other content than the file's own.
+func (r *Reader) Replace(f format.File) { r.file = f }
+
 // Started reports whether the file has had a document.
 func (r *Reader) Started() bool { return r.current != nil }
 
@@ -134,6 +137,11 @@ func (r *Reader) Start(id string) {
 		file: r.file.Name, parse: r.parse}
 	r.current.positional = positional
 	r.documents, r.blanks = append(r.documents, r.current), 0
+}
+
+// Rename gives the document an id that a later line states.
+func (r *Reader) Rename(id string) {
+	r.current.name.ID, r.current.positional = strings.Clone(id), false
 }
 
 // Resume is Start for a format in which the lines of a document need not stand together.
@@ -241,6 +249,9 @@ func (r *Reader) load(p *pending) (*corpus.Document, error) {
 	}
 	d, err := p.parse(chunk)
 	if err != nil {
+		return nil, err
+	}
+	if err := CheckMentionText(d, problem.Place{File: p.file}); err != nil {
 		return nil, err
 	}
 	if p.stated != p.name.ID {

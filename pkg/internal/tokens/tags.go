@@ -67,8 +67,8 @@ func (t Tag) String() string {
 	return string(t.Prefix) + "-" + t.Type
 }
 
-// continues reports whether t goes on with the mention of the tag before it, as conlleval decides that.
-func (t Tag) continues(before Tag) bool {
+// Continues reports whether t goes on with the mention of the tag before it, as conlleval decides that.
+func (t Tag) Continues(before Tag) bool {
 	return t.Type == before.Type && strings.IndexByte("IELM", t.Prefix) >= 0 && strings.IndexByte("BIM", before.Prefix) >= 0
 }
 
@@ -82,9 +82,9 @@ type Survey struct {
 // See takes the next tag; between sentences that is Outside.
 func (s *Survey) See(t Tag) {
 	s.prefixes[t.Prefix]++
-	if t.Prefix == 'I' && !t.continues(s.before) {
+	if t.Prefix == 'I' && !t.Continues(s.before) {
 		s.opensI++
-	} else if t.Prefix == 'B' && !(Tag{'I', t.Type}).continues(s.before) {
+	} else if t.Prefix == 'B' && !(Tag{'I', t.Type}).Continues(s.before) {
 		s.opensFreeB++
 	}
 	s.before = t
@@ -123,7 +123,7 @@ type Run struct {
 func (s Sheet) Runs(tags []Tag, scheme Scheme, chunk lines.Chunk) []Run {
 	var runs []Run
 	for i, t := range tags {
-		if i > 0 && !s.Rows[i].Opens && t.continues(tags[i-1]) {
+		if i > 0 && !s.Rows[i].Opens && t.Continues(tags[i-1]) {
 			runs[len(runs)-1].Last = i
 		} else if t.Prefix != 'O' {
 			runs = append(runs, Run{First: i, Last: i, Type: t.Type})
@@ -168,7 +168,7 @@ func (s Sheet) Tags(runs []Run, scheme Scheme) []Tag {
 				tags[r.First+i].Prefix = r.Stated[i]
 			}
 		}
-		if r.First > 0 && !s.Rows[r.First].Opens && tags[r.First].continues(tags[r.First-1]) {
+		if r.First > 0 && !s.Rows[r.First].Opens && tags[r.First].Continues(tags[r.First-1]) {
 			tags[r.First].Prefix = 'B'
 		}
 	}

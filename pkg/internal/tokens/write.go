@@ -82,8 +82,8 @@ func (s *Sheet) Cut(items []lines.Item, cut func(lines.Item)) {
 	s.Rows, s.Changed = rows, true
 }
 
-// cutAndWarn is Cut for a format to which that is a loss.
-func (s *Sheet) cutAndWarn(items []lines.Item, losses lines.Losses) {
+// CutAndWarn is Cut for a format to which that is a loss.
+func (s *Sheet) CutAndWarn(items []lines.Item, losses lines.Losses) {
 	s.Cut(items, func(item lines.Item) {
 		losses.Add("a span inside a token", "the token is cut there; `gild lint` lists such spans", item.Span)
 	})
@@ -94,7 +94,7 @@ func (s *Sheet) CutQuietly(items []lines.Item, losses lines.Losses) {
 	if _, own := losses.Document.Layout(); !own {
 		losses.Warnings = nil
 	}
-	s.cutAndWarn(items, losses)
+	s.CutAndWarn(items, losses)
 }
 
 func (s Sheet) firstEndingAfter(offset int) int {
@@ -145,7 +145,7 @@ func flat(ranges []Range) (outer, rest []Range) {
 
 // FlatRanges fits the sheet to the outermost items, for a format with one tag on a token and no way to say that no space follows it.
 func (s *Sheet) FlatRanges(items []lines.Item, losses lines.Losses) []Range {
-	s.cutAndWarn(items, losses)
+	s.CutAndWarn(items, losses)
 	outer, rest := flat(s.Ranges(items, losses))
 	for _, r := range rest {
 		losses.Overlap(r.Span)

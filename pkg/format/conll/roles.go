@@ -1,0 +1,365 @@
+package conll
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
+	"github.com/gild-corpus/gild/pkg/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/problem"
+)
+
+// The role of a column is a letter in shape.roles. The token, the types and the cells that are only kept have none.
+const (
+	noRole = '-'
+	// level is a further column of tags, with mentions of its own.
+	level = 'n'
+	// A link is spelt as a tag (B-Rome), stands on each token of its mention, or on the first alone.
+	linkTag, linkEach, linkFirst = 'L', 'l', 'f'
+	// idTag and idFirst say more about the link, as a page id does. typeTag is a second type.
+	idTag, idFirst, typeTag = 'R', 'g', 'T'
+)
+
+func (s shape) role(column int) byte {
+	if column < 0 || column >= len(s.roles) {
+		return noRole
+	}
+	return s.roles[column]
+}
+
+// link returns the column of links, or -1.
+func (s shape) link() int {
+	return strings.IndexAny(s.roles, string([]rune{linkTag, linkEach, linkFirst}))
+}
+
+func (s *shape) setRole(column int, role byte) {
+	roles := []byte(s.roles + strings.Repeat(string(noRole), max(0, column+1-len(s.roles))))
+	roles[column] = role
+	s.roles = string(roles)
+}
+
+// columns names the columns as --columns does.
+func (s shape) columns() string {
+	names := make([]string, max(s.width, len(s.roles)))
+	for i := range names {
+		switch {
+		case i == s.word:
+			names[i] = "token"
+		case i == s.link():
+			names[i] = "link"
+		case i == s.tag || s.role(i) == level:
+			names[i] = "tag"
+		case s.role(i) == idTag || s.role(i) == idFirst:
+			names[i] = "id"
+		default:
+			names[i] = "-"
+		}
+	}
+	return strings.Join(names, ",")
+}
+
+// censusRows is how many tokens decide the roles of a file's columns.
+const censusRows = 500_000
+
+// census is a file's rows. Those that are no tokens are nil.
+type census [][]string
+
+var errEnough = errors.New("enough rows")
+
+func (x dialect) census(ctx context.Context, f format.File) (census, error) {
+	var rows census
+	_, err := lines.Scan(ctx, f, nil, func(line lines.Line) error {
+		kind, cells, _ := x.classify(line.Text)
+		if kind != token {
+			cells = nil
+		}
+		rows = append(rows, cells)
+		if len(rows) == censusRows {
+			return errEnough
+		}
+		return nil
+	})
+	if errors.Is(err, errEnough) {
+		err = nil
+	}
+	return rows, err
+}
+
+func (c census) width() (widest int) {
+	for _, cells := range c {
+		widest = max(widest, len(cells))
+	}
+	return min(widest, lines.MaxCells-1)
+}
+
+// layer is the mentions that a column of tags marks.
+type layer struct {
+	runs []tokens.Run
+	// at has for each row the index of its run, or -1.
+	at    []int
+	types map[string]bool
+}
+
+// layer reports false for a column that holds something else than tags.
+func (c census) layer(column int, parse func(string) (tokens.Tag, bool)) (layer, bool) {
+	l, before := layer{at: make([]int, len(c)), types: map[string]bool{}}, tokens.Outside
+	for i, cells := range c {
+		cell := delimited.At(cells, column)
+		tag, ok := parse(cell)
+		if !ok && !isEmpty(cell) {
+			return layer{}, false
+		}
+		if !ok {
+			tag = tokens.Outside
+		}
+		l.at[i] = -1
+		if tag != tokens.Outside {
+			if !tag.Continues(before) {
+				l.runs, l.types[tag.Type] = append(l.runs, tokens.Run{First: i, Type: tag.Type}), true
+			}
+			l.at[i] = len(l.runs) - 1
+			l.runs[l.at[i]].Last = i
+		}
+		before = tag
+	}
+	return l, true
+}
+
+func isEmpty(cell string) bool { return cell == "" || cell == "_" || cell == "-" || cell == "O" }
+
+// most reports whether at least two thirds of a layer's types fit.
+func (l layer) most(fits func(string) bool) bool {
+	n := 0
+	for name := range l.types {
+		if fits(name) {
+			n++
+		}
+	}
+	return n > 0 && 3*n >= 2*len(l.types)
+}
+
+// manyTypes is more than any tag set has.
+const manyTypes = 150
+
+var (
+	identifier = regexp.MustCompile(`^(.*\|)?Q\d+$|^https?://|^(NIL|--NME--)$`)
+	titled     = regexp.MustCompile(`^[\p{Lu}\d].*[\p{Ll}\d]|^\p{Lo}`)
+	// longTitle has two names, or a word in brackets, as a type seldom has.
+	longTitle = regexp.MustCompile(`\p{Ll},?_[(\p{Lu}]`)
+)
+
+func isNumber(cell string) bool { _, ok := lines.Number(cell); return ok }
+
+// holdsLinks tells titles from types. others are the file's further layers.
+func (l layer) holdsLinks(others []layer) bool {
+	if l.most(identifier.MatchString) {
+		return true
+	}
+	if l.most(isNumber) || !l.most(titled.MatchString) {
+		return false
+	}
+	long := slices.ContainsFunc(l.runs, func(r tokens.Run) bool { return longTitle.MatchString(r.Type) })
+	return len(l.types) > manyTypes || slices.ContainsFunc(others, func(o layer) bool {
+		return o.most(isNumber) && l.matches(o) == len(l.runs) ||
+			long && !o.most(titled.MatchString) && len(l.types) >= len(o.types) && l.matches(o) == len(l.runs)
+	})
+}
+
+// matches counts the runs that have the span of one in another layer.
+func (l layer) matches(other layer) (n int) {
+	for _, r := range l.runs {
+		if i := other.at[r.First]; i >= 0 && other.runs[i].First == r.First && other.runs[i].Last == r.Last {
+			n++
+		}
+	}
+	return n
+}
+
+// nestsWith tells a further level of mentions from a second opinion on the same ones, and from chunks.
+func (l layer) nestsWith(main layer) bool {
+	nested, repeated := 0, 0
+	for _, r := range l.runs {
+		first, last := main.at[r.First], main.at[r.Last]
+		inside := first >= 0 && first == last
+		around := slices.ContainsFunc(main.at[r.First:r.Last+1], func(i int) bool { return i >= 0 })
+		if inside || around && main.types[r.Type] {
+			nested++
+		}
+		if inside && main.runs[first] == r {
+			repeated++
+		}
+	}
+	n := len(l.runs)
+	return n > 0 && 20*nested >= 19*n && 10*repeated < n && (2*l.matches(main) <= n || 2*n <= len(main.runs))
+}
+
+// findRoles gives a role to each column that holds annotation. With a chosen column of tags, others are no levels.
+func (x *dialect) findRoles(c census, chosen bool, place problem.Place) error {
+	var columns []int
+	var layers []layer
+	for i := range c.width() {
+		l, ok := c.layer(i, tokens.ParseTag)
+		if ok && i != x.word && len(l.runs) > 0 && !l.types["NP"] && !l.types["VP"] && !l.types["NC"] {
+			columns, layers = append(columns, i), append(layers, l)
+		}
+	}
+	if n := slices.IndexFunc(layers, func(l layer) bool { return l.holdsLinks(layers) }); n >= 0 {
+		x.setRole(columns[n], linkTag)
+		x.findBeside(columns, layers, n, chosen)
+		return nil
+	}
+	main, _ := c.layer(x.tag, x.parseTag)
+	if !chosen {
+		for n, l := range layers { // the first level is the one that has the others' mentions in or around it
+			if columns[n] < x.tag && len(l.runs) >= len(main.runs) && main.nestsWith(l) {
+				x.tag, main = columns[n], l
+			}
+		}
+		for n, l := range layers {
+			if columns[n] > x.tag && l.nestsWith(main) {
+				x.setRole(columns[n], level)
+			}
+		}
+	}
+	return x.findBareLinks(c, main, columns, place)
+}
+
+// findBeside sorts the layers beside one of links.
+func (x *dialect) findBeside(columns []int, layers []layer, links int, chosen bool) {
+	main := links
+	for n, l := range layers {
+		if chosen && columns[n] == x.tag || !chosen && n != links && !l.most(isNumber) {
+			main = n
+		}
+	}
+	x.tag = columns[main]
+	for n, l := range layers {
+		switch {
+		case n == main || n == links || 10*l.matches(layers[main]) < 9*len(l.runs):
+		case l.most(isNumber):
+			x.setRole(columns[n], idTag)
+		default:
+			x.setRole(columns[n], typeTag)
+		}
+	}
+}
+
+// filling is how a column without tags is filled.
+type filling struct {
+	// These count the cells that say something: on a mention's first token, on its others, and elsewhere.
+	first, inner, outside int
+	identifiers, titles   int
+	blank                 string
+}
+
+func (c census) filling(column int, main layer) (f filling) {
+	for i, cells := range c {
+		cell := delimited.At(cells, column)
+		switch {
+		case cells == nil:
+			continue
+		case isEmpty(cell):
+			f.blank = cell
+			continue
+		case main.at[i] < 0:
+			f.outside++
+			continue
+		case main.runs[main.at[i]].First == i:
+			f.first++
+		default:
+			f.inner++
+		}
+		if identifier.MatchString(cell) {
+			f.identifiers++
+		} else if longTitle.MatchString(cell) {
+			f.titles++
+		}
+	}
+	return f
+}
+
+func (f filling) marksMentions() bool { return f.first > 0 && 20*f.outside <= f.first }
+
+func (x *dialect) useBareLinks(column int, f filling) {
+	x.setRole(column, linkEach)
+	x.blank = f.blank
+	if f.inner == 0 && f.blank == "" {
+		x.setRole(column, linkFirst)
+	}
+}
+
+func (x *dialect) findBareLinks(c census, main layer, tagged []int, place problem.Place) error {
+	fillings := make([]filling, c.width())
+	for i := range fillings {
+		if i != x.word && i != x.tag && !slices.Contains(tagged, i) {
+			fillings[i] = c.filling(i, main)
+		}
+	}
+	link := slices.IndexFunc(fillings, func(f filling) bool {
+		return f.marksMentions() && 2*f.identifiers > f.first+f.inner
+	})
+	if link < 0 {
+		if i := slices.IndexFunc(fillings, func(f filling) bool { return f.marksMentions() && f.titles > 0 }); i >= 0 {
+			guess := x.shape
+			guess.setRole(i, linkEach)
+			return problem.At(place, "column %d is filled only in mentions, and may hold their links", i+1).
+				Hint("--columns %s reads it as links, and a - in place of link only keeps it", guess.columns())
+		}
+		return nil
+	}
+	x.useBareLinks(link, fillings[link])
+	for i, f := range fillings {
+		if i != link && x.role(link) == linkFirst && f.marksMentions() && f.inner == 0 && f.blank == "" {
+			x.setRole(i, idFirst)
+		}
+	}
+	return nil
+}
+
+// namedColumns finds the token and the first column of tags in what --columns says.
+func namedColumns(list string) (names []string, word, tag int, err error) {
+	names = strings.Split(strings.ToLower(strings.ReplaceAll(list, " ", "")), ",")
+	word, tag = slices.Index(names, "token"), slices.Index(names, "tag")
+	if tag < 0 {
+		tag = slices.Index(names, "link")
+	}
+	joined := strings.Join(names, ",")
+	unknown := slices.ContainsFunc(names, func(name string) bool {
+		return !slices.Contains([]string{"token", "tag", "link", "id", "-"}, name)
+	})
+	if unknown || tag < 0 || strings.Count(joined, "token") != 1 || strings.Count(joined, "link") > 1 {
+		return nil, 0, 0, problem.New("cannot read --columns %s", list).
+			Hint("give each column one of token, tag, link, id and -, as in token,-,link,tag; only tag, id and - repeat")
+	}
+	return names, word, tag, nil
+}
+
+// takeRoles gives the columns the roles that the user named, each as it is spelt in the file.
+func (x *dialect) takeRoles(c census, names []string, place problem.Place) error {
+	if len(names) > c.width() && c.width() > 0 {
+		return problem.At(place, "--columns names %d columns, and the file has %d", len(names), c.width()).
+			Hint("name each column once, from the left")
+	}
+	main, _ := c.layer(x.tag, x.parseTag)
+	for i, name := range names {
+		l, tagged := c.layer(i, tokens.ParseTag)
+		switch tagged = tagged && len(l.runs) > 0; {
+		case name == "tag" && i != x.tag:
+			x.setRole(i, level)
+		case name == "link" && (tagged || i == x.tag):
+			x.setRole(i, linkTag)
+		case name == "link":
+			x.useBareLinks(i, c.filling(i, main))
+		case name == "id" && tagged:
+			x.setRole(i, idTag)
+		case name == "id":
+			x.setRole(i, idFirst)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,41 @@
+package source
+
+import (
+	"regexp"
+	"sync"
+
+	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/problem"
+)
+
+// foreignFormat is one that gild knows and does not read.
+type foreignFormat struct {
+	name, remedy string
+	start        *regexp.Regexp
+}
+
+var foreignFormats = sync.OnceValue(func() []foreignFormat {
+	const convert = "convert it to a format that gild reads, such as jsonl"
+	return []foreignFormat{
+		{"CoNLL-2012 (OntoNotes)", "convert it to CoNLL-U or to columns of tags",
+			regexp.MustCompile(`\A\s*#begin document`)},
+		{"NAF", convert, regexp.MustCompile(`\A\s*(<\?xml[^>]*>\s*)?<NAF[\s>]`)},
+		{"TEI", convert, regexp.MustCompile(`\A\s*(<\?[^>]*>\s*)*<(TEI|teiCorpus)[\s>]`)},
+		{"GATE XML", convert, regexp.MustCompile(`\A\s*(<[?!][^>]*>\s*)*<GateDocument[\s>]`)},
+		{"UIMA CAS JSON", "export it as UIMA CAS XMI",
+			regexp.MustCompile(`\A\s*\{\s*"%(TYPES|FEATURE_STRUCTURES|HEADER)"`)},
+		{"PubAnnotation", convert, regexp.MustCompile(`\A\s*[\[{][^\n]*"denotations"\s*:\s*\[`)},
+		{"KILT", convert, regexp.MustCompile(`\A\{[^\n]*"input"\s*:[^\n]*\[START_ENT\]`)},
+	}
+})
+
+// refuseForeign names the format of a file that another reader might take for its own.
+func refuseForeign(f format.File, head string) error {
+	for _, foreign := range foreignFormats() {
+		if foreign.start.MatchString(head) {
+			return problem.At(problem.Place{File: f.Name}, "it is in the format %s, which gild does not read",
+				foreign.name).Hint("%s", foreign.remedy)
+		}
+	}
+	return nil
+}
