@@ -17,6 +17,9 @@ func survives(t *testing.T, name, file, content string) {
 	if name == "brat" {
 		files["news.txt"] = "Bank of Zürich left Rome.\nNorth and South Korea met.\n"
 	}
+	if name == "wned" {
+		files["RawText/news"] = "Ana Ruiz left Zürich for Rome"
+	}
 	first, err := tryRead(t, files, source.Options{Format: name})
 	if err != nil {
 		if problem.HintOf(err) == "" {

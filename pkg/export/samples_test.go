@@ -33,7 +33,7 @@ var samples = []struct {
 	{"neleval.tab", "neleval", []string{"0-6 → Q72 LOC", "14-22 → NIL PER", "26-30 → Q220 LOC", "0-5 → unlinked", "9-13 → Q90"}, "d2\t26\t29\tQ1\t1.0\tCITY"},
 	{"abstracts.pubtator", "pubtator", []string{"Sjögren syndrome → D012859 Disease", "Rome → NIL Place", "Breast or ovarian cancer → D001943, D010051 Disease", "aspirin → MESH:D001241 Chemical"}, "12\t20\t24\tRome\tCITY\tQ1"},
 	{"brat", "brat", []string{"Bank of Zürich → wd:Q806176 ORG", "Zürich → unlinked LOC", "Rome → wd:Q220 LOC", "North and South Korea → NIL LOC"}, "T2\tCITY 20 24\tRome\nN2\tReference T2 Wikidata:Q1\tQ1"},
-	{"parse.conllu", "conllu", []string{"l Banco de Zürich → " + show(wiki+"Bank-Z") + " organization", "Zürich → " + show(wiki+"Zürich") + " place", "Rome → " + show(wiki+"Rome") + " place"}, "Entity=(e3-CITY-1--Q1)|SpaceAfter=No"},
+	{"parse.conllu", "conllu", []string{"del Banco de Zürich → " + show(wiki+"Bank-Z") + " organization", "Zürich → " + show(wiki+"Zürich") + " place", "Rome → " + show(wiki+"Rome") + " place"}, "Entity=(e3-CITY-1--Q1)|SpaceAfter=No"},
 	{"inception.tsv", "webanno", []string{"Bank of Zürich → unlinked ORG", "Zürich → wd:Q72 LOC", "Rome → wd:Q220 LOC", "Germany → unlinked LOC_country"}, "1-5\t20-24\tRome\tNNP\thttp://www.wikidata.org/entity/Q1\tCITY\t_\t_"},
 	{"mentions.csv", "csv", []string{"Zürich → Q72 LOC", "Rome → Q220 LOC", "=Ana → NIL PER"}, "all,b,26,30,,Rome,,linked,Q1,CITY,"},
 }
@@ -174,8 +174,12 @@ func TestOffsetsInOtherUnits(t *testing.T) {
 				<urn:a#char=` + begin + `,` + end + `> nif:referenceContext <urn:a> ; nif:anchorOf "Rome" .`},
 		} {
 			t.Run(name+"/"+unit, func(t *testing.T) {
-				if l := read(t, files); l.warned("--offsets "+unit) != 1 {
+				if l := read(t, files); name == "nif" && l.warned("--offsets "+unit) != 1 {
 					t.Errorf("not recognised: %v", l.warnings.Groups())
+				} else if name != "nif" && (l.mentions()[0] != "Rome → unlinked LOC" || l.warned("converted") != 1 ||
+					strings.TrimSpace(l.write(t, l.format, "a")["a"]) != strings.TrimSpace(files["a"]) ||
+					l.write(t, l.format, "a")["a.ann"] != files["a.ann"]) {
+					t.Errorf("not converted and written back: %v", l.write(t, l.format, "a"))
 				}
 				l := must(tryRead(t, files, source.Options{Offsets: unit}))
 				if got := l.documents[0].Mentions[0].Span; got != (corpus.Span{Begin: 4, End: 8}) || l.warned("") > 0 {

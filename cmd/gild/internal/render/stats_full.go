@@ -56,6 +56,9 @@ func (out *Printer) PrintProfile(p *stats.Profile) {
 }
 
 func (out *Printer) printTypeRows(all []stats.Row) {
+	if len(all) == 0 {
+		return
+	}
 	rows := [][]string{BoldRow("split", "type", "annotations", "NIL", "overlaps", "likely missing")}
 	if all[0].NILAfterLens != nil {
 		rows[0] = append(rows[0], Bold("NIL after lens"))

@@ -1,0 +1,227 @@
+package export_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gild-corpus/gild/fixtures/testenv"
+	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/format/archive"
+	"github.com/gild-corpus/gild/pkg/format/nif"
+	"github.com/gild-corpus/gild/pkg/internal/facts"
+	"github.com/gild-corpus/gild/pkg/problem"
+	"github.com/gild-corpus/gild/pkg/source"
+)
+
+var ana, city = "Ana Ruiz → " + show(wiki+"Ana_Ruiz"), "Rome → " + show(wiki+"Rome")
+
+// fieldSamples has what each file means, a part of what is written when Rome is linked to Q1, and how many lines that
+// adds. Where nothing is, the file has no links.
+var fieldSamples = []struct {
+	file, format string
+	mentions     []string
+	fixed        string
+	added        int
+}{
+	{"zelda.conll", "conll", []string{ana, "Zürich → " + show(wiki+"Zürich"), city}, "Rome\tB-_\tB-Q1", 1},
+	{"clean.conll", "conll", []string{ana + " PER", "Zürich → unlinked LOC", "Rome → " + show(wiki+"Rome_(city)") + " LOC"},
+		"Rome NNP B-Q1 B-LOC B-LOC", 1},
+	{"tweeki.conll", "conll", []string{"Ana Ruiz → wd:Q5 PER", "Zürich → unlinked LOC", "Rome → wd:Q220 LOC"},
+		"6\tRome\tB-LOC\tQ1", 1},
+	{"multinerd.tsv", "conll", []string{"Ana Ruiz → wd:Q5 PER", "Zürich → unlinked LOC", "Rome → wd:Q220 LOC"},
+		"5\tRome\tB-LOC\t\tQ1", 1},
+	{"nested.tsv", "conll", []string{"Bank of Zürich → unlinked ORG", "Zürich → unlinked LOC", "Rome → unlinked LOC"}, "", 0},
+	{"misc.conllu", "conllu", []string{"Ana Ruiz → unlinked PER", "Rome → unlinked LOC"}, "", 0},
+	{"zelda.jsonl", "jsonl", []string{ana, city}, `["Q1", "Ana Ruiz"], "wikipedia_ids": [null, 7]}`, 1},
+	{"studio.json", "jsonl", []string{"Ana Ruiz → unlinked PER", "Rome → unlinked LOC"}, `"kb_id": "Q1"`, 2},
+	{"wned", "wned", []string{"Ana Ruiz → NIL", city}, "<wikiName>Q1</wikiName>", 1},
+	{"wikifier", "wikifier", []string{"Ana Ruiz → NIL", city}, "Q1", 1},
+	{"news.xmi", "xmi", []string{"Ana Ruiz → NIL PER", "Rome → wd:Q220 LOC"}, `entity/Q1"/>`, 1},
+	{"bioc.xml", "bioc", []string{"Ana Ruiz → NIL PER", "Rome → D1, D2 LOC"}, `<infon key="MESH">Q1</infon>`, 1},
+	{"bioc.json", "bioc-json", []string{"Ana Ruiz → NIL PER", "Rome → D1 LOC"}, `"identifier": "Q1"`, 1},
+	{"meantime.xml", "cat", []string{"Ana Ruiz → NIL PER", "Rome → dbr:Rome LOC"}, `external_ref="Q1"`, 2},
+}
+
+// treeAt is filesAt for a folder that has folders.
+func treeAt(path string) map[string]string {
+	listed, err := archive.ReadFolder(path)
+	if err != nil {
+		return filesAt(path)
+	}
+	files := map[string]string{}
+	for _, f := range listed {
+		files[f.Path] = string(must(f.Bytes()))
+	}
+	return files
+}
+
+func TestFieldSamples(t *testing.T) {
+	for _, s := range fieldSamples {
+		t.Run(s.file, func(t *testing.T) {
+			files := treeAt(sample(s.file))
+			l := read(t, files)
+			same(t, l.mentions(), s.mentions)
+			if out := l.write(t, l.format, s.file); l.format.Name != s.format || !maps.Equal(out, files) || l.warned("") > 0 {
+				t.Fatalf("as %s the export differs, or warns: %v\n%v", l.format.Name, l.warnings.Groups(), out)
+			}
+			d, i := rome(l)
+			stored := string(nif.Encode(d))
+			facts.Store(d, facts.Of(d))
+			same(t, []string{string(nif.Encode(d))}, []string{stored})
+			d.Mentions[i].Annotations[0].SetRefs("Q1")
+			d.Settle()
+			_, added := changedLines(files, l.write(t, l.format, s.file))
+			if len(added) != s.added || !strings.Contains(strings.Join(added, "\n"), s.fixed) {
+				t.Errorf("a fix added %q", added)
+			}
+		})
+	}
+}
+
+func TestEditsSurviveTheFieldsFormats(t *testing.T) {
+	for _, s := range fieldSamples {
+		for name, edit := range map[string]func(*corpus.Document){
+			"remove": func(d *corpus.Document) { d.Mentions = d.Mentions[1:] },
+			"shorten": func(d *corpus.Document) {
+				first, _, _ := strings.Cut(d.Words(d.Mentions[0].Span), " ")
+				d.Mentions[0].End = d.Mentions[0].Begin + len(first)
+			},
+			"add": func(d *corpus.Document) {
+				at := d.Text.Offset(strings.Index(d.Text.String(), "left"))
+				d.Add(corpus.Span{Begin: at, End: at + 4}, d.Meaning(d.Mentions[0].Annotations[0]))
+			},
+			"insert": func(d *corpus.Document) {
+				end := d.Mentions[0].End
+				d.ReplaceText(corpus.TextEdit{Span: corpus.Span{Begin: end, End: end}, With: " <&> too"})
+			},
+		} {
+			t.Run(s.file+"/"+name, func(t *testing.T) {
+				l := read(t, treeAt(sample(s.file)))
+				edit(l.documents[0])
+				l.documents[0].Settle()
+				var opts source.Options
+				if s.file == "nested.tsv" { // with nothing nested any more, the file cannot show its levels
+					opts.Columns = "-,token,tag,tag"
+				}
+				back := must(tryRead(t, l.write(t, l.format, s.file), opts))
+				same(t, back.mentions(), l.mentions())
+				same(t, []string{back.documents[0].Text.String()}, []string{l.documents[0].Text.String()})
+			})
+		}
+	}
+}
+
+func TestRealFilesOfTheField(t *testing.T) {
+	for name, want := range map[string][3]int{ // documents, mentions, linked
+		"zelda/test_reddit-posts.conll": {377, 703, 703}, "zelda/test_reddit-posts.jsonl": {377, 704, 704},
+		"wned/derived-wikipedia": {8, 180, 180}, "uima-xmi": {1, 23, 11}, "cat-xml": {1, 31, 22},
+		"bioc/CDR_sample.gold.BioC.xml": {50, 934, 932}, "huggingface/derived-few-nerd-json": {10, 29, 0},
+		"huggingface/derived-few-nerd.parquet": {10, 29, 0}, "huggingface/few-nerd-arrow": {10, 29, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			files := treeAt(testenv.Data(t, name))
+			l := read(t, files)
+			unlinked := func(m string) bool { return strings.Contains(m, "→ NIL") || strings.Contains(m, "→ unlinked") }
+			if got := [3]int{len(l.documents), len(l.mentions()), len(slices.DeleteFunc(l.mentions(), unlinked))}; got != want {
+				t.Errorf("counts are %v, not %v", got, want)
+			}
+			delete(files, "label.json")
+			out := l.write(t, l.format, slices.Min(slices.Collect(maps.Keys(files))))
+			if l.format.Name == "parquet" || l.format.Name == "arrow" {
+				same(t, read(t, out).mentions(), l.mentions())
+			} else if !maps.Equal(out, files) {
+				t.Error("the export is not the file that was read")
+			}
+		})
+	}
+}
+
+func TestNumberedTags(t *testing.T) {
+	const row = `{"words": ["Ana", "left", "Rome"], "ner_tags": [1, 0, 2]}` + "\n"
+	for _, labels := range []string{`{"O": 0, "B-LOC": 2, "B-PER": 1}`, `["O", "B-PER", "B-LOC"]`,
+		`{"features": {"ner_tags": {"feature": {"names": ["O", "PER", "LOC"]}}}}`} {
+		l := read(t, map[string]string{"x.json": row, "label.json": labels})
+		same(t, l.mentions(), []string{"Ana → unlinked PER", "Rome → unlinked LOC"})
+		same(t, []string{l.write(t, l.format, "x")["x"]}, []string{row})
+	}
+}
+
+func TestAllTablesOfACorpusHaveOneSchema(t *testing.T) {
+	l, parquet := read(t, filesAt(sample("plain.jsonl"))), must(source.FormatNamed("parquet"))
+	bare := loaded{documents: []*corpus.Document{corpus.New(corpus.Name{Split: "dev", ID: "a"}, "No names.")}}
+	for _, one := range []loaded{l, bare} {
+		back := read(t, one.write(t, parquet, "x"))
+		same(t, back.mentions(), one.mentions())
+		if back.style.Schema != nil {
+			t.Error("the schema is not the usual one")
+		}
+	}
+}
+
+func TestOddLinesKeepTheirBytes(t *testing.T) {
+	for content, want := range map[string]string{
+		"Ana\tB-PER\tO\t\nleft\tO\tO\t\n\n":                            "Ana → unlinked PER",
+		"Ana \tB-PER\nleft\tO\n\n":                                     "Ana → unlinked PER",
+		"# a\n# b\ntoken\ttag\nAna\tB-PER\nleft\tO\n":                  "Ana → unlinked PER",
+		"<TITLE>\n\nAna\tB-PER\nleft\tO\n":                             "Ana → unlinked PER",
+		"Ana\t0\t3\tB-PER\nleft\t4\t8\tO\n":                            "Ana → unlinked PER",
+		"7|t|A41T\n7\t0\t4\tA41T\tVariant\tp|SUB|A|41|T\n":             "A41T → p|SUB|A|41|T Variant",
+		`[{"data":"Ana left","label":[[0,3,"PER"]]}]`:                  "Ana → unlinked PER",
+		`{"text":"A","spans":[{"start":0,"end":1}],"answer":"reject"}`: "",
+	} {
+		l := read(t, map[string]string{"x": content})
+		same(t, []string{strings.Join(l.mentions(), "; "), l.write(t, l.format, "x")["x"]}, []string{want, content})
+	}
+}
+
+func TestRefusalsSayWhatDecides(t *testing.T) {
+	var spans []string
+	for i := range 3000 {
+		spans = append(spans, fmt.Sprintf("[%d,%d]", i, 20000+i))
+	}
+	for _, c := range [][2]string{
+		{"Ana B-PER Ana_Ruiz\nleft O -\n", "--columns token,tag,link"},
+		{"a _ O O\nb _ O O\nPort Doren _ O B-LOC\n", "x:3"},
+		{`{"tokens":["a"],"tags":[1]}`, "--labels"},
+		{`{"text":"a","names":[{"start":0,"end":1,"type":"X"}]}`, `"names" looks like annotation`},
+		{`[{"data":{"text":"a"},"annotations":[{"completed_by":1},{"completed_by":2}]}]`, "--annotator: 1, 2"},
+		{"#begin document (a); part 000\na 0 0 It O\n", "CoNLL-2012"},
+		{`<!DOCTYPE collection [<!ENTITY a "b">]><collection><passage/></collection>`, "declares entities"},
+		{"<collection><passage>" + strings.Repeat("<a>", 100), "too many"},
+		{`{"text":"` + strings.Repeat("a", 25000) + `","spans":[` + strings.Join(spans, ",") + "]}", "characters together"},
+	} {
+		_, err := tryRead(t, map[string]string{"x": c[0]}, source.Options{})
+		if err == nil || !strings.Contains(err.Error()+problem.HintOf(err), c[1]) {
+			t.Errorf("%.60q gives %v, not %s", c[0], err, c[1])
+		}
+	}
+	l := must(tryRead(t, map[string]string{"x": "Ana B-PER Ana_Ruiz\nleft O -\n"}, source.Options{Columns: "token,tag,link"}))
+	same(t, l.mentions(), []string{"Ana → " + show(wiki+"Ana_Ruiz") + " PER"})
+}
+
+func TestSplitsComeFromNames(t *testing.T) {
+	var files []format.File
+	for _, name := range []string{"NCBItrainset.txt", "eng.testa", "en_test_v2/a.conll", "contest.txt"} {
+		files = append(files, format.InMemory(name, []byte("Ana B-PER\nleft O\n")))
+	}
+	c := must(must(source.OfFiles(t.Context(), "x", files, source.Options{})).Corpus())
+	same(t, c.Splits(), []string{"train", "all", "testa", "test"})
+}
+
+func fuzzField(f *testing.F, name, file string) { fuzz(f, name, file, file) }
+
+func FuzzLinkColumns(f *testing.F) { fuzzField(f, "conll", "zelda.conll") }
+func FuzzLabelStudio(f *testing.F) { fuzzField(f, "jsonl", "studio.json") }
+func FuzzXMI(f *testing.F)         { fuzzField(f, "xmi", "news.xmi") }
+func FuzzBioC(f *testing.F)        { fuzzField(f, "bioc", "bioc.xml") }
+func FuzzBioCJSON(f *testing.F)    { fuzzField(f, "bioc-json", "bioc.json") }
+func FuzzCAT(f *testing.F)         { fuzzField(f, "cat", "meantime.xml") }
+
+func FuzzWNED(f *testing.F) {
+	f.Add(treeAt(sample("wned"))["sample.xml"])
+	f.Fuzz(func(t *testing.T, content string) { survives(t, "wned", "sample.xml", content) })
+}
