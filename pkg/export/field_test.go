@@ -43,7 +43,7 @@ var fieldSamples = []struct {
 	{"news.xmi", "xmi", []string{"Ana Ruiz → NIL PER", "Rome → wd:Q220 LOC"}, `entity/Q1"/>`, 1},
 	{"bioc.xml", "bioc", []string{"Ana Ruiz → NIL PER", "Rome → D1, D2 LOC"}, `<infon key="MESH">Q1</infon>`, 1},
 	{"bioc.json", "bioc-json", []string{"Ana Ruiz → NIL PER", "Rome → D1 LOC"}, `"identifier": "Q1"`, 1},
-	{"meantime.xml", "cat", []string{"Ana Ruiz → NIL PER", "Rome → dbr:Rome LOC"}, `external_ref="Q1"`, 2},
+	{"meantime.xml", "cat", []string{"Ana Ruiz → NIL PER", "Rome → dbr:Rome LOC"}, `external_ref="Q1"`, 3},
 }
 
 // treeAt is filesAt for a folder that has folders.
@@ -166,7 +166,7 @@ func TestOddLinesKeepTheirBytes(t *testing.T) {
 	for content, want := range map[string]string{
 		"Ana\tB-PER\tO\t\nleft\tO\tO\t\n\n":                            "Ana → unlinked PER",
 		"Ana \tB-PER\nleft\tO\n\n":                                     "Ana → unlinked PER",
-		"# a\n# b\ntoken\ttag\nAna\tB-PER\nleft\tO\n":                  "Ana → unlinked PER",
+		"# one\n# two\ntoken\ttag\nAna\tB-PER\nleft\tO\n":                  "Ana → unlinked PER",
 		"<TITLE>\n\nAna\tB-PER\nleft\tO\n":                             "Ana → unlinked PER",
 		"Ana\t0\t3\tB-PER\nleft\t4\t8\tO\n":                            "Ana → unlinked PER",
 		"7|t|A41T\n7\t0\t4\tA41T\tVariant\tp|SUB|A|41|T\n":             "A41T → p|SUB|A|41|T Variant",

@@ -104,7 +104,7 @@ func (s *sampled) add(cells []string) {
 		if tag.Type == "NP" || tag.Type == "VP" || tag.Type == "NC" {
 			c.chunks++
 		}
-		if _, ok := lines.Number(cell); ok {
+		if isNumber(cell) || cell == "_" { // a token that a fix added has no number
 			c.numbers++
 		}
 	}
