@@ -142,7 +142,8 @@ func readFlags(more ...cli.Flag) []cli.Flag {
 		&cli.StringFlag{Name: "offsets", Usage: "convert a file's offsets from `UNIT`: bytes or utf16"},
 		&cli.StringFlag{Name: "tag-column", Usage: "take a CoNLL file's tags from `COLUMN`: a number from 1, or a heading"},
 		&cli.StringFlag{Name: "columns", Usage: "give a CoNLL file's columns these `ROLES`, as in token,-,link,tag"},
-		&cli.StringFlag{Name: "labels", Usage: "take the names of numbered tags from `FILE`, or from a list as in O,B-PER"},
+		&cli.StringFlag{Name: "labels",
+			Usage: "take the names of numbered tags from `FILE`, or from a list as in O,B-PER"},
 		&cli.StringFlag{Name: "annotator", Usage: "read the work of `USER` in an export of INCEpTION or Label Studio"},
 		&cli.StringSliceFlag{Name: "conll", Usage: "join AIDA's annotations to the CoNLL-2003 file or folder `PATH`"},
 		strictFlag(), jsonFlag())

@@ -166,8 +166,10 @@ func TestOddLinesKeepTheirBytes(t *testing.T) {
 	for content, want := range map[string]string{
 		"Ana\tB-PER\tO\t\nleft\tO\tO\t\n\n":                            "Ana → unlinked PER",
 		"Ana \tB-PER\nleft\tO\n\n":                                     "Ana → unlinked PER",
-		"# one\n# two\ntoken\ttag\nAna\tB-PER\nleft\tO\n":                  "Ana → unlinked PER",
+		"# one\n# two\ntoken\ttag\nAna\tB-PER\nleft\tO\n":              "Ana → unlinked PER",
 		"<TITLE>\n\nAna\tB-PER\nleft\tO\n":                             "Ana → unlinked PER",
+		"n/a\tAna\tB-PER\n2\ta\tO\n3\tb\tO\n4\tc\tO\n5\td\tO\n":        "Ana → unlinked PER",
+		"Ana\tB-first name\nleft\tO\n":                                 "Ana → unlinked first name",
 		"Ana\t0\t3\tB-PER\nleft\t4\t8\tO\n":                            "Ana → unlinked PER",
 		"7|t|A41T\n7\t0\t4\tA41T\tVariant\tp|SUB|A|41|T\n":             "A41T → p|SUB|A|41|T Variant",
 		`[{"data":"Ana left","label":[[0,3,"PER"]]}]`:                  "Ana → unlinked PER",

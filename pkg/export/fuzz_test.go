@@ -1,10 +1,10 @@
 package export_test
 
 import (
+	"cmp"
 	"flag"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/gild-corpus/gild/pkg/problem"
@@ -17,7 +17,7 @@ func survives(t *testing.T, name, file, content string) {
 	if name == "brat" {
 		files["news.txt"] = "Bank of Zürich left Rome.\nNorth and South Korea met.\n"
 	}
-	if name == "wned" {
+	if name == "wned" || name == "wikifier" {
 		files["RawText/news"] = "Ana Ruiz left Zürich for Rome"
 	}
 	first, err := tryRead(t, files, source.Options{Format: name})
@@ -49,10 +49,18 @@ func fuzz(f *testing.F, name, file, seed string) {
 var rounds = flag.Int("rounds", 150, "how many damaged copies of each sample to read")
 
 func TestDamagedSamples(t *testing.T) {
+	formats := map[string]string{}
 	for _, s := range samples {
-		t.Run(s.file, func(t *testing.T) {
-			file, random := strings.Replace(s.file, "brat", "news.ann", 1), rand.New(rand.NewPCG(1, 2))
-			clean := []rune(filesAt(sample(s.file))[file])
+		formats[s.file] = s.format
+	}
+	for _, s := range fieldSamples {
+		formats[s.file] = s.format
+	}
+	inFolder := map[string]string{"brat": "news.ann", "wned": "sample.xml", "wikifier": "Problems/news"}
+	for name, format := range formats {
+		t.Run(name, func(t *testing.T) {
+			file, random := cmp.Or(inFolder[name], name), rand.New(rand.NewPCG(1, 2))
+			clean := []rune(treeAt(sample(name))[file])
 			for range *rounds {
 				content := slices.Clone(clean)
 				for range 1 + random.IntN(4) {
@@ -60,7 +68,7 @@ func TestDamagedSamples(t *testing.T) {
 					cut, put := random.IntN(1<<random.IntN(8)), random.IntN(1<<random.IntN(7))
 					content = slices.Replace(content, at, min(at+cut, len(content)), clean[from:min(from+put, len(clean))]...)
 				}
-				survives(t, s.format, file, string(content))
+				survives(t, format, file, string(content))
 			}
 		})
 	}

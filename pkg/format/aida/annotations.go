@@ -185,7 +185,8 @@ func joinAcrossSentences(d *corpus.Document) {
 	for _, m := range d.Mentions {
 		if len(joined) > 0 && m.Annotations[0].Node.Place.File == "" {
 			last := &joined[len(joined)-1]
-			if last.Annotations[0].Node.Place.File != "" && d.Words(corpus.Span{Begin: last.End, End: m.Begin}) == "\n" &&
+			if last.Annotations[0].Node.Place.File != "" && d.Words(corpus.Span{Begin: last.End,
+				End: m.Begin}) == "\n" &&
 				slices.Equal(last.Annotations[0].Classes, m.Annotations[0].Classes) {
 				last.End = m.End
 				continue

@@ -17,7 +17,8 @@ func (p *page) Fit(shift *text.Shift, _ []lines.Item, losses lines.Losses) {
 		return
 	}
 	if len(p.parts) == 0 {
-		passage := p.root.Add(markup.Element("<passage>\n<offset/>\n<text/>\n</passage>"), p.root.Last("id", "infon", "passage"))
+		passage := p.root.Add(markup.Element("<passage>\n<offset/>\n<text/>\n</passage>"), p.root.Last("id", "infon",
+			"passage"))
 		p.parts = []part{{element: passage}}
 	}
 	old, ruler := p.unit.Ruler(shift.Old), lines.Ruler(losses.Document)

@@ -147,7 +147,8 @@ var (
 )
 
 func listKey(collection object) string {
-	return documentKeys[max(0, slices.IndexFunc(documentKeys, func(key string) bool { return collection.values[key] != "" }))]
+	return documentKeys[max(0, slices.IndexFunc(documentKeys,
+		func(key string) bool { return collection.values[key] != "" }))]
 }
 
 func readJSON(_ context.Context, files []format.File, opts format.ReadOptions) (*corpus.Corpus, error) {

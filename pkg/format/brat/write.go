@@ -55,7 +55,8 @@ type page struct {
 }
 
 func render(d *corpus.Document, opts format.WriteOptions) []string {
-	p := &page{lines.Ruler(d), lines.Losses{Document: d, Warnings: opts.Warnings}, map[string]lines.Item{}, map[string][]string{},
+	p := &page{lines.Ruler(d), lines.Losses{Document: d, Warnings: opts.Warnings}, map[string]lines.Item{},
+		map[string][]string{},
 		counter{}}
 	kept, known := strings.FieldsFunc(d.Note(note), func(r rune) bool { return r == '\n' }), map[string]bool{}
 	for _, line := range kept {

@@ -21,7 +21,8 @@ import (
 // Format is CAT XML.
 var Format = format.Format{
 	Name: "cat", Summary: "CAT XML, as in MEANTIME: one file for each document", Extensions: []string{".xml"},
-	Read: read, Codec: dialect.Codec(), Extra: dialect.Extra("CAT's events, times and values", "<EVENT", "<TIMEX3", "<VALUE"),
+	Read: read, Codec: dialect.Codec(), Extra: dialect.Extra("CAT's events, times and values", "<EVENT", "<TIMEX3",
+		"<VALUE"),
 	Write: func(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {
 		return dialect.WriteOne(ctx, w, c, opts, standoff.Declaration)
 	},
@@ -30,7 +31,8 @@ var Format = format.Format{
 		return dialect.WriteFiles(ctx, put, c, opts, standoff.Declaration, ".xml")
 	},
 	Detect: func(_, head string) int {
-		if markup.RootName(head) == "Document" && (strings.Contains(head, " t_id=") || strings.Contains(head, "<Markables")) {
+		if markup.RootName(head) == "Document" && (strings.Contains(head, " t_id=") || strings.Contains(head,
+			"<Markables")) {
 			return 100
 		}
 		return 0

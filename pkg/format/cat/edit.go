@@ -68,7 +68,8 @@ func (p *page) State(old standoff.Mark, item lines.Item, s corpus.Span, d *corpu
 		return n
 	}
 	if n == nil {
-		n = p.section("Markables").Add(markup.New(mention, "m_id", p.nextMarkable()), p.section("Markables").Last(mention))
+		n = p.section("Markables").Add(markup.New(mention, "m_id", p.nextMarkable()),
+			p.section("Markables").Last(mention))
 	}
 	if old.Element == nil || old.Span != s || p.retokenized {
 		stale := n.Elements("token_anchor")

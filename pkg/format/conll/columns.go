@@ -37,7 +37,12 @@ func isWordHeading(cell string) bool {
 type column struct {
 	tags, outside, chunks, numbers int
 	survey                         tokens.Survey
+	// counting is how many cells are one more than last, the number in the row before.
+	counting, last int
 }
+
+// isIndex reports whether a column numbers the tokens, though some of its cells may be damaged.
+func (c column) isIndex(rows int) bool { return c.numbers == rows || 2*c.counting > rows }
 
 // sampled is the start of a file, cut into columns.
 type sampled struct {
@@ -104,7 +109,12 @@ func (s *sampled) add(cells []string) {
 		if tag.Type == "NP" || tag.Type == "VP" || tag.Type == "NC" {
 			c.chunks++
 		}
-		if isNumber(cell) || cell == "_" { // a token that a fix added has no number
+		n, numbered := lines.Number(cell)
+		if numbered && n == c.last+1 {
+			c.counting++
+		}
+		c.last = n
+		if numbered || cell == "_" { // a token that a fix added has no number
 			c.numbers++
 		}
 	}
@@ -180,7 +190,8 @@ func findDialect(ctx context.Context, f format.File, opts format.ReadOptions) (d
 	}
 	x.word = slices.IndexFunc(s.heading, isWordHeading)
 	if x.word < 0 || x.word == x.tag {
-		for x.word = 0; x.word == x.tag || s.columns[x.word].numbers == s.rows && x.word+2 < x.width && x.word+1 != x.tag; {
+		for x.word = 0; x.word == x.tag || s.columns[x.word].isIndex(s.rows) && x.word+2 < x.width &&
+			x.word+1 != x.tag; {
 			x.word++
 		}
 	}

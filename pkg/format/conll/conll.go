@@ -284,9 +284,10 @@ func (x dialect) isPadded(line string, cells []string) bool {
 
 func (x dialect) refuse(c lines.Chunk, line lines.Line, cells []string) error {
 	if x.hasSpacedToken(cells) {
-		return problem.At(c.Place(line.N), "%.80q has %d cells, and the other lines %d", line.Text, len(cells), x.width).
+		return problem.At(c.Place(line.N), "%.80q has %d cells, and the other lines %d", line.Text, len(cells),
+			x.width).
 			Hint("if its token has a space in it, give each word a line, or put tabs between the columns")
 	}
 	return problem.At(c.Place(line.N), "%.80q has no tag in column %d", line.Text, x.tag+1).
-		Hint("a tag is O, or a prefix and a type as in B-PER; if another column has the tags, name it with --tag-column")
+		Hint("a tag is O, or a prefix and a type as in B-PER; --tag-column names another column of tags")
 }

@@ -81,7 +81,8 @@ func (x dialect) takeValue(column int, sheet tokens.Sheet, rows [][]string, run 
 		}
 		first, rows[i][column] = cmp.Or(first, value), blank
 		if value != first && column == x.link() {
-			c.Warnings.Add("two links in one mention", c.Place(sheet.Rows[i].Line), "%s is read, and not %s", first, value)
+			c.Warnings.Add("two links in one mention", c.Place(sheet.Rows[i].Line), "%s is read, and not %s", first,
+				value)
 		}
 	}
 	return first
@@ -152,7 +153,7 @@ func (x dialect) fill(rows [][]string, column int, sheet tokens.Sheet, ranges []
 	})
 	var runs []tokens.Run
 	for _, r := range ranges {
-		run, values := tokens.RunOf(r, asRead), x.valuesOf(r.Item)
+		run, values := x.runOf(r, asRead), x.valuesOf(r.Item)
 		switch value := values[column]; {
 		case role == level, role == typeTag && value == "" && (typed || r.Annotation.Note(note) == ""):
 		case value == "" && (column == x.tag || role == idTag && x.link() == x.tag):

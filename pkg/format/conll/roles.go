@@ -334,7 +334,7 @@ func namedColumns(list string) (names []string, word, tag int, err error) {
 	})
 	if unknown || tag < 0 || strings.Count(joined, "token") != 1 || strings.Count(joined, "link") > 1 {
 		return nil, 0, 0, problem.New("cannot read --columns %s", list).
-			Hint("give each column one of token, tag, link, id and -, as in token,-,link,tag; only tag, id and - repeat")
+			Hint("give each column token, tag, link, id or -, as in token,-,link,tag; token and link come once")
 	}
 	return names, word, tag, nil
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
@@ -75,7 +76,7 @@ func (x dialect) render(d *corpus.Document, opts format.WriteOptions, asRead boo
 	ranges := placed[x.tag]
 	runs := make([]tokens.Run, len(ranges))
 	for i, r := range ranges {
-		runs[i] = tokens.RunOf(r, asRead)
+		runs[i] = x.runOf(r, asRead)
 		if x.joint == "." && x.scheme != tokens.Plain && len(r.Types) == 0 {
 			runs[i].Type = ""
 		}
@@ -115,6 +116,15 @@ func (x dialect) render(d *corpus.Document, opts format.WriteOptions, asRead boo
 	return sheet.Lines(func(i int) string {
 		return x.separator.Join(delimited.WithoutEmptyEnd(rows[i])...) + x.trailing
 	})
+}
+
+// runOf keeps the spaces in a type where the file's own separator allows them.
+func (x dialect) runOf(r tokens.Range, asRead bool) tokens.Run {
+	run := tokens.RunOf(r, asRead)
+	if asRead && x.separator.Mark != " " && strings.ContainsFunc(r.Type(), unicode.IsSpace) {
+		run.Type = r.Type()
+	}
+	return run
 }
 
 // respellMarks gives the document marks among some lines the file's separator.

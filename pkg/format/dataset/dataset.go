@@ -64,7 +64,8 @@ func openParquet(ctx context.Context, data []byte) (*arrow.Schema, array.RecordR
 	if err != nil {
 		return nil, nil, err
 	}
-	table, err := pqarrow.NewFileReader(stored, pqarrow.ArrowReadProperties{BatchSize: batchRows}, memory.DefaultAllocator)
+	table, err := pqarrow.NewFileReader(stored, pqarrow.ArrowReadProperties{BatchSize: batchRows},
+		memory.DefaultAllocator)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -47,7 +47,8 @@ func tableFor(ctx context.Context, c *corpus.Corpus, opts format.WriteOptions) (
 	})
 	own := withLabels(schema, opts.Style.Labels, labels)
 	if !fits || len(labels) > len(opts.Style.Labels) && featuresOf(own) == featuresOf(schema) {
-		opts.Warnings.Add(format.Loss+"these documents in the imported columns: gild's own are written", problem.Place{},
+		opts.Warnings.Add(format.Loss+"these documents in the imported columns: gild's own are written",
+			problem.Place{},
 			"there is no place for a member or a tag")
 		return usual, err
 	}
@@ -114,7 +115,8 @@ func (t table) stream(ctx context.Context, w io.Writer, c *corpus.Corpus) error 
 }
 
 // writeFolder writes what load_from_disk reads: one data set, or a folder for each split.
-func writeFolder(ctx context.Context, put func(string, []byte) error, c *corpus.Corpus, opts format.WriteOptions) error {
+func writeFolder(ctx context.Context, put func(string, []byte) error, c *corpus.Corpus,
+	opts format.WriteOptions) error {
 	const name = "data-00000-of-00001.arrow"
 	t, err := tableFor(ctx, c, opts)
 	splits := c.Splits()

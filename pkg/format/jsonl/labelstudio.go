@@ -55,7 +55,8 @@ func fromTask(o object, annotator string) (object, error) {
 		key = data[0].key
 	}
 	if key == "" {
-		return nil, problem.New(`the task's "data" has no "text"`).Hint(`rename the member that was annotated to "text"`)
+		return nil, problem.New(`the task's "data" has no "text"`).
+			Hint(`rename the member that was annotated to "text"`)
 	}
 	chosen, err := chosenWork(works, annotator)
 	if err != nil {

@@ -10,7 +10,8 @@ import (
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
-// Row returns the object that Plain writes for a document. A tag that labels lack is added to them, unless they are nil.
+// Row returns the object that Plain writes for a document. A tag that labels lack is added to them, unless
+// they are nil.
 func Row(d *corpus.Document, labels *[]string, warnings *problem.Warnings) (string, error) {
 	losses := lines.Losses{Document: d, Warnings: warnings}
 	o := plainObject(losses, false)

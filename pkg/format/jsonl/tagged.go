@@ -93,7 +93,8 @@ func renderTagged(o object, losses lines.Losses) object {
 			name = tag.Type
 		}
 		if scheme == tokens.Plain && tag.Prefix == 'B' {
-			losses.Add("two mentions of one type that touch", "they become one; conll with --scheme iob2 keeps them apart",
+			losses.Add("two mentions of one type that touch",
+				"they become one; conll with --scheme iob2 keeps them apart",
 				sheet.Rows[i].Span)
 		}
 		words, tags = append(words, quote(losses.Document.Words(sheet.Rows[i].Span))), append(tags, quote(name))

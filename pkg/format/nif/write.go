@@ -94,18 +94,25 @@ func apartFromMembership(nodes []rdf.Node) []rdf.Node {
 	return nodes
 }
 
-// withValidIRIs percent-encodes what Turtle allows in no IRI, such as a space. It changes the list, and no node's props.
+// withValidIRIs percent-encodes what Turtle allows in no IRI, such as a space. It changes the list, and no
+// node's props.
 func withValidIRIs(nodes []rdf.Node) []rdf.Node {
 	invalid := func(t rdf.Term) bool { return t.IsIRI() && !rdf.IsValidIRI(t.Value) }
 	encode := func(iri string) string {
-		return text.PercentEncode(iri, func(c byte) bool { return c <= ' ' || strings.IndexByte("<>\"{}|^`\\", c) >= 0 })
+		return text.PercentEncode(iri, func(c byte) bool {
+			return c <= ' ' || strings.IndexByte("<>\"{}|^`\\",
+				c) >= 0
+		})
 	}
 	for i := range nodes {
 		n := &nodes[i]
 		if invalid(n.Subject) {
 			n.Subject.Value = encode(n.Subject.Value)
 		}
-		if !slices.ContainsFunc(n.Props, func(p rdf.Prop) bool { return invalid(p.Object) || !rdf.IsValidIRI(p.Predicate) }) {
+		if !slices.ContainsFunc(n.Props, func(p rdf.Prop) bool {
+			return invalid(p.Object) ||
+				!rdf.IsValidIRI(p.Predicate)
+		}) {
 			continue
 		}
 		n.Props = slices.Clone(n.Props)

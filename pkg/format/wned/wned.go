@@ -107,7 +107,8 @@ func (s spelling) read(_ context.Context, files []format.File, opts format.ReadO
 		content := texts[key]
 		if s == wikifier {
 			opts.Warnings.Add("file passed over", problem.Place{File: content.Name}, "no problem names this text")
-		} else if err := shelf.Add(s.dialect(), content, idOf(path.Base(key)), markup.New(unnamed), &content); err != nil {
+		} else if err := shelf.Add(s.dialect(), content, idOf(path.Base(key)), markup.New(unnamed),
+			&content); err != nil {
 			return nil, err
 		}
 	}
@@ -147,7 +148,8 @@ func refsOf(link string) []string {
 func (s spelling) open(root *markup.Node, file, content string) (*standoff.Reading, error) {
 	r := &standoff.Reading{Text: content, Holds: lines.Links, Editor: page{s, root}}
 	for _, element := range root.Elements(s.annotation) {
-		begin, length, err := standoff.Offsets(element, file, element.Child(s.begin).Text(), element.Child(s.length).Text())
+		begin, length, err := standoff.Offsets(element, file, element.Child(s.begin).Text(),
+			element.Child(s.length).Text())
 		if err != nil {
 			return nil, err
 		}

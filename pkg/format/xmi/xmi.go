@@ -78,7 +78,8 @@ func read(_ context.Context, files []format.File, opts format.ReadOptions) (*cor
 	return shelf.Done(), nil
 }
 
-func writeFolder(ctx context.Context, put func(string, []byte) error, c *corpus.Corpus, opts format.WriteOptions) error {
+func writeFolder(ctx context.Context, put func(string, []byte) error, c *corpus.Corpus,
+	opts format.WriteOptions) error {
 	err := dialect.WriteFiles(ctx, put, c, opts, standoff.Declaration, ".xmi")
 	switch {
 	case err != nil:
@@ -308,7 +309,8 @@ func (p *page) Remove(n *markup.Node) {
 	id := n.Get(idAttribute)
 	n.Remove()
 	if p.view != nil {
-		members := slices.DeleteFunc(strings.Fields(p.view.Get("members")), func(member string) bool { return member == id })
+		members := slices.DeleteFunc(strings.Fields(p.view.Get("members")),
+			func(member string) bool { return member == id })
 		p.view.Set("members", strings.Join(members, " "))
 	}
 	for _, other := range p.root.Elements("") {

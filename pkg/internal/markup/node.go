@@ -246,7 +246,8 @@ func escape(content, further string) string {
 		switch i := strings.IndexRune("&<>", r); {
 		case i >= 0:
 			out.WriteString([]string{"&amp;", "&lt;", "&gt;"}[i])
-		case r < ' ' && r != '\n' && r != '\t' || r >= 0x7F && r <= 0x9F || r == '\u2028' || strings.ContainsRune(further, r):
+		case r < ' ' && r != '\n' && r != '\t' || r >= 0x7F && r <= 0x9F || r == '\u2028' ||
+			strings.ContainsRune(further, r):
 			out.WriteString("&#" + strconv.Itoa(int(r)) + ";")
 		default:
 			out.WriteRune(r)

@@ -26,7 +26,8 @@ func ReadText(f format.File, warnings *problem.Warnings) (content string, err er
 		return err
 	})
 	if err != nil || len(content) > markup.MaxSize || !utf8.ValidString(content) {
-		return "", problem.At(problem.Place{File: f.Name}, "cannot read it: it is damaged, mixes encodings or is over %d MiB",
+		return "", problem.At(problem.Place{File: f.Name},
+			"cannot read it: it is damaged, mixes encodings or is over %d MiB",
 			markup.MaxSize>>20).Hint("save it as UTF-8, in several files if it is large")
 	}
 	return content, nil
