@@ -90,7 +90,12 @@ func TestRealCorpora(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			original := testenv.Data(t, name)
-			got, exported := checkFaithful(t, must(os.ReadFile(original)))
+			data := must(os.ReadFile(original))
+			valid := bytes.ReplaceAll(data, []byte("(mouth_guard) >"), []byte("(mouth_guard)%20>")) // in VoxEL
+			got, exported := checkFaithful(t, valid)
+			if !bytes.Equal(data, valid) && graph(export(t, stored(read(t, data, nil)))) != graph(exported) {
+				t.Error("an IRI with a space is not exported percent-encoded")
+			}
 			if got.Documents != want.documents || got.Mentions != want.mentions || got.NIL != want.nils {
 				t.Errorf("got %+v, want %+v", got.Counts, want)
 			}

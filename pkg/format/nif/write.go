@@ -38,7 +38,8 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 		if err != nil {
 			return part{}, err
 		}
-		lines := rdf.Append(make([]byte, 0, likelySize(d)), withValidIRIs(apartFromMembership(canonicalGraph(d))),
+		lines := rdf.Append(make([]byte, 0, likelySize(d)),
+			withValidIRIs(apartFromMembership(canonicalGraph(d)), opts.Warnings),
 			"d"+corpus.ShortHash(d.String()))
 		return part{d.Name, d.Context.Subject, lines}, nil
 	}, func(p part) error {
@@ -70,7 +71,7 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 		return err
 	}
 	for _, split := range slices.Sorted(maps.Keys(other)) {
-		_, _ = out.Write(rdf.Append([]byte{'\n'}, withValidIRIs(canonicalOther(other[split])),
+		_, _ = out.Write(rdf.Append([]byte{'\n'}, withValidIRIs(canonicalOther(other[split]), opts.Warnings),
 			"o"+corpus.ShortHash(split)))
 	}
 	return out.Flush()
@@ -96,13 +97,16 @@ func apartFromMembership(nodes []rdf.Node) []rdf.Node {
 
 // withValidIRIs percent-encodes what Turtle allows in no IRI, such as a space. It changes the list, and no
 // node's props.
-func withValidIRIs(nodes []rdf.Node) []rdf.Node {
+func withValidIRIs(nodes []rdf.Node, warnings *problem.Warnings) []rdf.Node {
 	invalid := func(t rdf.Term) bool { return t.IsIRI() && !rdf.IsValidIRI(t.Value) }
 	encode := func(iri string) string {
-		return text.PercentEncode(iri, func(c byte) bool {
-			return c <= ' ' || strings.IndexByte("<>\"{}|^`\\",
-				c) >= 0
+		encoded := text.PercentEncode(iri, func(c byte) bool {
+			return c <= ' ' || strings.IndexByte("<>\"{}|^`\\", c) >= 0
 		})
+		if encoded != iri {
+			warnings.Add(format.Loss+"a space or the like in an IRI: it is percent-encoded", problem.Place{}, "%q", iri)
+		}
+		return encoded
 	}
 	for i := range nodes {
 		n := &nodes[i]

@@ -23,7 +23,7 @@ func Parse(file, content string) (*Node, error) {
 	top, line, depth := &Node{}, 1, 0
 	fail := func(format string, args ...any) error {
 		return problem.At(problem.Place{File: file, Line: line}, format, args...).
-			Hint("the file must be whole XML of at most %d MiB, %d million nodes and %d levels, and declare no entities",
+			Hint("it must be whole XML of at most %d MiB, %d million nodes and %d levels, and declare no entities",
 				MaxSize>>20, MaxNodes/1_000_000, MaxDepth)
 	}
 	if len(content) > MaxSize {
