@@ -137,13 +137,15 @@ func readFlags(more ...cli.Flag) []cli.Flag {
 	if !slices.ContainsFunc(more, func(f cli.Flag) bool { return f.Names()[0] == "format" }) {
 		inputFormat.Aliases = []string{"format"}
 	}
+	if !slices.ContainsFunc(more, func(f cli.Flag) bool { return f.Names()[0] == "labels" }) {
+		more = append(more, &cli.StringFlag{Name: "labels",
+			Usage: "take the names of numbered tags from `FILE`, or from a list as in O,B-PER"})
+	}
 	return append(more, &cli.StringFlag{Name: "split",
 		Usage: "read only the split `NAME`; a file without splits becomes that split"}, inputFormat,
 		&cli.StringFlag{Name: "offsets", Usage: "convert a file's offsets from `UNIT`: bytes or utf16"},
 		&cli.StringFlag{Name: "tag-column", Usage: "take a CoNLL file's tags from `COLUMN`: a number from 1, or a heading"},
 		&cli.StringFlag{Name: "columns", Usage: "give a CoNLL file's columns these `ROLES`, as in token,-,link,tag"},
-		&cli.StringFlag{Name: "labels",
-			Usage: "take the names of numbered tags from `FILE`, or from a list as in O,B-PER"},
 		&cli.StringFlag{Name: "annotator", Usage: "read the work of `USER` in an export of INCEpTION or Label Studio"},
 		&cli.StringSliceFlag{Name: "conll", Usage: "join AIDA's annotations to the CoNLL-2003 file or folder `PATH`"},
 		strictFlag(), jsonFlag())
