@@ -58,7 +58,7 @@ func IsText(slashPath string) bool {
 }
 
 func (s spelling) dialect() standoff.Dialect {
-	return standoff.Dialect{Note: s.name, Open: s.open, Blank: func(d *corpus.Document) *markup.Node {
+	return standoff.Dialect{Note: s.name, Open: s.open, Blank: func(*corpus.Document) *markup.Node {
 		if s == wned {
 			return markup.New("document")
 		}
@@ -161,7 +161,7 @@ func (s spelling) open(root *markup.Node, file, content string) (*standoff.Readi
 		if link := s.linkIn(element); link != nil {
 			m.Refs = refsOf(link.Text())
 		}
-		m.Key = m.Span.String()
+		m.Key = m.String()
 		r.Marks = append(r.Marks, m)
 	}
 	return r, nil

@@ -118,7 +118,7 @@ func (x Dialect) Render(d *corpus.Document, warnings *problem.Warnings) (*markup
 	if root == nil {
 		root = x.Blank(d)
 	}
-	r, err := x.open(root, "document "+d.Name.String(), d.Text.String())
+	r, err := x.open(root, "document "+d.String(), d.Text.String())
 	if err != nil {
 		return nil, err
 	}
