@@ -90,6 +90,10 @@ func newJob(s *source.Source, target format.Format, opts Options) (*job, error) 
 		return nil, err
 	}
 	j := &job{opts, target, documents, format.WriteOptions{Meta: s.Meta, Scheme: opts.Scheme, Warnings: opts.Warnings}}
+	j.write.Whole, err = s.Whole().Corpus()
+	if err != nil {
+		return nil, err
+	}
 	origin, err := s.Origin()
 	if origin != nil && origin.Format == target.Name {
 		j.write.Style = &origin.Style

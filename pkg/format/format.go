@@ -104,6 +104,8 @@ type WriteOptions struct {
 	Meta *metadata.File
 	// Style is nil for the format's usual one.
 	Style *Style
+	// Whole is the version of which a split is written, for a format whose files must agree. It may be nil.
+	Whole *corpus.Corpus
 	// Scheme names the tag scheme of a CoNLL file; "" is the one that each document came in, or IOB2.
 	Scheme string
 	// Warnings is told what the format cannot hold.

@@ -71,12 +71,10 @@ func (p *Plan) addFormats(ctx context.Context, out *packer, r *Release) error {
 		return err
 	}
 	if p.NoText {
-		c = &corpus.Corpus{Entries: c.Transform(func(d *corpus.Document) (*corpus.Document,
-			error) {
-			return d.WithoutText(), nil
-		}).Entries}
+		withoutText := func(d *corpus.Document) (*corpus.Document, error) { return d.WithoutText(), nil }
+		c = &corpus.Corpus{Entries: c.Transform(withoutText).Entries}
 	}
-	opts := format.WriteOptions{Meta: r.Meta, Warnings: p.Repo.Warnings}
+	opts := format.WriteOptions{Meta: r.Meta, Whole: c, Warnings: p.Repo.Warnings}
 	for _, f := range p.formats {
 		dataset := &export.Dataset{Name: r.Citation.Version}
 		for _, split := range c.Splits() {

@@ -15,8 +15,9 @@ api = huggingface_hub.HfApi()
 api.create_repo("lab/own", repo_type="dataset")
 datasets.Dataset.from_dict({"text": [str(n) for n in range(900)]}).to_parquet("train.parquet")
 where = {"repo_id": "lab/own", "repo_type": "dataset"}
+file = {"path_or_fileobj": "train.parquet", "path_in_repo": "train.parquet"}
 for _ in range(2):
-    api.upload_file(path_or_fileobj="train.parquet", path_in_repo="train.parquet", create_pr=True, **where)
+    api.upload_file(create_pr=True, **file, **where)
 api.change_discussion_status(discussion_num=2, new_status="closed", **where)
 assert api.get_discussion_details(discussion_num=1, **where).status == "open"
 api.merge_pull_request(discussion_num=1, **where)
@@ -27,7 +28,7 @@ assert len(datasets.load_dataset("lab/own", revision="v1")["train"]) == 900
 """
 LOAD = """
 import datasets
-for revision, mentions in ("v1.1", 35), ("v1.1+no-nil", 32), ("main", 35):
+for revision, mentions in ("v1.2", 35), ("v1.2+no-nil", 32), ("main", 35):
     rows = datasets.load_dataset("lab/travel", revision=revision)["train"]
     assert sum(len(row["spans"]) for row in rows) == mentions, revision
 """
@@ -59,7 +60,10 @@ def test_the_real_clients_work_with_the_stand_in(hub, tmp_path):
 
 
 def test_a_published_tag_loads(hub, travel, tmp_path):  # noqa: F811
+    run("-C", str(travel), "meta", "license", "CC-BY-4.0")
+    run("-C", str(travel), "meta", "description", "Six travel notes.")
+    run("-C", str(travel), "commit", "-m", "Describe", "--tag", "v1.2")
     where = ["--to", "huggingface", "--repo", "lab/travel", "--api", hub]
-    for step in ["v1.1"], ["v1.1", "--confirm"], ["v1.1+no-nil", "--confirm"]:
+    for step in ["v1.2"], ["v1.2", "--confirm"], ["v1.2+no-nil", "--confirm"]:
         run("-C", str(travel), "publish", *step, *where)
     client(LOAD, hub, tmp_path)

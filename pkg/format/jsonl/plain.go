@@ -231,10 +231,14 @@ func (o *object) state(item lines.Item) {
 }
 
 func writePlain(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {
-	several, style := len(c.Splits()) > 1, lines.StyleOr(opts, format.Style{Separator: ", ", Ending: 1})
+	style := lines.StyleOr(opts, format.Style{Separator: ", ", Ending: 1})
+	shared, err := schemaOf(ctx, c, opts)
+	if err != nil {
+		return err
+	}
 	return writeLines(ctx, w, c, style, func(d *corpus.Document) (_ object, err error) {
 		losses := lines.Losses{Document: d, Warnings: opts.Warnings}
-		o := plainObject(losses, several)
+		o := plainObject(losses, shared)
 		if style.Labels != nil {
 			err = numberTags(o, style.Labels)
 		}
@@ -243,13 +247,13 @@ func writePlain(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.
 }
 
 // plainObject returns a document in plain form.
-func plainObject(losses lines.Losses, withSplit bool) object {
+func plainObject(losses lines.Losses, shared schema) object {
 	d := losses.Document
 	o := objectOf(d.Note(plainNote))
 	if o == nil {
 		o = usualDocument(d)
 	}
-	if o.get("split") == hole || withSplit {
+	if o.get("split") == hole || shared.split {
 		o.set(quote(d.Split), "split")
 	}
 	if isTagged(o) {
@@ -257,6 +261,7 @@ func plainObject(losses lines.Losses, withSplit bool) object {
 	}
 	o.set(quote(d.Text.String()), "text")
 	spans := plainSpans(d, o, lines.Ordered(losses.Items(^lines.Holds(0))))
+	shared.fill(spans)
 	dropLooseRelations(o, spans, losses)
 	if key := spansKey(o); key != "" || len(spans) > 0 {
 		o.set(spellSpans(spans), cmp.Or(key, "spans"))

@@ -14,7 +14,7 @@ import (
 // they are nil.
 func Row(d *corpus.Document, labels *[]string, warnings *problem.Warnings) (string, error) {
 	losses := lines.Losses{Document: d, Warnings: warnings}
-	o := plainObject(losses, false)
+	o := plainObject(losses, schema{})
 	if *labels == nil {
 		return ownForm(o, losses).String(), lines.NeedText(d)
 	}
@@ -40,7 +40,7 @@ func UsualRow(d *corpus.Document, warnings *problem.Warnings) (string, error) {
 		a.SetNote(plainNote, "")
 	}
 	losses.Document = bare
-	return plainObject(losses, true).String(), lines.NeedText(d)
+	return plainObject(losses, schema{split: true}).String(), lines.NeedText(d)
 }
 
 // compact spells valid JSON with no spaces.
