@@ -61,7 +61,7 @@ func editBothWays(t *testing.T, original string) {
 	} else if err = os.CopyFS(file, os.DirFS(original)); err != nil {
 		t.Fatal(err)
 	}
-	mustRun(t, "import "+file)
+	mustRun(t, "import --split all "+file)
 	for _, edit := range seededEdits(t, s) {
 		before := linesAt(t, file)
 		code, _, stderr := runLine(t, edit+" --in "+file)
