@@ -44,7 +44,7 @@ func (e *env) importPaths(c *cli.Context, r *repo.Repo) error {
 	reading := e.sourceOptions()
 	reading.Inputs = c.NArg()
 	for _, path := range c.Args().Slice() {
-		in, err := source.OpenPath(c.Context, path, reading)
+		in, err := r.OpenInput(c.Context, path, reading)
 		if err != nil {
 			return err
 		}

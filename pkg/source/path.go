@@ -224,6 +224,7 @@ func (s *Source) group(files []format.File) ([]*fileGroup, error) {
 		if !byName {
 			one.named = ""
 		}
+		s.splitByName = s.splitByName || one.named != ""
 		split := cmp.Or(folderSplit(f.Path), one.named, s.opts.Split, corpus.DefaultSplit)
 		key := split + "/" + known.Name
 		if groups[key] == nil {

@@ -68,10 +68,11 @@ type Source struct {
 	Lens   *lens.Lens
 	Parent *Source
 
-	origins tree.Origins
-	reading []string
-	opts    Options
-	store   *store.Store
+	origins     tree.Origins
+	reading     []string
+	splitByName bool
+	opts        Options
+	store       *store.Store
 	// home is the tree that has the files, for a corpus in some files of a plain repository.
 	home *Source
 	// whole is the source that this is one split of.

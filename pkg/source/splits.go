@@ -61,6 +61,9 @@ func (s *Source) namedSplit(f format.File, known format.Format, alone bool) stri
 	return ""
 }
 
+// SplitByName reports whether a word in the name of a file has chosen its split.
+func (s *Source) SplitByName() bool { return s.Base().splitByName }
+
 // Reading says in one line how files were read. It is "" for a version.
 func (s *Source) Reading() string {
 	base := s.Base()

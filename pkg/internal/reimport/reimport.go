@@ -66,13 +66,7 @@ func Pair(ctx context.Context, version, file *corpus.Corpus, exported bool) ([]a
 		return nil, err
 	}
 	pairs = slices.DeleteFunc(pairs, func(p align.Pair) bool { return p.New == nil })
-	found := 0
-	for _, p := range pairs {
-		if p.Old != nil && (p.By != align.NameAlone || lacksText(p.New)) {
-			found++
-		}
-	}
-	if exported || 2*found > len(pairs) || len(candidates.Entries) == 0 {
+	if exported || mostlyFound(pairs) || len(candidates.Entries) == 0 {
 		return pairs, nil
 	}
 	byName := make(map[corpus.Name]*corpus.Entry, len(candidates.Entries))
@@ -88,6 +82,22 @@ func Pair(ctx context.Context, version, file *corpus.Corpus, exported bool) ([]a
 		}
 	}
 	return pairs, nil
+}
+
+// Knows reports whether most of a file's texts are in the version, in any split.
+func Knows(ctx context.Context, version, file *corpus.Corpus) (bool, error) {
+	pairs, err := align.Documents(ctx, version, file, align.Options{Recut: true})
+	return mostlyFound(slices.DeleteFunc(pairs, func(p align.Pair) bool { return p.New == nil })), err
+}
+
+func mostlyFound(pairs []align.Pair) bool {
+	found := 0
+	for _, p := range pairs {
+		if p.Old != nil && (p.By != align.NameAlone || lacksText(p.New)) {
+			found++
+		}
+	}
+	return 2*found > len(pairs)
 }
 
 func lacksText(e *corpus.Entry) bool {
