@@ -63,6 +63,7 @@ def test_a_published_tag_loads(hub, travel, tmp_path):  # noqa: F811
     run("-C", str(travel), "meta", "license", "CC-BY-4.0")
     run("-C", str(travel), "meta", "description", "Six travel notes.")
     run("-C", str(travel), "commit", "-m", "Describe", "--tag", "v1.2")
+    run("-C", str(travel), "derive", "v1.2+no-nil")
     where = ["--to", "huggingface", "--repo", "lab/travel", "--api", hub]
     for step in ["v1.2"], ["v1.2", "--confirm"], ["v1.2+no-nil", "--confirm"]:
         run("-C", str(travel), "publish", *step, *where)
