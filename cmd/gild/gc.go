@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/store"
 	"github.com/gild-corpus/gild/pkg/text"
 )
 
@@ -16,15 +17,25 @@ func gcCommand(e *env) *cli.Command {
 	return &cli.Command{
 		Name: "gc", Category: careCategory,
 		Usage: "pack the repository into one file",
-		Description: examples("Checks all objects and puts them into one pack. It deletes none, so undo keeps working.",
-			"gild gc"),
-		Flags: []cli.Flag{jsonFlag()},
+		Description: examples("Checks all objects and puts them into one pack. Without --forget it deletes none, so undo keeps working.",
+			"gild gc", "gild gc --forget"),
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "forget", Usage: "also drop the journal and all that only it kept; nothing can then be undone"},
+			jsonFlag(),
+		},
 		Action: e.inRepo(0, 0, func(c *cli.Context, r *repo.Repo) error {
-			packed, err := r.GC(c.Context)
+			collect := r.GC
+			if c.Bool("forget") {
+				collect = r.Forget
+			}
+			packed, err := collect(c.Context)
 			if err != nil {
 				return err
 			}
 			return e.report(packed, func() {
+				if packed.Forgotten != nil {
+					printForgotten(e, packed.Forgotten)
+				}
 				if packed.Objects == 0 {
 					e.Printf("The repository is packed already.")
 					return
@@ -34,6 +45,21 @@ func gcCommand(e *env) *cli.Command {
 					describeSize(packed.BytesAfter), describeSize(packed.BytesBefore))
 			})
 		}),
+	}
+}
+
+// shownOperations is how many of the forgotten operations are named.
+const shownOperations = 10
+
+func printForgotten(e *env, forgotten *store.Forgotten) {
+	operations := forgotten.Operations
+	e.Printf("Dropped %s. %s can no longer be undone.", text.Count(forgotten.Objects, "object"),
+		text.Count(len(operations), "operation"))
+	for _, description := range operations[:min(len(operations), shownOperations)] {
+		e.Printf("  %s", description)
+	}
+	if len(operations) > shownOperations {
+		e.Printf("  and %d earlier", len(operations)-shownOperations)
 	}
 }
 

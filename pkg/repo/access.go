@@ -3,7 +3,9 @@ package repo
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
+	"path"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/problem"
@@ -74,6 +76,17 @@ func (r *Repo) Update(ctx context.Context, description string, change func(*stor
 
 // GC puts all objects into one pack.
 func (r *Repo) GC(ctx context.Context) (store.Packed, error) { return r.store.GC(ctx) }
+
+// Forget is GC that also drops the journal, and all that no version, index or unfinished merge needs.
+func (r *Repo) Forget(ctx context.Context) (store.Packed, error) {
+	return r.store.Forget(ctx, func(name string) bool {
+		if name != r.store.PrivateRef(unfinishedRef) {
+			return path.Base(name) == unfinishedRef // another worktree's
+		}
+		u, err := r.unfinished()
+		return u != nil || err != nil && !errors.Is(err, store.ErrDamaged)
+	})
+}
 
 // Cached returns what work gives, and keeps that in the repository's cache under a key.
 func Cached[T any](r *Repo, key string, work func() (T, error)) (T, error) {

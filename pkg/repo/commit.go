@@ -73,6 +73,9 @@ func (r *Repo) commit(ctx context.Context, tx *store.Tx, opts CommitOptions) (Co
 	if err != nil {
 		return result, err
 	}
+	if err := r.store.CheckUnfiltered(); err != nil {
+		return result, err
+	}
 	root, err := r.canonicalTree(ctx, tx, work)
 	if err == nil && opts.Strict {
 		err = r.Warnings.Refusal()

@@ -40,7 +40,7 @@ func (c Conflict) Place() string {
 // unfinished is a merge, pick, revert or adjudication that waits for a commit.
 //
 // It is stored as a commit under the private ref "merge". That commit's tree has
-// merge.json, before/ (the working tree at the start) and sides/ (the files that
+// merge.json, before/ (the corpus at the start) and sides/ (the files that
 // the items name), and its parents are the versions involved, so git's gc spares them all.
 type unfinished struct {
 	// Description says what the user did, and Message is that of the commit to come.
@@ -48,6 +48,8 @@ type unfinished struct {
 	Message     string `json:"message"`
 	// Head is what was checked out. If that has changed, another program has finished or dropped the work.
 	Head store.ID `json:"head,omitzero"`
+	// Git is how far plain git had got. A reset drops the work too, and leaves Head as it is.
+	Git *store.GitMark `json:"git,omitempty"`
 	// Merged is the second parent of the commit to come, and Picked the commit that it repeats.
 	Merged store.ID `json:"merged,omitzero"`
 	Picked store.ID `json:"picked,omitzero"`
@@ -88,7 +90,7 @@ func (u *unfinished) merger(r *Repo, tx *store.Tx) itemMerger {
 // unfinished returns the work that waits for a commit, or nil.
 func (r *Repo) unfinished() (*unfinished, error) {
 	record, err := r.store.Ref(r.store.PrivateRef(unfinishedRef))
-	if err != nil || record.IsZero() {
+	if err != nil || record.IsZero() || !r.store.Has(record) { // git prunes it when told to expire all its logs
 		return nil, err
 	}
 	root, err := r.store.TreeOf(record)
@@ -102,12 +104,36 @@ func (r *Repo) unfinished() (*unfinished, error) {
 	u := new(unfinished)
 	if err := json.Unmarshal(data, u); err != nil || slices.Contains(u.Items, nil) {
 		return nil, problem.New("%w: the record of the merge cannot be read", store.ErrDamaged).
-			Hint("delete %s with `git update-ref -d`", r.store.PrivateRef(unfinishedRef))
+			Hint("`gild gc --forget` drops it, with the journal")
 	}
 	if head, err := r.store.Head(); err != nil || head.Commit != u.Head {
 		return nil, err
 	}
+	if u.Git != nil && r.store.GitMark().After(*u.Git) {
+		return nil, nil
+	}
 	return u, nil
+}
+
+// restores reports whether Abort puts a file back.
+func (u *unfinished) restores(path string) bool {
+	role, _ := tree.Classify(path)
+	return role != tree.UserFile || path == metadata.Name || slices.Contains(u.Files, path)
+}
+
+// withoutOwnFiles returns u.Before less the user's uncommitted files, which Abort leaves alone, and which are not to be stored.
+func (r *Repo) withoutOwnFiles(u *unfinished) (store.ID, error) {
+	changes, err := r.changedSince(u.Head, u.Before)
+	if err != nil {
+		return store.ID{}, err
+	}
+	var committed []store.Entry
+	for _, c := range changes {
+		if !u.restores(c.Old.Path) {
+			committed = append(committed, c.Old)
+		}
+	}
+	return r.store.Edit(u.Before, committed)
 }
 
 // refuseUnfinished stops a command that cannot run in the middle of a merge.
@@ -126,6 +152,11 @@ func (r *Repo) saveUnfinished(tx *store.Tx, u *unfinished) error {
 	if u == nil {
 		return tx.SetRef(ref, store.ID{})
 	}
+	before, err := r.withoutOwnFiles(u)
+	if err != nil {
+		return err
+	}
+	u.Before, u.Git = before, new(r.store.GitMark())
 	entries := []store.Entry{{Path: "before", Mode: store.Folder, ID: u.Before}}
 	for _, item := range u.Items {
 		for i := range item.Open {
@@ -225,8 +256,7 @@ func (r *Repo) Abort(ctx context.Context) (description string, err error) {
 		}
 		var restored []store.Entry
 		for _, c := range changes {
-			if role, _ := tree.Classify(c.New.Path); role != tree.UserFile || c.New.Path == metadata.Name ||
-				slices.Contains(u.Files, c.New.Path) {
+			if u.restores(c.New.Path) {
 				restored = append(restored, c.New)
 			}
 		}

@@ -58,7 +58,7 @@ func (s *Store) checkChanges(index []indexEntry, changes []Change) ([]Change, er
 	}
 	changes = slices.Clone(changes)
 	for i, c := range changes {
-		if runtime.GOOS == "windows" && !filepath.IsLocal(c.New.Path) {
+		if runtime.GOOS == "windows" && (!filepath.IsLocal(c.New.Path) || strings.Contains(c.New.Path, `\`)) {
 			return nil, problem.New("Windows cannot have a file called %q", c.New.Path).Hint("rename it on another system")
 		}
 		for dir := path.Dir(c.New.Path); !folders[dir]; dir = path.Dir(dir) {
@@ -139,14 +139,18 @@ func (s *Store) writeChanges(changes []Change, resume bool) ([]indexEntry, error
 	return entries, err
 }
 
+// isOursToReplace reports whether a change is still to be made, to a file that nobody has edited.
 func (s *Store) isOursToReplace(c Change) bool {
 	now, err := stampOf(s.workPath(c.New.Path))
 	if err != nil || Mode(now[stampMode]) == Folder {
 		return !c.New.ID.IsZero()
 	}
 	data, err := s.readWorkFile(c.New.Path, now)
-	if err != nil || BlobID(data) == c.Old.ID {
-		return err == nil
+	if err != nil || BlobID(data) == c.New.ID && Mode(now[stampMode]) == c.New.Mode {
+		return false
+	}
+	if BlobID(data) == c.Old.ID {
+		return true
 	}
 	wanted, err := s.Blob(c.New.ID)
 	return err == nil && bytes.HasPrefix(wanted, data)
@@ -199,5 +203,8 @@ func createFile(name string, mode Mode, data []byte) error {
 		return err
 	}
 	_, err = f.Write(data)
-	return errors.Join(err, f.Close())
+	if err = errors.Join(err, f.Close()); err != nil { // a rollback would take half a file for an edit
+		return errors.Join(err, os.Remove(name))
+	}
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	gitconfig "github.com/go-git/go-git/v5/plumbing/format/config"
@@ -64,7 +65,7 @@ func (s *Store) Config(key string) string {
 		files = append(files, cmp.Or(os.Getenv("GIT_CONFIG_SYSTEM"), "/etc/gitconfig"))
 	}
 	for _, name := range files {
-		if value := configValue(name, key, 0); value != "" {
+		if value := s.configValue(name, key, 0); value != "" {
 			return value
 		}
 	}
@@ -87,20 +88,70 @@ func expandHome(name string) string {
 // maxIncludeDepth is git's own limit.
 const maxIncludeDepth = 10
 
-func configValue(file, key string, depth int) string {
+// configValue returns the last value of a key in a file. What the file includes comes after its own sections
+// if the first include stands after the key's section, and else before them.
+func (s *Store) configValue(file, key string, depth int) (value string) {
 	config, err := readConfig(file)
 	if err != nil || depth > maxIncludeDepth {
 		return ""
 	}
-	section, subsection, option := splitKey(key)
-	value := config.Section(section).Option(option)
-	if subsection != "" {
-		value = config.Section(section).Subsection(subsection).Option(option)
+	name, subsection, option := splitKey(key)
+	include := func(options gitconfig.Options) {
+		for _, included := range options.GetAll("path") {
+			value = cmp.Or(s.configValue(within(filepath.Dir(file), expandHome(included)), key, depth+1), value)
+		}
 	}
-	for _, included := range config.Section("include").OptionAll("path") {
-		value = cmp.Or(value, configValue(within(filepath.Dir(file), expandHome(included)), key, depth+1))
+	for _, section := range config.Sections {
+		switch {
+		case section.IsName(name) && subsection != "":
+			value = cmp.Or(section.Subsection(subsection).Option(option), value)
+		case section.IsName(name):
+			value = cmp.Or(section.Option(option), value)
+		case section.IsName("include"):
+			include(section.Options)
+		case section.IsName("includeIf"):
+			for _, conditional := range section.Subsections {
+				if s.meets(conditional.Name, file) {
+					include(conditional.Options)
+				}
+			}
+		}
 	}
 	return value
+}
+
+// meets reports whether the condition of an includeIf in a file holds.
+func (s *Store) meets(condition, file string) bool {
+	test, pattern, _ := strings.Cut(condition, ":")
+	if strings.HasSuffix(pattern, "/") {
+		pattern += "**"
+	}
+	switch test {
+	case "onbranch":
+		head, _ := s.rawRef("HEAD") // with no branch, it does not hold
+		branch, onBranch := strings.CutPrefix(head, "ref: "+BranchPrefix)
+		return onBranch && newGlob(pattern, false).matches(branch)
+	case "gitdir", "gitdir/i":
+		if strings.HasPrefix(pattern, "./") {
+			pattern = filepath.Join(filepath.Dir(file), pattern)
+		}
+		if pattern = expandHome(pattern); !filepath.IsAbs(pattern) {
+			pattern = "**/" + pattern
+		}
+		g := newGlob(filepath.ToSlash(pattern), test == "gitdir/i")
+		resolved, _ := filepath.EvalSymlinks(s.gitDir) // the other spelling is tried too
+		return g.matches(filepath.ToSlash(s.gitDir)) || g.matches(filepath.ToSlash(resolved))
+	case "hasconfig":
+		pattern, ofURL := strings.CutPrefix(pattern, "remote.*.url:")
+		config, err := readConfig(s.configPath())
+		return ofURL && err == nil && slices.ContainsFunc(config.Section("remote").Subsections,
+			func(remote *gitconfig.Subsection) bool { return newGlob(pattern, false).matches(remote.Option("url")) })
+	}
+	return false
+}
+
+func (s *Store) isSet(key string) bool {
+	return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(s.Config(key)))
 }
 
 // splitKey takes "remote.origin.url" apart.

@@ -136,6 +136,10 @@ func (c *checker) refs() error {
 		commit, _, peelErr := c.Peel(id)
 		switch {
 		case refErr != nil || readErr != nil || peelErr != nil:
+			if isPrivate(name) {
+				c.file(c.refPath(name), "this entry of the journal is lost; `gild gc --forget` drops the journal")
+				continue
+			}
 			c.file(c.refPath(name), "it names no object that can be read")
 			if !id.IsZero() {
 				c.Commits[id] = []string{""}

@@ -24,47 +24,70 @@ type Packed struct {
 	// BytesBefore and BytesAfter are the sizes of those files and of the new pack.
 	BytesBefore int64 `json:"bytes_before"`
 	BytesAfter  int64 `json:"bytes_after"`
+	// Forgotten is set by Forget.
+	Forgotten *Forgotten `json:"forgotten,omitempty"`
 }
 
 // GC puts all objects into one pack. It deletes no object, reachable or not, so
 // it cannot take what undo, git's index or another worktree needs. Each object
 // is checked first, and the old files go only when the new pack is synced.
 func (s *Store) GC(ctx context.Context) (result Packed, err error) {
-	err = s.Update(ctx, "gc", func(tx *Tx) error {
-		loose, err := s.looseIDs()
-		if err != nil {
-			return err
-		}
+	err = s.update(ctx, "gc", func(tx *Tx) error {
 		packs, err := s.replaceablePacks()
-		if err != nil || len(loose) == 0 && len(packs) < 2 {
+		if err == nil {
+			result, err = tx.repack(ctx, packs, nil)
+		}
+		if err != nil {
 			return err
 		}
-		result.Loose, result.Packs = len(loose), len(packs)
-		var replaced []string
-		for _, p := range packs {
-			if err := tx.batch.copyPack(ctx, p); err != nil {
-				return err
-			}
-			for _, ext := range []string{".idx", ".pack", ".bitmap", ".rev", ".mtimes"} { // without its index, a pack is not looked into
-				replaced = append(replaced, p.name+ext)
-			}
-		}
-		for _, id := range loose {
-			if err := cmp.Or(ctx.Err(), tx.batch.copyLoose(id)); err != nil {
-				return err
-			}
-			replaced = append(replaced, loosePath(s.objects.dirs[0], id))
-		}
-		result.Objects, result.BytesBefore = len(tx.batch.packed), sizeOf(replaced...)
-		name, err := tx.batch.finishPack()
-		if err != nil {
+		if err := tx.w.packPrivate(ctx); err != nil {
 			return cannotWrite(err)
 		}
-		result.BytesAfter = sizeOf(name+".pack", name+".idx")
-		return s.removeReplaced(slices.DeleteFunc(replaced,
-			func(file string) bool { return strings.HasPrefix(file, name) }))
+		return nil
 	})
 	return result, err
+}
+
+// repack replaces the loose objects and some packs by one pack, which lacks the objects that unwanted names, if it is not nil.
+func (tx *Tx) repack(ctx context.Context, packs []*pack, unwanted func(ID) bool) (result Packed, err error) {
+	s, b := tx.w.Store, tx.batch
+	loose, err := s.looseIDs()
+	if err != nil || len(loose) == 0 && len(packs) < 2 && unwanted == nil {
+		return result, err
+	}
+	if unwanted == nil {
+		unwanted = func(ID) bool { return false }
+	}
+	result.Loose, result.Packs = len(loose), len(packs)
+	if err := b.startPack(); err != nil {
+		return result, cannotWrite(err)
+	}
+	var replaced []string
+	for _, p := range packs {
+		if err := b.copyPack(ctx, p, unwanted); err != nil {
+			return result, err
+		}
+		for _, ext := range []string{".idx", ".pack", ".bitmap", ".rev", ".mtimes"} { // without its index, a pack is not looked into
+			replaced = append(replaced, p.name+ext)
+		}
+	}
+	if err := b.copyLoose(ctx, slices.DeleteFunc(slices.Clone(loose), unwanted)); err != nil {
+		return result, err
+	}
+	for _, id := range loose {
+		replaced = append(replaced, loosePath(s.objects.dirs[0], id))
+	}
+	result.Objects, result.BytesBefore = len(b.packed), sizeOf(replaced...)
+	if result.Objects > 0 {
+		name, err := b.finishPack()
+		if err != nil {
+			return result, cannotWrite(err)
+		}
+		result.BytesAfter = sizeOf(name+".pack", name+".idx")
+		replaced = slices.DeleteFunc(replaced, func(file string) bool { return strings.HasPrefix(file, name) })
+	}
+	defer removeEmptyFolders(s.objects.dirs[0], loose)
+	return result, s.removeReplaced(replaced)
 }
 
 func sizeOf(files ...string) (total int64) {
@@ -131,14 +154,14 @@ func damaged(id ID) error {
 }
 
 // copyPack takes over a pack's entries as they are compressed, deltas too.
-func (b *batch) copyPack(ctx context.Context, p *pack) error {
+func (b *batch) copyPack(ctx context.Context, p *pack, unwanted func(ID) bool) error {
 	list := p.byOffset()
 	info, err := p.file.Stat()
 	if err != nil {
 		return err
 	}
 	for i, at := range list {
-		if _, copied := b.packed[at.id]; copied {
+		if _, copied := b.packed[at.id]; copied || unwanted(at.id) {
 			continue
 		}
 		end := info.Size() - int64(len(ID{}))
@@ -152,6 +175,7 @@ func (b *batch) copyPack(ctx context.Context, p *pack) error {
 		if _, err := p.file.ReadAt(entry, at.offset); err != nil {
 			return err
 		}
+		baseAt, hasBase := packedAt{}, true
 		if kind(entry[0]>>4&7) == offsetDelta {
 			_, headerSize := binary.Uvarint(entry)
 			rest := bytes.NewReader(entry[headerSize:])
@@ -161,8 +185,16 @@ func (b *batch) copyPack(ctx context.Context, p *pack) error {
 			if !found {
 				return damaged(at.id)
 			}
-			entry = append(appendOffset(entry[:headerSize:headerSize], b.size-b.packed[list[base].id].offset),
+			baseAt, hasBase = b.packed[list[base].id]
+			entry = append(appendOffset(entry[:headerSize:headerSize], b.size-baseAt.offset),
 				entry[len(entry)-rest.Len():]...)
+		} else if kind(entry[0]>>4&7) == refDelta {
+			_, headerSize := binary.Uvarint(entry)
+			_, hasBase = b.packed[ID(entry[headerSize:])]
+		}
+		if !hasBase {
+			whole, _ := p.read(at.offset, 0) // it has just been read
+			entry = encodeEntry(whole)
 		}
 		if err := cmp.Or(ctx.Err(), b.appendEntry(at.id, entry)); err != nil {
 			return cannotWrite(err)
@@ -171,21 +203,9 @@ func (b *batch) copyPack(ctx context.Context, p *pack) error {
 	return nil
 }
 
-func (b *batch) copyLoose(id ID) error {
-	if _, copied := b.packed[id]; copied {
-		return nil
-	}
-	found, err := b.objects.readStored(id, true)
-	if err != nil || found.id() != id {
-		return damaged(id)
-	}
-	_, err = written(id, b.appendEntry(id, encodeEntry(found)))
-	return err
-}
-
 func (s *Store) removeReplaced(files []string) error {
 	stale, err := filepath.Glob(filepath.Join(s.objects.dirs[0], "pack", "multi-pack-index*"))
-	err = errors.Join(err, s.objects.close()) // Windows deletes no open file
+	s.objects.dropPacks(func(p *pack) bool { return slices.Contains(files, p.name+".idx") })
 	for _, name := range append(stale, files...) {
 		if err == nil {
 			err = remove(name)

@@ -46,12 +46,17 @@ const (
 
 var errOddIndex = errors.New("the index is in a form that is not read here")
 
+type unmergedError struct{ path string }
+
+func (e unmergedError) Error() string { return e.path + " is unmerged" }
+
 // readIndex returns the tracked files in the order of their paths; the caller
 // does not change them. The index is only
 // a cache of the working tree, so one that cannot be read is made anew from HEAD.
 func (s *Store) readIndex() ([]indexEntry, error) {
 	written, _ := stampOf(s.indexPath()) // a missing index has the zero stamp
-	if seen := s.sighting.Load(); seen != nil && seen.indexStamp == written && written != (stamp{}) {
+	if seen := s.sighting.Load(); seen != nil && seen.indexStamp == written && !seen.unmerged &&
+		written != (stamp{}) {
 		return seen.index, nil
 	}
 	data, err := readOptional(s.indexPath())
@@ -59,6 +64,9 @@ func (s *Store) readIndex() ([]indexEntry, error) {
 		return nil, err
 	}
 	entries, err := s.decodeIndex(data)
+	if conflict, ok := errors.AsType[unmergedError](err); ok {
+		s.unmerged.Store(&conflict.path)
+	}
 	if err != nil {
 		head, err := s.Head()
 		if err != nil {
@@ -158,10 +166,13 @@ func (d *indexDecoder) next() (e indexEntry, err error) {
 		e.Path, d.at = d.previous[:len(d.previous)-int(drop)], len(d.body)-r.Len()
 	}
 	length := strings.IndexByte(d.text[d.at:], 0)
-	if length < 0 || flags&flagStage != 0 {
+	if length < 0 {
 		return e, errOddIndex
 	}
 	e.Path += d.text[d.at : d.at+length]
+	if flags&flagStage != 0 {
+		return e, unmergedError{e.Path}
+	}
 	d.previous, d.at = e.Path, d.at+length+1
 	if !d.compressed {
 		d.at = start + (d.at-start+7)&^7

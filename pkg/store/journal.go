@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"sync"
@@ -22,7 +21,7 @@ import (
 // It is stored as a tree with operation.json and, where working files changed,
 // before/ and after/, which hold just those files. The tree is first named by
 // the ref "pending"; from then on the operation counts as done, and a command
-// that finds that ref finishes it. Then the ref becomes "op/<number>".
+// that finds that ref finishes it, or rolls it back if it cannot. Then the ref becomes "op/<number>".
 type Operation struct {
 	Number      int         `json:"number"`
 	Description string      `json:"description"`
@@ -61,16 +60,8 @@ type RefChange struct {
 	New  string `json:"new"`
 }
 
-// keepPrefix names commits that an operation took off their ref, so that git's gc spares them for undo.
+// keepPrefix names commits that an operation took off their ref, which undo needs.
 const keepPrefix = "refs/gild/keep/"
-
-// PrivateRef returns the full name of one of gild's own refs for this working tree.
-func (s *Store) PrivateRef(name string) string {
-	if s.gitDir != s.commonDir {
-		name = "worktrees/" + filepath.Base(s.gitDir) + "/" + name
-	}
-	return "refs/gild/" + name
-}
 
 // finish journals the operation, and carries it out.
 func (tx *Tx) finish(ctx context.Context) error {
@@ -78,6 +69,9 @@ func (tx *Tx) finish(ctx context.Context) error {
 	op.dropUnchanged()
 	if len(op.Refs) == 0 && len(tx.changes) == 0 {
 		return nil
+	}
+	if err := tx.check(); err != nil {
+		return err
 	}
 	record, err := tx.record(op, tx.changes)
 	if _, packing := tx.batch.holds(record); err == nil && packing {
@@ -101,13 +95,49 @@ func (tx *Tx) finish(ctx context.Context) error {
 	if err == nil {
 		err = w.checkUnmoved(op)
 	}
+	if err == nil {
+		err = w.spare(ctx, append(w.toSpare(op), record.String())...)
+	}
 	if err = errors.Join(err, ctx.Err()); err != nil {
 		return cannotWrite(err)
 	}
-	if err := w.writeRef(w.PrivateRef("pending"), record.String()); err != nil {
+	if err := w.writeRef(w.PrivateRef(pendingRef), record.String()); err != nil {
 		return unfinished(op, err)
 	}
 	return w.carryOut(op, record, nextIndex, false)
+}
+
+// check refuses an operation that git would, or that the disk has no room for.
+func (tx *Tx) check() error {
+	w, op := tx.w, &tx.op
+	if err := w.checkNotHeld(op); err != nil {
+		return err
+	}
+	if file := w.unmerged.Load(); file != nil && (len(tx.changes) > 0 || !op.Index.IsZero()) {
+		return problem.At(problem.Place{File: *file}, "git has left this file unmerged").
+			Hint("settle its conflict and `git add` it, or go back with `git reset --merge`")
+	}
+	if len(tx.changes) == 0 {
+		return nil
+	}
+	if err := w.checkUnconverted(tx.changes); err != nil {
+		return err
+	}
+	return w.checkSpace(tx.changes, freeSpace(w.root))
+}
+
+// toSpare returns the values that only the journal will keep alive.
+func (w *writer) toSpare(op *Operation) []string {
+	var contents []string
+	for _, r := range op.allRefs() {
+		if isPrivate(r.Name) {
+			contents = append(contents, r.New)
+		}
+		if old, ok := ParseID(r.Old); ok && !w.stillReached(old, r, r.Old) {
+			contents = append(contents, r.Old)
+		}
+	}
+	return contents
 }
 
 // record stores an operation with the files that it changes.
@@ -150,7 +180,7 @@ func (w *writer) lockRefs(ctx context.Context, op *Operation) error {
 			return err
 		}
 	}
-	return w.lockRef(ctx, w.PrivateRef("pending"), "")
+	return w.lockRef(ctx, w.PrivateRef(pendingRef), "")
 }
 
 func (w *writer) checkUnmoved(op *Operation) error {
@@ -174,7 +204,10 @@ const syncsAtOnce = 8
 // lock, and with a new HEAD and an old index its commit would take this one's changes back.
 func (w *writer) carryOut(op *Operation, record ID, updateWork func() (string, error), resume bool) error {
 	index, err := updateWork()
-	if err == nil && index != "" {
+	if err != nil {
+		return w.rollBack(op, err, resume)
+	}
+	if index != "" {
 		err = renameSynced(index, w.indexPath())
 	}
 	if err != nil {
@@ -191,11 +224,9 @@ func (w *writer) carryOut(op *Operation, record ID, updateWork func() (string, e
 	if err := steps.Wait(); err != nil {
 		return unfinished(op, err)
 	}
-	pending, done := w.PrivateRef("pending"), w.operationRef(op.Number)
-	if resume { // git may have packed the ref meanwhile
-		if err = w.writeRef(done, record.String()); err == nil {
-			err = w.writeRef(pending, "")
-		}
+	pending, done := w.PrivateRef(pendingRef), w.operationRef(op.Number)
+	if resume { // the ref may have been packed meanwhile
+		err = w.renameRef(pending, done)
 	} else {
 		err = renameSynced(w.refPath(pending), w.refPath(done))
 	}
@@ -206,11 +237,6 @@ func (w *writer) carryOut(op *Operation, record ID, updateWork func() (string, e
 }
 
 func (s *Store) operationRef(number int) string { return s.PrivateRef(fmt.Sprintf("op/%06d", number)) }
-
-func unfinished(op *Operation, err error) error {
-	return problem.New("%s could not be finished: %w", op.Description, err).
-		Hint("nothing is lost; remove the cause, and the next gild command finishes it")
-}
 
 func (w *writer) moveRef(r RefChange) error {
 	now, err := w.rawRef(r.Name)
@@ -253,52 +279,13 @@ func (w *writer) updateWork(op *Operation, index []indexEntry, changes []Change,
 	}
 	entries, err := w.writeChanges(changes, resume)
 	if err != nil {
-		return "", err
+		return "", workError{err}
 	}
 	if index, err = w.updateIndex(index, entries, op.Index); err != nil {
 		return "", err
 	}
 	temporary = w.temporary()
 	return temporary, writeSynced(temporary, encodeIndex(index), 0o666)
-}
-
-// recoverIfCutOff finishes an operation whose command died, and waits for one that is being carried out.
-func (s *Store) recoverIfCutOff() error {
-	pending, err := s.Ref(s.PrivateRef("pending"))
-	if err != nil || pending.IsZero() && !s.isOurLock(s.indexPath()+".lock") {
-		return err
-	}
-	ctx := context.Background()
-	w, err := s.newWriter(ctx, !pending.IsZero())
-	if w == nil {
-		if pending.IsZero() { // a stale lock does not stop reading
-			return nil
-		}
-		return err
-	}
-	return errors.Join(w.finishPending(ctx), w.release())
-}
-
-func (w *writer) finishPending(ctx context.Context) error {
-	record, err := w.Ref(w.PrivateRef("pending"))
-	if err != nil || record.IsZero() {
-		return err
-	}
-	op, err := w.readOperation(record)
-	if err == nil && !op.First.IsZero() {
-		op.first, err = w.readOperation(op.First)
-	}
-	if err != nil {
-		return err
-	}
-	changes, err := w.Diff(op.Before, op.After)
-	if err == nil {
-		err = w.lockRefs(ctx, op)
-	}
-	if err != nil {
-		return unfinished(op, err)
-	}
-	return w.carryOut(op, record, func() (string, error) { return w.updateWork(op, nil, changes, true) }, true)
 }
 
 func (s *Store) readOperation(record ID) (*Operation, error) {
@@ -309,11 +296,11 @@ func (s *Store) readOperation(record ID) (*Operation, error) {
 	op := new(Operation)
 	if err := json.Unmarshal(data, op); err != nil {
 		return nil, problem.New("%w: the journal cannot be read: %w", ErrDamaged, err).
-			Hint("delete the refs under refs/gild/ with `git update-ref -d`")
+			Hint("delete the folder .git/gild-journal, after which nothing can be undone")
 	}
 	if slices.ContainsFunc(op.Refs, func(r RefChange) bool { return r.Name != "HEAD" && !IsValidRef(r.Name) }) {
 		return nil, problem.New("%w: the journal names something that is no ref", ErrDamaged).
-			Hint("delete the refs under refs/gild/ with `git update-ref -d`")
+			Hint("delete the folder .git/gild-journal, after which nothing can be undone")
 	}
 	return op, nil
 }
@@ -341,6 +328,9 @@ func (s *Store) Operations(limit int) ([]*Operation, error) {
 		record, err := s.Ref(s.operationRef(n))
 		if err != nil {
 			return nil, err
+		}
+		if !s.Has(record) { // git was told to expire all its logs, and has pruned it
+			break
 		}
 		op, err := s.readOperation(record)
 		if err != nil {

@@ -70,7 +70,10 @@ func (s *Store) newWriter(ctx context.Context, wait bool) (*writer, error) {
 	if !locked {
 		return nil, err
 	}
-	if err := w.start(ctx); err != nil {
+	if err = w.start(ctx); err == nil {
+		err = w.hidePrivate(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(cannotWrite(err), w.release())
 	}
 	return w, nil
@@ -99,7 +102,13 @@ func (w *writer) start(ctx context.Context) error {
 }
 
 func (w *writer) adoptStaleLocks() error {
-	names := []string{filepath.Join(w.gitDir, "HEAD"), w.packedRefsPath(), w.configPath()}
+	names := []string{filepath.Join(w.gitDir, "HEAD"), w.gitHome().packedPath(), w.privateHome().packedPath(),
+		w.configPath()}
+	for _, dir := range w.gitDirs() {
+		if dir != w.gitDir {
+			names = append(names, filepath.Join(dir, "index"))
+		}
+	}
 	err := filepath.WalkDir(filepath.Join(w.commonDir, "refs"), func(name string, _ fs.DirEntry, _ error) error {
 		if locked, ok := strings.CutSuffix(name, ".lock"); ok {
 			names = append(names, locked)

@@ -42,26 +42,27 @@ func IsValidRef(name string) bool {
 	return strings.HasPrefix(name, "refs/") && plumbing.ReferenceName(name).Validate() == nil
 }
 
-func (s *Store) refPath(name string) string {
-	if name == "HEAD" {
-		return filepath.Join(s.gitDir, name)
-	}
-	return filepath.Join(s.commonDir, filepath.FromSlash(name))
-}
-
-func (s *Store) packedRefsPath() string { return filepath.Join(s.commonDir, "packed-refs") }
+func (s *Store) refPath(name string) string { return s.homeOf(name).path(name) }
 
 // rawRef returns a ref's content: forty digits, "ref: <name>", or "" if there is no such ref.
 func (s *Store) rawRef(name string) (string, error) {
 	if content, staged := s.stagedRef(name); staged {
 		return content, nil
 	}
-	if info, err := os.Stat(s.refPath(name)); err == nil && !info.IsDir() {
-		if data, err := readShared(s.refPath(name)); !errors.Is(err, fs.ErrNotExist) {
+	content, err := s.homeOf(name).read(name)
+	if content == "" && err == nil && isPrivate(name) { // until a writer has moved it
+		return s.gitHome().read(name)
+	}
+	return content, err
+}
+
+func (h refHome) read(name string) (string, error) {
+	if info, err := os.Stat(h.path(name)); err == nil && !info.IsDir() {
+		if data, err := readShared(h.path(name)); !errors.Is(err, fs.ErrNotExist) {
 			return strings.TrimSpace(string(data)), err
 		}
 	}
-	packed, err := readOptional(s.packedRefsPath())
+	packed, err := readOptional(h.packedPath())
 	if i := bytes.Index(packed, []byte(" "+name+"\n")); i >= 40 {
 		return string(packed[i-40 : i]), nil
 	}
@@ -105,10 +106,9 @@ func (s *Store) Head() (Head, error) {
 	return head, err
 }
 
-// refNames returns the names under a prefix, which ends in a slash, in order.
-func (s *Store) refNames(prefix string) ([]string, map[string]ID, error) {
-	values := map[string]ID{} // zero for a loose ref
-	root := s.refPath(prefix)
+// list adds the refs under a prefix that values lacks. A loose one gets the zero ID.
+func (h refHome) list(prefix string, values map[string]ID) error {
+	root := h.path(prefix)
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && !strings.HasSuffix(path, ".lock") && path != root {
 			values[prefix+filepath.ToSlash(path[len(root)+1:])] = ID{}
@@ -118,20 +118,31 @@ func (s *Store) refNames(prefix string) ([]string, map[string]ID, error) {
 		}
 		return err
 	})
-	packed, packedErr := readOptional(s.packedRefsPath()) // after the loose ones, which git packs before it removes them
+	packed, packedErr := readOptional(h.packedPath()) // after the loose ones, which git packs before it removes them
 	for line := range strings.Lines(string(packed)) {
 		digits, name, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if _, loose := values[name]; !loose && strings.HasPrefix(name, prefix) {
+		if _, known := values[name]; !known && strings.HasPrefix(name, prefix) {
 			values[name], _ = ParseID(digits)
 		}
 	}
+	return errors.Join(err, packedErr)
+}
+
+// refNames returns the names under a prefix, which ends in a slash, in order.
+func (s *Store) refNames(prefix string) ([]string, map[string]ID, error) {
+	values := map[string]ID{} // zero for a loose ref
+	var err error
+	if strings.HasPrefix(gildPrefix, prefix) || isPrivate(prefix) {
+		err = s.privateHome().list(prefix, values)
+	}
+	err = errors.Join(err, s.gitHome().list(prefix, values))
 	for _, r := range s.stagedRefs() {
 		delete(values, r.Name)
 		if r.New != "" && strings.HasPrefix(r.Name, prefix) {
 			values[r.Name], _ = ParseID(r.New)
 		}
 	}
-	return slices.Sorted(maps.Keys(values)), values, errors.Join(err, packedErr)
+	return slices.Sorted(maps.Keys(values)), values, err
 }
 
 // RefNames is Refs without the values, which take a read each.
@@ -158,8 +169,11 @@ func (s *Store) Refs(prefix string) ([]Ref, error) {
 
 // lockRef takes git's locks for giving a ref new content.
 func (w *writer) lockRef(ctx context.Context, name, content string) error {
+	if isPrivate(name) { // git writes none of these, so one lock does for all
+		return w.lock(ctx, w.privateHome().packedPath())
+	}
 	if content == "" {
-		if err := w.lock(ctx, w.packedRefsPath()); err != nil {
+		if err := w.lock(ctx, w.gitHome().packedPath()); err != nil {
 			return err
 		}
 	}
@@ -177,18 +191,30 @@ func (w *writer) writeRef(name, content string) error {
 		}
 		return w.replace(path, []byte(content+"\n"))
 	}
-	w.packedRefs.Lock()
-	defer w.packedRefs.Unlock()
-	packed, err := readOptional(w.packedRefsPath())
-	if i := bytes.Index(packed, []byte(" "+name+"\n")); i >= 40 {
-		rest := packed[i+len(name)+2:]
-		if len(rest) > 41 && rest[0] == '^' { // the commit behind an annotated tag
-			rest = rest[42:]
-		}
-		err = w.replace(w.packedRefsPath(), append(packed[:i-40], rest...))
-	}
-	if err != nil {
+	if err := w.unpack(w.homeOf(name), func(packed string) bool { return packed == name }); err != nil {
 		return err
 	}
 	return errors.Join(remove(path), syncDir(filepath.Dir(path)))
+}
+
+// unpack takes refs out of a locked file of packed refs.
+func (w *writer) unpack(home refHome, unwanted func(name string) bool) error {
+	w.packedRefs.Lock()
+	defer w.packedRefs.Unlock()
+	packed, err := readOptional(home.packedPath())
+	var rest []byte
+	drop := false
+	for line := range bytes.Lines(packed) {
+		if line[0] != '^' { // the commit behind an annotated tag goes with it
+			_, name, _ := strings.Cut(strings.TrimSpace(string(line)), " ")
+			drop = unwanted(name)
+		}
+		if !drop {
+			rest = append(rest, line...)
+		}
+	}
+	if err != nil || len(rest) == len(packed) {
+		return err
+	}
+	return w.replace(home.packedPath(), rest)
 }

@@ -148,6 +148,9 @@ func (p *folderPeer) receive(there *Tx, u RefUpdate) error {
 func (tx *Tx) finishUnjournalled(ctx context.Context) error {
 	op := tx.op
 	tx.op.Refs = nil
+	if err := tx.w.checkNotHeld(&op); err != nil {
+		return err
+	}
 	err := tx.batch.flush()
 	for i := 0; i < len(op.Refs) && err == nil; i++ {
 		err = tx.w.lockRef(ctx, op.Refs[i].Name, op.Refs[i].New)

@@ -11,14 +11,15 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
-
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
 // Snapshot returns the working tree as a tree that can be read like any other:
-// all tracked files, and all others that git would not ignore. It writes nothing.
+// all tracked files, and all of the corpus, and all others that git would not ignore. It writes nothing.
 func (s *Store) Snapshot() (ID, error) {
+	if cause := s.stuck.Load(); cause != nil && *cause != nil {
+		return ID{}, *cause
+	}
 	written, _ := stampOf(s.indexPath()) // a missing index has the zero stamp
 	index, err := s.readIndex()
 	if err != nil {
@@ -26,9 +27,11 @@ func (s *Store) Snapshot() (ID, error) {
 	}
 	w := &walker{Store: s, slots: make(chan struct{}, runtime.GOMAXPROCS(0)+layoutDepth)}
 	w.trustModes = sync.OnceValue(func() bool { return s.Config("core.filemode") != "false" })
-	tree, err := w.folder("", index, sync.OnceValue(s.globalIgnores), false)
+	w.foldsCase = sync.OnceValue(func() bool { return s.isSet("core.ignorecase") })
+	tree, err := w.folder("", index, sync.OnceValue(w.globalIgnores), false)
 	if err == nil {
-		s.sighting.Store(&sighting{tree, index, written, w.differing, int(w.tracked.Load()) == len(index)})
+		s.sighting.Store(&sighting{tree, index, written, w.differing, int(w.tracked.Load()) == len(index),
+			s.unmerged.Load() != nil})
 	}
 	return tree, err
 }
@@ -42,6 +45,8 @@ type sighting struct {
 	differing []indexEntry
 	// complete is set if no tracked file is gone, so that index and differing together are the tree.
 	complete bool
+	// unmerged is set if index stands in for one with conflicts.
+	unmerged bool
 }
 
 // layoutDepth is the number of walkers that only wait for their subfolders: corpus/ and a split.
@@ -51,33 +56,10 @@ type walker struct {
 	*Store
 	slots      chan struct{}
 	trustModes func() bool
+	foldsCase  func() bool
 	tracked    atomic.Int64
 	mu         sync.Mutex
 	differing  []indexEntry
-}
-
-// ignores gives the patterns that hold in a folder. They are read only if an untracked file turns up.
-type ignores func() []gitignore.Pattern
-
-func (s *Store) globalIgnores() []gitignore.Pattern {
-	global := expandHome(s.Config("core.excludesfile"))
-	if global == "" {
-		global = filepath.Join(userConfigDir(), "ignore")
-	}
-	return append(readIgnores(global, ""), readIgnores(filepath.Join(s.commonDir, "info", "exclude"), "")...)
-}
-
-func readIgnores(file, prefix string) []gitignore.Pattern {
-	data, _ := os.ReadFile(file) // like git, go on without a file that cannot be read
-	var patterns []gitignore.Pattern
-	for line := range strings.Lines(string(data)) {
-		line = strings.TrimRight(line, "\r\n")
-		if line != "" && line[0] != '#' {
-			patterns = append(patterns,
-				gitignore.ParsePattern(line, strings.FieldsFunc(prefix, func(r rune) bool { return r == '/' })))
-		}
-	}
-	return patterns
 }
 
 func (s *Store) workPath(path string) string {
@@ -119,9 +101,7 @@ func (w *walker) folder(prefix string, index []indexEntry, inherited ignores, ig
 	if prefix != "" && len(index) == 0 && slices.ContainsFunc(names, func(l listing) bool { return l.name == ".git" }) { // another repository
 		return ID{}, nil
 	}
-	patterns := ignores(sync.OnceValue(func() []gitignore.Pattern {
-		return slices.Concat(inherited(), readIgnores(w.workPath(prefix+".gitignore"), prefix))
-	}))
+	patterns := w.ignoresIn(prefix, inherited)
 	entries, errs := make([]Entry, len(names)), make([]error, len(names))
 	var running sync.WaitGroup
 	at := 0
@@ -138,9 +118,7 @@ func (w *walker) folder(prefix string, index []indexEntry, inherited ignores, ig
 		}
 		path := prefix + name
 		isFolder := Mode(now[stampMode]) == Folder
-		isIgnored := func() bool {
-			return ignored || gitignore.NewMatcher(patterns()).Match(strings.Split(path, "/"), isFolder)
-		}
+		isIgnored := func() bool { return ignored || patterns.hold(path, isFolder) }
 		switch {
 		case now[stampMode] == 0:
 		case tracked && isFolder && index[at].Mode == Submodule:
@@ -148,14 +126,14 @@ func (w *walker) folder(prefix string, index []indexEntry, inherited ignores, ig
 		case isFolder:
 			first, _ := findEntry(index, path+"/")
 			end, _ := findEntry(index, path+"0") // the byte after the slash
-			if skip := isIgnored(); !skip || first < end {
+			if skip := isIgnored(); !skip || first < end || mayHoldDocuments(path) {
 				entries[i] = Entry{Path: name, Mode: Folder}
 				w.spawn(&running, func() { entries[i].ID, errs[i] = w.folder(path+"/", index[first:end], patterns, skip) })
 			}
 		case tracked:
 			entries[i], errs[i] = w.file(name, &index[at], now)
 			w.tracked.Add(1)
-		case !isIgnored():
+		case isCorpusFile(path) || !isIgnored():
 			entries[i], errs[i] = w.file(name, &indexEntry{Entry: Entry{Path: path, Mode: Regular}}, now)
 		}
 	}

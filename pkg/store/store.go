@@ -4,7 +4,7 @@
 // Reading is safe for concurrent use. All writing goes through a Tx, which
 // holds the writer's lock and is finished whole or not at all.
 //
-// go-git supplies the encodings of commits and configuration, ignore rules and
+// go-git supplies the encodings of commits and configuration, and the
 // transports. Objects, refs and the index are read and written here, because
 // go-git neither syncs nor locks them, and cannot read them in parallel.
 package store
@@ -15,6 +15,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -39,6 +41,10 @@ type Store struct {
 	sighting atomic.Pointer[sighting]
 	// staged holds the refs that are read as if they had been written: see Tx.Then.
 	staged atomic.Pointer[[]RefChange]
+	// stuck is why an operation that was cut off could not be ended.
+	stuck atomic.Pointer[error]
+	// unmerged is a file of the index in which git has left a conflict.
+	unmerged atomic.Pointer[string]
 }
 
 // Init makes an empty repository in dir, which may hold files already.
@@ -112,12 +118,28 @@ func (s *Store) locate() error {
 		return problem.At(problem.Place{File: s.gitDir}, "this is no git repository: %w", err).
 			Hint("restore it from a backup, or clone the corpus again")
 	}
-	s.objects.dirs = []string{filepath.Join(s.commonDir, "objects")}
-	alternates, err := readOptional(filepath.Join(s.objects.dirs[0], "info", "alternates"))
-	for line := range strings.Lines(string(alternates)) {
-		s.objects.dirs = append(s.objects.dirs, within(s.objects.dirs[0], line))
+	return errors.Join(s.objects.addDir(filepath.Join(s.commonDir, "objects"), 0), s.checkExtensions())
+}
+
+// maxAlternateDepth is git's own limit.
+const maxAlternateDepth = 6
+
+// addDir adds a folder of objects, and those that it borrows from.
+func (o *objects) addDir(dir string, depth int) error {
+	if depth > maxAlternateDepth || slices.Contains(o.dirs, dir) {
+		return nil
 	}
-	return errors.Join(err, s.checkExtensions())
+	o.dirs = append(o.dirs, dir)
+	alternates, err := readOptional(filepath.Join(dir, "info", "alternates"))
+	for line := range strings.Lines(string(alternates)) {
+		if unquoted, notQuoted := strconv.Unquote(strings.TrimSpace(line)); notQuoted == nil {
+			line = unquoted
+		}
+		if !strings.HasPrefix(line, "#") {
+			err = errors.Join(err, o.addDir(within(dir, line), depth+1))
+		}
+	}
+	return err
 }
 
 // within resolves a path that a file in dir holds.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,8 +70,15 @@ func (s *Store) readTree(id ID) ([]Entry, error) {
 
 // isSafeName refuses the names that leave a folder, or that some file system takes for .git.
 func isSafeName(name string) bool {
-	if name != "" && '0' <= name[0] && name[0] <= 'z' && name[0]|0x20 != 'g' {
-		return strings.IndexByte(name, '/') < 0 && strings.IndexByte(name, '\\') < 0
+	if strings.IndexByte(name, '\\') >= 0 { // which parts folders on Windows
+		parts := strings.FieldsFunc(name, func(r rune) bool { return r == '\\' })
+		return !slices.ContainsFunc(parts, func(part string) bool { return !isSafeName(part) })
+	}
+	if name == "" || name == "." || name == ".." || strings.IndexByte(name, '/') >= 0 {
+		return false
+	}
+	if '0' <= name[0] && name[0] <= 'z' && name[0]|0x20 != 'g' {
+		return true
 	}
 	folded := strings.Map(func(r rune) rune {
 		if 0x200C <= r && r <= 0x200F || 0x202A <= r && r <= 0x202E || 0x206A <= r && r <= 0x206F || r == 0xFEFF {
@@ -80,7 +88,7 @@ func isSafeName(name string) bool {
 	}, strings.ToLower(name))
 	folded, _, _ = strings.Cut(folded, ":")
 	folded = strings.TrimRight(folded, ". ")
-	return folded != "" && folded != ".git" && folded != "git~1" && !strings.ContainsAny(name, `/\`)
+	return folded != ".git" && folded != "git~1" && (folded != "" || runtime.GOOS != "windows")
 }
 
 // compareEntries is git's order, in which a folder's name ends in a slash.

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -34,7 +33,23 @@ type Tx struct {
 // Update runs change as the only writer, and then makes all that it asked for
 // happen, as one operation in the journal. If change fails, nothing happens.
 // The description says what the user did: "commit", "import x.ttl".
-func (s *Store) Update(ctx context.Context, description string, change func(*Tx) error) (err error) {
+func (s *Store) Update(ctx context.Context, description string, change func(*Tx) error) error {
+	return s.update(ctx, description, func(tx *Tx) error {
+		if err := change(tx); err != nil {
+			return err
+		}
+		if err := tx.finish(ctx); err != nil {
+			return err
+		}
+		if n := tx.op.Number; n > 0 && (n%tidyEvery == 0 || tx.op.first != nil && n%tidyEvery == 1) {
+			_ = tx.tidy(ctx) // the operation is done, and a later one packs what this leaves
+		}
+		return tx.refusal
+	})
+}
+
+// update runs work as the only writer.
+func (s *Store) update(ctx context.Context, description string, work func(*Tx) error) (err error) {
 	w, err := s.newWriter(ctx, true)
 	if err != nil {
 		return err
@@ -48,9 +63,12 @@ func (s *Store) Update(ctx context.Context, description string, change func(*Tx)
 			err = closeErr
 		}
 	}()
+	s.objects.dropPacks((*pack).isDeleted) // what was pruned since they were opened must be stored anew
 	if err := w.finishPending(ctx); err != nil {
 		return err
 	}
+	s.stuck.Store(nil)
+	s.unmerged.Store(nil)
 	for _, state := range []string{"MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD"} {
 		if _, err := os.Stat(filepath.Join(s.gitDir, state)); err == nil {
 			return problem.New("git is in the middle of a merge or rebase here (%s)", state).
@@ -60,10 +78,7 @@ func (s *Store) Update(ctx context.Context, description string, change func(*Tx)
 	if tx.head, err = s.Head(); err != nil {
 		return err
 	}
-	if err := change(tx); err != nil {
-		return err
-	}
-	return cmp.Or(tx.finish(ctx), tx.refusal)
+	return work(tx)
 }
 
 func (o *objects) setBatch(b *batch) {
