@@ -64,6 +64,22 @@ func (b *bench) book() {
 		row(work+", a book ten times as long", "the book", costs[1], costs[0], linear)
 	}
 	grows("`diff`", func(folder string) func() cost { return b.timed(folder, "gild", "diff", "v1", "main") })
+	for _, args := range [][]string{{"diff", "v1", "main", "--format", "csv"}, {"blame", "book"},
+		{"agree", "main", "theirs"}, {"score", "theirs", "--explain", "v1", "main"}} {
+		grows("`"+strings.Join(args, " ")+"`", func(folder string) func() cost {
+			return b.timed(folder, append([]string{"gild"}, args...)...)
+		})
+	}
+	grows("`site`", b.site)
+	word := newGenerator().words[0]
+	for _, args := range [][]string{{"add", "--link", "Q7"}, {"text", "--to", "other"}} {
+		grows("`edit "+args[0]+" --all`", func(folder string) func() cost {
+			return func() cost {
+				defer b.run(folder, "gild", "undo")
+				return b.run(folder, append([]string{"gild", "edit"}, append(args, "--text", word, "--all")...)...)
+			}
+		})
+	}
 	grows("`merge`", func(folder string) func() cost {
 		return func() cost {
 			defer b.run(folder, "gild", "undo")

@@ -19,17 +19,22 @@ type part struct {
 var parts = []part{
 	{"version", (*bench).version}, {"stats", (*bench).stats}, {"import", (*bench).importing}, {"status", (*bench).status},
 	{"change", (*bench).change}, {"noise", (*bench).noise}, {"score", (*bench).score}, {"lint", (*bench).lint},
-	{"growth", (*bench).growth}, {"book", (*bench).book}, {"python", (*bench).python}, {"kills", (*bench).kills}, {"million", (*bench).million},
+	{"growth", (*bench).growth}, {"book", (*bench).book},
+	{"history", (*bench).history}, {"folder", (*bench).folderHistory}, {"search", (*bench).search},
+	{"python", (*bench).python}, {"kills", (*bench).kills}, {"million", (*bench).million},
 }
 
 var (
-	only = flag.String("only", "version,stats,import,status,change,noise,score,lint,growth,book,python,kills",
-		"the parts to run; million is one more")
+	only = flag.String("only", "version,stats,import,status,change,noise,score,lint,growth,book,history,folder,search,"+
+		"python,kills", "the parts to run; million is one more")
 	dir       = flag.String("dir", "", "where to work (default: a temporary folder, which is removed)")
 	binary    = flag.String("gild", "", "the gild to measure (default: this checkout's)")
 	documents = flag.Int("documents", 14_000, "the size of the large corpus")
 	runs      = flag.Int("runs", 3, "how often to run what takes seconds; quick commands run seven times as often")
 	kills     = flag.Int("kills", 1000, "how many commands to kill")
+	commits   = flag.Int("commits", 1000, "the length of the history")
+	searched  = flag.Int("searched", 100_000, "how many documents to search")
+	processor = flag.Bool("processor", false, "measure processor time, as on a busy machine")
 	scoring   = flag.String("scoring", "../shared/data/scoring",
 		"the folder with aida-test.gold.tsv and aida-test.refined.tsv")
 	generate = flag.String("generate", "", "only write the corpus to this file")

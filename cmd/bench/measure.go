@@ -58,6 +58,9 @@ func (b *bench) run(folder string, args ...string) cost {
 	if err != nil && (!slices.Contains(args, "lint") || cmd.ProcessState.ExitCode() != 1) {
 		check(fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, stderr))
 	}
+	if *processor {
+		took = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	}
 	return cost{took, peakMemory(cmd.ProcessState)}
 }
 

@@ -31,6 +31,8 @@ type session struct {
 	warnings *problem.Warnings
 	edits    []corpus.TextEdit
 	changes  []diff.Change
+	// reach holds the furthest end up to each mention, once nearby has been called.
+	reach []int
 }
 
 // Run does an operation at the places that a choice means, and calls put with each
@@ -63,7 +65,7 @@ func Add(label Label) Operation {
 			if err := checkSpan(s.doc.Text, span, s.doc.NoText); err != nil {
 				return s.refuse(err)
 			}
-			around := slices.IndexFunc(s.doc.Mentions, func(m corpus.Mention) bool { return m.Contains(span) })
+			around := slices.IndexFunc(s.nearby(span), func(m corpus.Mention) bool { return m.Contains(span) })
 			if i, exists := s.doc.Find(span); s.choice.All && around >= 0 {
 				s.warnings.Add("passed over, since it is in a mention already", problem.Place{}, "document %s, %s",
 					s.doc.Name, span)
@@ -86,7 +88,7 @@ func Add(label Label) Operation {
 
 // warnOfOverlap names the mentions that a span overlaps, and that the one at was did not.
 func (s *session) warnOfOverlap(span, was corpus.Span) {
-	for _, m := range s.doc.Mentions {
+	for _, m := range s.nearby(span) {
 		if m.Overlaps(span) && (was == span || !m.Overlaps(was)) && !s.changed(m.Span) {
 			s.warnings.Add("overlaps another mention", problem.Place{}, "document %s: %q at %s overlaps %q at %s",
 				s.doc.Name, s.doc.Words(span), span, s.doc.Surface(m), m.Span)

@@ -93,6 +93,11 @@ func Cached[T any](r *Repo, key string, work func() (T, error)) (T, error) {
 	return source.Cached(r.store, key, work)
 }
 
+// CachedLatest is Cached for a large value, of which only the latest is kept under a name.
+func CachedLatest[T any](r *Repo, name, key string, work func() (T, error)) (T, error) {
+	return source.CachedLatest(r.store, name, key, work)
+}
+
 // MergeBase names the version at which b parted from a, under the lenses that are computed for b.
 func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
 	_, ours, _, oursErr := source.Recorded(ctx, r.store, a)

@@ -88,7 +88,8 @@ var crashOperations = map[string]struct {
 		prepare: func(ctx context.Context, r *repo.Repo) error { return second(r.Checkout(ctx, "side")) },
 		run:     func(ctx context.Context, r *repo.Repo) error { return second(r.Undo(ctx, 0)) },
 	},
-	"gc": {run: func(ctx context.Context, r *repo.Repo) error { return second(r.GC(ctx)) }},
+	"gc":     {run: func(ctx context.Context, r *repo.Repo) error { return second(r.GC(ctx)) }},
+	"forget": {run: func(ctx context.Context, r *repo.Repo) error { return second(r.Forget(ctx)) }},
 }
 
 // crashStart makes a repository whose branches main and side have gone apart.
@@ -117,21 +118,29 @@ func TestCrashVictim(t *testing.T) {
 	}
 	step, _ := strconv.ParseInt(args[2], 10, 64)
 	var steps atomic.Int64
-	fault.BeforeWrite = func(string) error {
+	fault.BeforeWrite = func(name string) error {
+		if args[1] == "back" && filepath.Base(name) == "2.ttl" && steps.CompareAndSwap(0, 1) {
+			return syscall.ENOSPC
+		}
+		if args[1] == "back" && steps.Load() == 0 {
+			return nil
+		}
 		switch n := steps.Add(1); {
 		case n < step || args[1] == "once" && n > step:
 			return nil
-		case args[1] == "kill":
+		case args[1] == "kill" || args[1] == "back":
 			os.Exit(9)
 		}
 		return syscall.ENOSPC
 	}
 	r, err := repo.Open(args[3])
-	if err == nil {
+	if err == nil && args[0] == "clone" {
+		_, _, err = repo.Clone(t.Context(), args[3], args[3]+"-clone", nil)
+	} else if err == nil {
 		err = crashOperations[args[0]].run(t.Context(), r)
 	}
 	if steps.Load() < step {
-		if err != nil {
+		if err != nil && args[1] != "back" {
 			t.Fatal(err)
 		}
 		os.Exit(exitUntouched)
@@ -164,7 +173,11 @@ func observe(t *testing.T, dir string) string {
 	if err := errors.Join(namesErr, remotesErr, opsErr, headErr, workErr, fsckErr, lockErr, r.Close()); err != nil || !health.Sound {
 		t.Fatalf("%v %+v", err, health)
 	}
-	return fmt.Sprint(names, remotes, head, work, ops[0].Number, ops[0].Description, ops[1].Number, ops[1].Description)
+	state := fmt.Sprint(names, remotes, head, work)
+	for _, op := range ops {
+		state += fmt.Sprint(" ", op.Number, op.Description)
+	}
+	return state
 }
 
 func runGit(t *testing.T, dir string, args ...string) string {
@@ -233,7 +246,7 @@ func crash(t *testing.T, operation, mode string, step int, dir string) bool {
 	victim.Env = append(os.Environ(), fmt.Sprintf("GILD_TEST_VICTIM=%s %s %d %s", operation, mode, step, dir))
 	out, _ := victim.CombinedOutput()
 	code := victim.ProcessState.ExitCode()
-	if code != exitUntouched && (code == 9) != (mode == "kill") || code == 1 {
+	if code != exitUntouched && (code == 9) != (mode == "kill" || mode == "back") || code == 1 {
 		t.Fatalf("%s at step %d: exit code %d\n%s", mode, step, code, out)
 	}
 	return code != exitUntouched
@@ -250,5 +263,34 @@ func TestAnEditAfterACrashIsNotOverwritten(t *testing.T) {
 		if now, err := os.ReadFile(file); err != nil || string(now) != mine {
 			t.Fatalf("after a kill at step %d, the file holds %q: %v", step, now, err)
 		}
+	}
+}
+
+// TestARollbackSurvivesAKill fails the write of one working file, and kills at each write that follows.
+func TestARollbackSurvivesAKill(t *testing.T) {
+	start := crashStart(t)
+	before, done := observe(t, start), copyOf(t, start)
+	crash(t, "checkout", "kill", 1000, done)
+	after := observe(t, done)
+	step, dir := 2, copyOf(t, start)
+	for ; crash(t, "checkout", "back", step, dir); step, dir = step+1, copyOf(t, start) {
+		if now := observe(t, dir); now != before && now != after {
+			t.Fatalf("a kill at step %d leaves\n%s\nwhich is neither\n%s\nnor\n%s", step, now, before, after)
+		}
+	}
+	if now := observe(t, dir); now != before || step < 5 {
+		t.Fatalf("after %d steps, the rollback leaves\n%s\nand not\n%s", step, now, before)
+	}
+}
+
+func TestAKilledCloneIsNoRepository(t *testing.T) {
+	start, step := crashStart(t), 1
+	for ; crash(t, "clone", "kill", step, start); step++ {
+		if _, err := os.Lstat(filepath.Join(start+"-clone", ".git")); err == nil {
+			t.Fatalf("a kill at step %d leaves a repository", step)
+		}
+	}
+	if !repo.IsRepository(start+"-clone") || step < 5 {
+		t.Fatalf("no clone after %d steps", step)
 	}
 }

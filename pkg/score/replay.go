@@ -144,7 +144,11 @@ type replayer struct {
 	measures []Measure
 	counts   []Counts
 	edits    []replayed
+	// few is the number of changes up to which the whole document is counted after each.
+	few int
 }
+
+const fewChanges = 8
 
 // count scores the document as it now stands, and returns how the counts moved.
 func (r *replayer) count(gold, system *corpus.Document) []Counts {
@@ -181,7 +185,7 @@ func (t transition) replay(measures []Measure) ([]replayed, error) {
 	}
 	before, after, output := documents[0], documents[1], documents[3]
 	r := &replayer{name: cmp.Or(t.New, t.Old, t.systemAfter, t.systemBefore).Name, measures: measures,
-		counts: make([]Counts, len(measures))}
+		counts: make([]Counts, len(measures)), few: fewChanges}
 	r.count(before, documents[2])
 	switch {
 	case before == nil && after == nil:
@@ -201,25 +205,67 @@ func (t transition) replay(measures []Measure) ([]replayed, error) {
 // replayMentions starts from the new document with its changed mentions put back
 // as they were, which is the old one with the new text, and redoes each change.
 func (r *replayer) replayMentions(d *diff.Document, output *corpus.Document) {
-	work := *d.New
-	work.Mentions = slices.Clone(work.Mentions)
 	old := make([]*corpus.Mention, len(d.Mentions))
+	changed := map[corpus.Span]bool{}
+	var restored []corpus.Mention
 	for i, change := range d.Mentions {
+		if change.New != nil {
+			changed[change.New.Span] = true
+		}
 		if change.Old != nil {
 			old[i] = &corpus.Mention{Span: d.Shift().Range(change.Old.Span),
 				Annotations: plainAnnotations(d.Old, *change.Old)}
+			restored = append(restored, *old[i])
 		}
-		swap(&work, change.New, old[i])
 	}
+	slices.Reverse(restored) // as swap orders those that share a span
+	work := *d.New
+	work.Mentions = append(restored,
+		slices.DeleteFunc(slices.Clone(work.Mentions), func(m corpus.Mention) bool { return changed[m.Span] })...)
+	slices.SortStableFunc(work.Mentions, func(a, b corpus.Mention) int { return a.Compare(b.Span) })
 	if len(d.Text) > 0 {
 		r.add(Edit{Kinds: []diff.Kind{diff.TextChanged}}, r.count(&work, output))
 	}
+	redo := r.redoer(&work, d, output)
 	for i, change := range d.Mentions {
-		swap(&work, old[i], change.New)
 		e := Edit{Kinds: change.Kinds, Sentence: d.New.Text.Excerpt(cmp.Or(change.New, old[i]).Span, sentenceWidth)}
 		e.Old, e.New = d.Views(change)
-		r.add(e, r.count(&work, output))
+		r.add(e, redo(old[i], change.New))
 	}
+}
+
+// redoer returns what makes one of d's changes to work, and says how the counts moved.
+func (r *replayer) redoer(work *corpus.Document, d *diff.Document,
+	output *corpus.Document) func(out, in *corpus.Mention) []Counts {
+	var local *stretches
+	if len(d.Mentions) > r.few && !sharesSpan(work.Mentions) {
+		local = newStretches(work, d.New, output, r.measures)
+	}
+	if local == nil {
+		return func(out, in *corpus.Mention) []Counts {
+			swap(work, out, in)
+			return r.count(work, output)
+		}
+	}
+	// What restoring the mentions did beside the changes goes to the first of them, as it does above.
+	carried := r.count(work, output)
+	return func(out, in *corpus.Mention) []Counts {
+		deltas := local.swap(out, in)
+		for i := range deltas {
+			r.counts[i] = r.counts[i].plus(deltas[i])
+			deltas[i], carried[i] = deltas[i].plus(carried[i]), Counts{}
+		}
+		return deltas
+	}
+}
+
+func sharesSpan(mentions []corpus.Mention) bool {
+	for i := 1; i < len(mentions); i++ {
+		if mentions[i].Span == mentions[i-1].Span {
+			return true
+		}
+	}
+	return false
 }
 
 // plainAnnotations spells out what a mention of d means, so that it means the same without d's local nodes.

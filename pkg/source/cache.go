@@ -1,7 +1,9 @@
 package source
 
 import (
+	"bytes"
 	"encoding/binary"
+	"encoding/gob"
 	"encoding/json"
 	"hash/crc32"
 	"os"
@@ -51,5 +53,24 @@ func Cached[T any](st *store.Store, key string, compute func() (T, error)) (T, e
 	}
 	data, err := json.Marshal(value)
 	writeCache(name, os.O_TRUNC, sealed(data))
+	return value, err
+}
+
+// CachedLatest is Cached for a large value. Under its name, the cache holds only that of the latest key.
+func CachedLatest[T any](st *store.Store, name, key string, compute func() (T, error)) (T, error) {
+	file, header := st.PrivatePath(cacheFolder+name), []byte(key+"\n")
+	var value T
+	stored, _ := os.ReadFile(file)
+	if data, ok := unsealed(stored); ok && bytes.HasPrefix(data, header) &&
+		gob.NewDecoder(bytes.NewReader(data[len(header):])).Decode(&value) == nil {
+		return value, nil
+	}
+	value, err := compute()
+	if err != nil {
+		return value, err
+	}
+	encoded := bytes.NewBuffer(header)
+	err = gob.NewEncoder(encoded).Encode(value)
+	writeCache(file, os.O_TRUNC, sealed(encoded.Bytes()))
 	return value, err
 }

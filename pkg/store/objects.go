@@ -121,7 +121,11 @@ func (o *objects) read(id ID) (object, error) {
 		}
 	}
 	if load != nil {
-		if found, err := load(); err == nil || !o.has(id) {
+		found, err := load()
+		if err != nil {
+			_, _ = o.listPacks(true) // another program may have packed it; has says what cannot be listed is absent
+		}
+		if err == nil || !o.has(id) {
 			return found, err
 		}
 	}

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
@@ -135,53 +134,30 @@ type entityStep struct {
 // entityHistory lists the versions that are tagged or changed an entity's mentions, newest first.
 // Their counts follow from v's own and the changes between, so no other version is read in full.
 func (q *request) entityHistory(v *version, key string) ([]entityStep, error) {
-	h, err := q.history()
+	t, err := q.timelineOf(v)
 	if err != nil {
 		return nil, err
-	}
-	type tally struct {
-		entityChange
-		// since is the mentions gained since root, the first version that can be read.
-		since int
-		root  store.ID
-	}
-	tallies := map[store.ID]tally{}
-	for _, e := range slices.Backward(h.entries) {
-		if isNoise(e) && !h.leadsTo(e, v.commit) {
-			continue
-		}
-		t := tally{root: e.Commit}
-		if parent, ok := tallies[firstParent(e)]; ok {
-			if changes, err := q.entityChanges(e); err == nil { // the tree says why a version cannot be read
-				t = tally{changes[key], parent.since + changes[key].Gained - changes[key].Lost, parent.root}
-			}
-		}
-		tallies[e.Commit] = t
 	}
 	own, err := q.mentionsIn(v.commit, key)
 	if err != nil {
 		return nil, err
 	}
 	var steps []entityStep
-	for _, n := range fold(h.entries) { // in the order of the tree
-		e := n.LogEntry
-		if slices.Contains(n.grid, h.byCommit[v.commit]) {
-			e = h.byCommit[v.commit]
-		}
-		t, ok := tallies[e.Commit]
-		if !ok || t.root != tallies[v.commit].root ||
-			t.entityChange == (entityChange{}) && len(e.Tags) == 0 && e.Commit != t.root && e.Commit != v.commit {
+	since, changes := t.gained(key), t.changes[key]
+	for _, place := range t.shown {
+		e, change := t.versions[place].LogEntry, changes[place]
+		if change == (entityChange{}) && len(e.Tags) == 0 && place != t.versions[place].root && place != t.own {
 			continue
 		}
 		name := nameOf(e)
 		step := entityStep{Version: link{Text: name}, Subject: subjectOf(e), Byline: byline(e),
-			Mentions: own + t.since - tallies[v.commit].since, entityChange: t.entityChange}
+			Mentions: own + since[place] - since[t.own], entityChange: change}
 		if step.Mentions > 0 {
 			step.Version = q.link(name, entityRoute(name, key))
 		}
-		step.Changes.Text = t.String()
+		step.Changes.Text = change.String()
 		if step.Changes.Text != "" {
-			step.Changes.Href = q.href(changesRoute(nameOf(h.byCommit[e.Parents[0]]), name))
+			step.Changes.Href = q.href(changesRoute(nameOf(t.history.byCommit[e.Parents[0]]), name))
 		}
 		steps = append(steps, step)
 	}

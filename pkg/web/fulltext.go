@@ -17,10 +17,13 @@ func foldText(s string) string { return strings.Map(unicode.ToLower, text.OneLin
 // A search reads only the texts that have all the bits of its words.
 type searchable struct {
 	text string
-	bits [1 << signatureBits / 64]uint64
+	bits [signatureWords]uint64
 }
 
-const signatureBits = 12
+const (
+	signatureBits  = 12
+	signatureWords = 1 << signatureBits / 64
+)
 
 func bitsOf(s string) []uint32 {
 	bits, run := make([]uint32, 0, len(s)), uint32(0)

@@ -70,41 +70,39 @@ func isNamedNIL(ref string) bool {
 	return !corpus.IsNILRef(ref) || len(name) > 1
 }
 
-func (b *browser) indexOf(v *version) (*index, error) {
-	return b.indexes.get(v.key, func() (*index, error) {
-		type part struct {
-			text  *searchable
-			spans []corpus.Span
-			names []entityName
+func (b *browser) readIndex(v *version) (*index, error) {
+	type part struct {
+		text  *searchable
+		spans []corpus.Span
+		names []entityName
+	}
+	x, byKey := &index{bySlug: map[string]*entity{}}, map[string]*entity{}
+	err := corpus.Map(b.ctx, v.corpus.Entries, func(e corpus.Entry) (p part, _ error) {
+		d, err := e.Load()
+		if err != nil {
+			return p, err
 		}
-		x, byKey := &index{bySlug: map[string]*entity{}}, map[string]*entity{}
-		err := corpus.Map(b.ctx, v.corpus.Entries, func(e corpus.Entry) (p part, _ error) {
-			d, err := e.Load()
-			if err != nil {
-				return p, err
+		p.text = newSearchable(b.unlessNoText(d.Text.String()))
+		for _, m := range d.Mentions {
+			for _, name := range entitiesOf(d.View(m), b.NoText) {
+				p.spans, p.names = append(p.spans, m.Span), append(p.names, name)
 			}
-			p.text = newSearchable(b.unlessNoText(d.Text.String()))
-			for _, m := range d.Mentions {
-				for _, name := range entitiesOf(d.View(m), b.NoText) {
-					p.spans, p.names = append(p.spans, m.Span), append(p.names, name)
-				}
+		}
+		return p, nil
+	}, func(p part) error {
+		for i, name := range p.names {
+			e := byKey[name.Key]
+			if e == nil {
+				e = &entity{entityName: entityName{strings.Clone(name.Key), strings.Clone(name.Ref), name.NIL}}
+				e.folded, byKey[e.Key], x.bySlug[slug(e.Key)] = foldText(e.label()), e, e
 			}
-			return p, nil
-		}, func(p part) error {
-			for i, name := range p.names {
-				e := byKey[name.Key]
-				if e == nil {
-					e = &entity{entityName: entityName{strings.Clone(name.Key), strings.Clone(name.Ref), name.NIL}}
-					e.folded, byKey[e.Key], x.bySlug[slug(e.Key)] = foldText(e.label()), e, e
-				}
-				e.hits = append(e.hits, hit{len(x.texts), p.spans[i]})
-			}
-			x.texts = append(x.texts, p.text)
-			return nil
-		})
-		x.entities = slices.SortedFunc(maps.Values(byKey), func(a, b *entity) int {
-			return cmp.Or(len(b.hits)-len(a.hits), strings.Compare(a.folded, b.folded), strings.Compare(a.Key, b.Key))
-		})
-		return x, err
+			e.hits = append(e.hits, hit{len(x.texts), p.spans[i]})
+		}
+		x.texts = append(x.texts, p.text)
+		return nil
 	})
+	x.entities = slices.SortedFunc(maps.Values(byKey), func(a, b *entity) int {
+		return cmp.Or(len(b.hits)-len(a.hits), strings.Compare(a.folded, b.folded), strings.Compare(a.Key, b.Key))
+	})
+	return x, err
 }

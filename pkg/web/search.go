@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
@@ -23,7 +24,7 @@ func (q *request) hitRows(v *version, hits []hit) ([]hitRow, error) {
 	for i, h := range hits {
 		if i == 0 || h.document != hits[i-1].document {
 			var err error
-			if d, err = v.corpus.Entries[h.document].Load(); err != nil {
+			if d, err = q.quoted.get(fmt.Sprint(v.key, " ", h.document), v.corpus.Entries[h.document].Load); err != nil {
 				return nil, err
 			}
 		}
@@ -44,10 +45,10 @@ func (q *request) hitRows(v *version, hits []hit) ([]hitRow, error) {
 
 // mentionAround returns the mention with a span, or else the shortest that overlaps it.
 func mentionAround(d *corpus.Document, s corpus.Span) (found corpus.Mention, ok bool) {
+	if i, exact := d.Find(s); exact {
+		return d.Mentions[i], true
+	}
 	for _, m := range d.Mentions {
-		if m.Span == s {
-			return m, true
-		}
 		if m.Overlaps(s) && (!ok || m.Len() < found.Len()) {
 			found, ok = m, true
 		}

@@ -43,6 +43,9 @@ type browser struct {
 	searches    *cache[[]hit]
 	findings    *cache[map[corpus.Name][]lint.Finding]
 	blames      *cache[*repo.Blame]
+	timelines   *cache[*timeline]
+	// quoted holds the documents that hits are in, since each is quoted on the pages of many entities.
+	quoted *cache[*corpus.Document]
 	// facts holds what is small and costs a pass over a version or its history.
 	facts *cache[any]
 }
@@ -53,6 +56,7 @@ func newBrowser(ctx context.Context, r *repo.Repo, opts Options) *browser {
 		versions: newCache[*version](8), indexes: newCache[*index](3), comparisons: newCache[*comparison](8),
 		searches: newCache[[]hit](16), findings: newCache[map[corpus.Name][]lint.Finding](8),
 		blames: newCache[*repo.Blame](256), facts: newCache[any](8192),
+		timelines: newCache[*timeline](4), quoted: newCache[*corpus.Document](2048),
 	}
 }
 
