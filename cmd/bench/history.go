@@ -30,12 +30,10 @@ func (b *bench) history() {
 	plain := medians(b.runs, b.site(folder), b.timed(folder, "gild", "export", "v1", "-o", "-"),
 		b.timed(folder, "gild", "score", b.corpus(aidaSize)))
 	row("`site` of 1,400 documents", "`export`", plain[0], plain[1], 10)
-	names, err := filepath.Glob(b.path(folder + "/corpus/*/[^_]*.ttl"))
-	check(err)
 	g := newGenerator()
 	for n := range *commits {
-		_, mentions := g.document(n % len(names))
-		b.run(folder, "gild", "edit", "relink", "--doc", strconv.Itoa(n%len(names)), "--at", strconv.Itoa(mentions[0].begin),
+		_, mentions := g.document(n % aidaSize)
+		b.run(folder, "gild", "edit", "relink", "--doc", strconv.Itoa(n%aidaSize), "--at", strconv.Itoa(mentions[0].begin),
 			"--to", fmt.Sprint("Q", vocabularySize+n))
 		b.run(folder, "gild", "commit", "-m", "Fix")
 	}
@@ -112,7 +110,7 @@ func (b *bench) firstSearch(folder string) (took cost) {
 		check(fmt.Errorf("the server gave no address: %s", line))
 	}
 	start := time.Now()
-	response, err := http.Get(address + "/SEARCH?q=" + newGenerator().words[5000])
+	response, err := http.Get(address + "/v/v1/search.html?q=" + newGenerator().words[5000])
 	check(err)
 	defer response.Body.Close() //nolint:errcheck // it is only read
 	_, err = io.Copy(io.Discard, response.Body)

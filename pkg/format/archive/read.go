@@ -220,10 +220,30 @@ func withoutTopFolder(files []format.File) []format.File {
 	return files
 }
 
-// ReadFolder lists the files in a folder and below it.
-func ReadFolder(dir string) ([]format.File, error) {
+// ReadFolder lists the files in a folder and below it. Links are followed, to folders too.
+func ReadFolder(dir string) ([]format.File, error) { return readFolder(dir, ".", nil) }
+
+// lists reports whether the listing of a folder holds another folder.
+func lists(folder, other string) bool {
+	return isWithin(folder, other) &&
+		!slices.ContainsFunc(strings.Split(filepath.ToSlash(other[len(folder):]), "/"), isClutter)
+}
+
+// readFolder lists a part of dir. entered holds the real paths of the linked folders on the way to it.
+func readFolder(dir, part string, entered []string) ([]format.File, error) {
+	resolved, err := filepath.EvalSymlinks(filepath.Join(dir, filepath.FromSlash(part)))
+	if err == nil {
+		resolved, err = filepath.Abs(resolved)
+	}
+	if err == nil && slices.ContainsFunc(entered, func(above string) bool { return lists(above, resolved) }) {
+		return nil, nil // its files are listed under their own names
+	}
+	if err == nil && slices.ContainsFunc(entered, func(above string) bool { return isWithin(resolved, above) }) {
+		return nil, problem.At(problem.Place{File: filepath.Join(dir, part)}, "this links to a folder that holds the link").
+			Hint("remove the link, or name the files to read")
+	}
 	var files []format.File
-	err := fs.WalkDir(os.DirFS(dir), ".", func(slashPath string, entry fs.DirEntry, err error) error {
+	err = fs.WalkDir(os.DirFS(dir), part, func(slashPath string, entry fs.DirEntry, err error) error {
 		name := filepath.Join(dir, filepath.FromSlash(slashPath))
 		switch {
 		case err != nil:
@@ -233,7 +253,13 @@ func ReadFolder(dir string) ([]format.File, error) {
 		case isClutter(entry.Name()) || entry.IsDir():
 			return nil
 		}
-		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
+		info, err := os.Stat(name)
+		if err == nil && info.IsDir() {
+			linked, err := readFolder(dir, slashPath, append(slices.Clip(entered), resolved))
+			files = append(files, linked...)
+			return err
+		}
+		if err == nil && info.Mode().IsRegular() {
 			files = append(files, format.OnDisk(name, slashPath))
 		}
 		return nil
