@@ -45,7 +45,7 @@ var canaryLines = map[string][]string{
 	"edit type":          {"--text Qzxford --all --to ORG"},
 	"fetch":              {"remote add origin $BASE; origin"},
 	"fsck":               {""},
-	"gc":                 {""},
+	"gc":                 {"", "--forget"},
 	"git-driver install": {""},
 	"import":             {"$IN/third.jsonl --base v2", "$IN/third.jsonl --base v1", "$IN/system.jsonl --split other"},
 	"init":               {"$OUT/new"},

@@ -117,7 +117,7 @@ func (b *blamer) walk(ctx context.Context, version *source.Source) error {
 		b.repo.progress("tracing mentions", i, len(log))
 		change := MentionChange{Commit: e.Commit, Author: e.Author, Date: e.Date, Version: inheritTag(tags, e)}
 		change.Message, _, _ = strings.Cut(e.Message, "\n")
-		if b.waiting[e.Commit] == nil {
+		if b.waiting[e.Commit] == nil || b.skip(e) {
 			continue
 		}
 		if version, err = b.repo.Version(e.Commit); err == nil {

@@ -5,6 +5,7 @@ package repo
 import (
 	"context"
 	"path/filepath"
+	"sync"
 
 	"github.com/gild-corpus/gild/pkg/format/tree"
 	"github.com/gild-corpus/gild/pkg/metadata"
@@ -27,6 +28,8 @@ type Repo struct {
 	store *store.Store
 	// file is set in a view of one file's history.
 	file *fileView
+	// touched holds what touchedBy has found, by commit.
+	touched sync.Map
 }
 
 // Over returns the repository of an open store.
