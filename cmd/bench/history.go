@@ -74,14 +74,14 @@ func (b *bench) folderHistory() {
 			b.run("files", "git", "commit", "-m", "Change")
 		}
 	}
-	importing := func(flags ...string) func() cost {
+	importing := func(args ...string) func() cost {
 		return func() cost {
 			b.fresh("scratch")
 			b.run(".", "gild", "init", "scratch")
-			return b.run("scratch", append([]string{"gild", "import", b.path("files/data")}, flags...)...)
+			return b.run("scratch", append([]string{"gild", "import"}, args...)...)
 		}
 	}
-	m := medians(b.runs, importing("--history"), importing())
+	m := medians(b.runs, importing("--history", b.path("files"), "data"), importing(b.path("files/data")))
 	row("`import --history` of 100 commits", "one import", m[0], m[1], 10)
 }
 

@@ -51,6 +51,7 @@ func (s *Store) GC(ctx context.Context) (result Packed, err error) {
 // repack replaces the loose objects and some packs by one pack, which lacks the objects that unwanted names, if it is not nil.
 func (tx *Tx) repack(ctx context.Context, packs []*pack, unwanted func(ID) bool) (result Packed, err error) {
 	s, b := tx.w.Store, tx.batch
+	s.objects.setBatch(nil) // all that it gets is stored already, so readers need not look into it
 	loose, err := s.looseIDs()
 	if err != nil || len(loose) == 0 && len(packs) < 2 && unwanted == nil {
 		return result, err
