@@ -39,7 +39,7 @@ linters:
             - {pkg: github.com/gild-corpus/gild/pkg/source, desc: formats know only the model}
             - {pkg: github.com/gild-corpus/gild/pkg/repo, desc: formats know only the model}
         pure:
-          files: ["**/pkg/diff/**", "**/pkg/merge/**", "**/pkg/edit/**", "**/pkg/lens/**", "**/pkg/lint/**", "**/pkg/agree/**", "**/pkg/score/**", "!$test"]
+          files: ["**/pkg/diff/**", "**/pkg/merge/**", "**/pkg/edit/**", "**/pkg/lens/**", "**/pkg/lint/**", "**/pkg/review/**", "**/pkg/agree/**", "**/pkg/score/**", "!$test"]
           deny:
             - {pkg: github.com/gild-corpus/gild/pkg/store, desc: "documents in, results out"}
             - {pkg: github.com/gild-corpus/gild/pkg/source, desc: "documents in, results out"}

@@ -11,6 +11,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/edit"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/judge"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/source"
@@ -30,6 +31,8 @@ func applyCommand(e *env) *cli.Command {
 			"  link, type                    what the mention gets: an IRI, dbr:Name, wd:Q64 or NIL; a type\n"+
 			"  new_text, new_start, new_end  where it moves to\n"+
 			"  action                        add, change, remove or text; with none, a row adds a mention or changes the one that is there\n"+
+			"  accept                        if there is this column, only the rows that say yes count\n"+
+			"A sheet of `gild review` is such a table, and its rejections are recorded.\n"+
 			"One bad row stops all, unless --skip-bad is given. `gild diff --format csv` writes such a table.",
 			"gild apply fixes.csv --dry-run", "gild apply fixes.xlsx --skip-bad"),
 		Flags: rewriteFlags(&cli.BoolFlag{Name: "skip-bad", Usage: "apply the good rows, and list the bad ones"},
@@ -54,14 +57,20 @@ func (e *env) apply(c *cli.Context, r *repo.Repo) error {
 		return err
 	}
 	var bad edit.BadRows
-	result, err := e.rewrite(r, "apply "+c.Args().First(), func(all *corpus.Corpus, put edit.Put) (err error) {
+	decisions := &judge.Decisions{Verdicts: fixes.Verdicts, Repeats: true, Files: map[string][]byte{}}
+	change := func(all *corpus.Corpus, put edit.Put) (err error) {
 		if all, err = e.chosenSplit(all); err != nil {
 			return err
 		}
 		if err := e.rebase(fixes, all); err != nil {
 			return err
 		}
-		if bad, err = fixes.Apply(c.Context, all, put); err != nil || len(bad) == 0 || c.Bool("skip-bad") {
+		if bad, err = fixes.Apply(c.Context, all, put); err != nil {
+			return err
+		}
+		stale, err := decisions.Change(r, all, put)
+		bad = append(bad, stale...)
+		if err != nil || len(bad) == 0 || c.Bool("skip-bad") {
 			return err
 		}
 		lines := "these " + text.Count(len(bad), "line")
@@ -74,7 +83,12 @@ func (e *env) apply(c *cli.Context, r *repo.Repo) error {
 		return problem.New("%w", bad).
 			Hint("nothing was changed; mend %s, or apply the other %s with --skip-bad", lines,
 				text.Count(fixes.Len()-len(bad), "row"))
-	})
+	}
+	result, err := e.rewriteWith(r, "apply "+c.Args().First(), decisions.Files, change)
+	resolved := 0
+	if err == nil && !c.Bool("dry-run") {
+		resolved, err = decisions.Resolve(c.Context, r)
+	}
 	if err != nil {
 		return err
 	}
@@ -83,9 +97,16 @@ func (e *env) apply(c *cli.Context, r *repo.Repo) error {
 	}
 	return e.report(struct {
 		*rewritten
-		Rows    int          `json:"rows"`
-		Skipped edit.BadRows `json:"skipped"`
-	}{result, fixes.Len(), bad}, func() { e.printRewritten(result) })
+		Rows     int          `json:"rows"`
+		Skipped  edit.BadRows `json:"skipped"`
+		Rejected int          `json:"rejected"`
+		Resolved int          `json:"resolved"`
+	}{result, fixes.Len(), bad, len(decisions.Files), resolved}, func() {
+		e.printRewritten(result)
+		if len(decisions.Files)+resolved > 0 {
+			e.Printf("%s rejected, %s settled.", text.Count(len(decisions.Files), "item"), text.Count(resolved, "conflict"))
+		}
+	})
 }
 
 // rebase follows --base.

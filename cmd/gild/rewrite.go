@@ -56,9 +56,15 @@ const shownDocuments = 20
 
 // rewrite changes documents of the working tree, following the flags that rewriteFlags gives.
 func (e *env) rewrite(r *repo.Repo, description string, change func(*corpus.Corpus, edit.Put) error) (*rewritten, error) {
+	return e.rewriteWith(r, description, nil, change)
+}
+
+// rewriteWith also writes some files into the working tree.
+func (e *env) rewriteWith(r *repo.Repo, description string, files map[string][]byte,
+	change func(*corpus.Corpus, edit.Put) error) (*rewritten, error) {
 	result := &rewritten{Changes: []diff.Record{}, DryRun: e.cli.Bool("dry-run"), File: e.cli.String("in")}
 	err := e.runRewrite(r, repo.Rewrite{
-		Description: description, DryRun: result.DryRun,
+		Description: description, DryRun: result.DryRun, Files: files,
 		Change:  func(c *corpus.Corpus, put edit.Put) error { return cmp.Or(change(c, put), e.refusal()) },
 		Changed: func(d *diff.Document) { result.add(d, e.cli.Bool("json")) },
 	})

@@ -27,10 +27,14 @@ func serveCommand(e *env) *cli.Command {
 		Usage: "browse the versions, documents and changes",
 		Description: examples("Shows the repository, read-only, to browsers on this machine, until Ctrl-C.",
 			"gild serve", "gild serve --port 8080 --scores ../scores.json --study ../study"),
-		Flags: pageFlags(&cli.IntFlag{Name: "port", Usage: "listen on port `N`; 0 takes any free one",
-			DefaultText: fmt.Sprint(defaultPort, ", or else any free one")}),
+		Flags:  pageFlags(portFlag()),
 		Action: e.inRepo(0, 0, e.serve),
 	}
+}
+
+func portFlag() cli.Flag {
+	return &cli.IntFlag{Name: "port", Usage: "listen on port `N`; 0 takes any free one",
+		DefaultText: fmt.Sprint(defaultPort, ", or else any free one")}
 }
 
 // pageFlags returns more, and the flags that say what the pages of serve and site show.
@@ -89,11 +93,24 @@ func (e *env) serve(c *cli.Context, r *repo.Repo) error {
 	if err != nil {
 		return err
 	}
-	listener, err := listen(c)
+	if opts.Secret, err = web.SecretFor(r, opts); err != nil {
+		return err
+	}
+	return e.listenAndServe(opts.Secret, func(listener net.Listener) error {
+		return web.Serve(c.Context, listener, r, opts)
+	})
+}
+
+// listenAndServe prints the address, with the secret if there is one, before it serves.
+func (e *env) listenAndServe(secret string, serve func(net.Listener) error) error {
+	listener, err := listen(e.cli)
 	if err != nil {
 		return err
 	}
 	url := "http://" + listener.Addr().String() + "/"
+	if secret != "" {
+		url += "?secret=" + secret
+	}
 	if err := e.report(map[string]string{"url": url}, func() {
 		e.Printf("Open %s in a browser. Ctrl-C stops.", render.Bold(url))
 	}); err != nil {
@@ -103,7 +120,7 @@ func (e *env) serve(c *cli.Context, r *repo.Repo) error {
 		return err
 	}
 	defer e.Pause()()
-	return web.Serve(c.Context, listener, r, opts)
+	return serve(listener)
 }
 
 func listen(c *cli.Context) (net.Listener, error) {

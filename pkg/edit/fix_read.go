@@ -13,6 +13,9 @@ import (
 
 // Fixes is a table of fixes.
 type Fixes struct {
+	// Verdicts are the decided rows of a review's sheet. Apply leaves them to the caller.
+	Verdicts []Verdict
+
 	rows     []*fix
 	warnings *problem.Warnings
 }
@@ -56,6 +59,8 @@ func fixColumns() []table.Column {
 		column("after right right_context context_after context_right suffix"),
 		column("context sentence sentence_text"),
 		column("old_link gold_link current_link"),
+		column("accept accepted approve approved decision verdict apply ok"),
+		column("item id"), column("steps"), column("why"),
 		column("note notes comment comments remark remarks reason error"),
 	}
 }
@@ -64,16 +69,12 @@ func fixColumns() []table.Column {
 // here: Apply lists it with those that do not fit the corpus.
 func ReadFixes(f format.File, warnings *problem.Warnings) (*Fixes, error) {
 	fixes := &Fixes{warnings: warnings}
-	header, err := table.Read(f, table.Options{Columns: fixColumns(), Warnings: warnings}, func(r table.Row) error {
-		row := &fix{place: r.Place}
-		row.err = row.read(r)
-		if row.action != actionNote {
-			fixes.rows = append(fixes.rows, row)
-		}
-		return nil
-	})
+	header, err := table.Read(f, table.Options{Columns: fixColumns(), Warnings: warnings}, fixes.take)
 	if err != nil {
 		return nil, err
+	}
+	if header.Has("steps") {
+		return fixes, nil
 	}
 	if !slices.ContainsFunc([]string{"action", "new_link", "new_type", "coreference", "new_start", "new_text"},
 		header.Has) {
@@ -91,7 +92,7 @@ func ReadFixes(f format.File, warnings *problem.Warnings) (*Fixes, error) {
 }
 
 // Len returns the number of rows, notes aside.
-func (f *Fixes) Len() int { return len(f.rows) }
+func (f *Fixes) Len() int { return len(f.rows) + len(f.Verdicts) }
 
 func (f *fix) read(r table.Row) error {
 	f.doc, f.words, f.newWords = r.Get("doc"), r.Exact("surface_form"), r.Exact("new_text")

@@ -27,6 +27,8 @@ func consistencyRules() []Rule {
 			check: systemOnly, needs: needsSystem},
 		Rule{Name: "linked-and-nil", Severity: Warning, Summary: "a name is NIL here and linked elsewhere",
 			check: linkedAndNIL, compares: true},
+		Rule{Name: "two-links", Severity: Off, Summary: "a document links one name to different entities",
+			check: twoLinks},
 		Rule{Name: "entity-spelling", Severity: Warning, Summary: "the link to one entity is spelt in two ways",
 			check: entitySpelling, compares: true},
 		Rule{Name: "entity-type", Severity: Warning, Summary: "one entity has two types that exclude each other",
@@ -57,6 +59,28 @@ func linkedAndNIL(p *pass) {
 		} else if usual := use.links[0]; len(use.links) == 1 && looksProper(m.words) &&
 			strings.ContainsFunc(m.words, func(r rune) bool { return r == ' ' || text.IsUnspaced(r) }) {
 			p.report(m, relink(m, usual.value), "it is NIL here, but %s in %s", corpus.Display(usual.value), usual.first)
+		}
+	}
+}
+
+func twoLinks(p *pass) {
+	counts, usual := map[[2]string]int{}, map[string]*mention{}
+	key := func(m *mention) [2]string { return [2]string{m.words, corpus.EntityKey(m.links[0])} }
+	var linked []*mention
+	for m := range p.sound() {
+		if len(m.links) != 1 || !m.isName() {
+			continue
+		}
+		linked = append(linked, m)
+		counts[key(m)]++
+		if usual[m.words] == nil || counts[key(m)] > counts[key(usual[m.words])] {
+			usual[m.words] = m
+		}
+	}
+	for _, m := range linked {
+		if other := usual[m.words]; key(m) != key(other) {
+			p.report(m, relink(m, other.links[0]), "it is %s here, but %s elsewhere in this document",
+				corpus.Display(m.links[0]), corpus.Display(other.links[0]))
 		}
 	}
 }

@@ -126,6 +126,7 @@ func TestRules(t *testing.T) {
 		{"unmarked-repeat", "", "{He|Bob} left. He came back.", ""},
 		{"unmarked-name", "", "We saw {Apple|Apple} and {New York|NY}.\nApple trees grow in New York, as Apple knows.", "New York; Apple"},
 		{"unmarked-form", "", "{Apple|Apple} sells no apple, but APPLE has a {factory|Factory} and factories.", "APPLE; factories"},
+		{"two-links", "", "{Smith|Smith} met {Smith|Smith} and {Smith|Jones}.\n{Smith|Jones} left", "Smith"},
 		{"linked-and-nil", "", "{Smith|Smith} met {Smith|NIL:Smith} at {Acme Mills|Acme}.\n{Smith|NIL:Smith} of {Acme Mills|NIL:Acme}", "Smith; Acme Mills"},
 		{"entity-spelling", "", "{A|Zürich} {B|Zürich} {C|Z%C3%BCrich} {D|https://en.wikipedia.org/wiki/Zürich}", "C; D"},
 		{"entity-type", "", "{A|Acme|ORG} {B|Acme|Organization} {C|Acme|PER} {D|Acme|ORG} {E|Acme}", "C"},

@@ -119,6 +119,9 @@ func (p *pass) neighbours(yield func(a, b *mention, gap string)) {
 
 func joining(a, b *mention, refs []string) *Fix {
 	whole := corpus.Span{Begin: a.Begin, End: b.End}
+	if len(a.links) > 0 && slices.Equal(a.links, b.links) {
+		refs = nil // what both parts say outweighs another document
+	}
 	grown := changed(a.Mention, whole, diff.Moved, func(annotation *corpus.Annotation) {
 		if refs != nil {
 			annotation.SetRefs(refs...)

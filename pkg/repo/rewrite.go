@@ -26,6 +26,8 @@ type Rewrite struct {
 	Change func(c *corpus.Corpus, put edit.Put) error
 	// Changed is told how each document differs, before anything is written.
 	Changed func(*diff.Document)
+	// Files are written along with the documents, by path. Change may add to them.
+	Files map[string][]byte
 }
 
 // Rewrite changes the working tree, as one operation.
@@ -68,6 +70,11 @@ func (w Rewrite) run(work *source.Source, draft *Draft) error {
 		}
 		return draft.Put(after)
 	})
+	for path, data := range w.Files {
+		if draft != nil {
+			draft.SetFile(path, data)
+		}
+	}
 	if err != nil || len(left)+len(arrived) == 0 {
 		return err
 	}

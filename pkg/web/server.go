@@ -15,9 +15,13 @@ import (
 	"github.com/gild-corpus/gild/pkg/repo"
 )
 
-// Serve answers on a listener until ctx is done. The listener belongs on loopback: there is no login.
+// Serve answers on a listener until ctx is done. The listener belongs on loopback.
 func Serve(ctx context.Context, listener net.Listener, r *repo.Repo, opts Options) error {
-	server := &http.Server{Handler: handler(ctx, r, opts), ReadHeaderTimeout: 10 * time.Second, MaxHeaderBytes: 64 << 10}
+	return listenUntil(ctx, listener, guarded(opts.Secret, handler(ctx, r, opts)))
+}
+
+func listenUntil(ctx context.Context, listener net.Listener, h http.Handler) error {
+	server := &http.Server{Handler: h, ReadHeaderTimeout: 10 * time.Second, MaxHeaderBytes: 64 << 10}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

@@ -1,5 +1,5 @@
 // Package web shows a repository in a browser: served on loopback, written as
-// a static site, or as single files to send. It only reads.
+// a static site, or as single files to send. Only the review page changes anything.
 //
 // Every page is a function of a route, and a route is a relative path that ends
 // in .html. So the server and the site have the same pages under the same names.
@@ -25,6 +25,8 @@ type Options struct {
 	// Scores and Study are results to show beside the versions. Either may be nil.
 	Scores *score.Report
 	Study  *study.Study
+	// Secret, if it is not "", is what a server asks of each request.
+	Secret string
 }
 
 // browser makes the pages of one repository. It is safe for concurrent use.
