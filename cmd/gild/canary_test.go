@@ -72,8 +72,8 @@ var canaryLines = map[string][]string{
 	"remote remove":  {"remote add origin $BASE; origin"},
 	"remote set-url": {"remote add origin $BASE; origin $TMP"},
 	"resolve":        {"merge rival;", "merge rival; --all --theirs"},
-	"review": {"--list", "v1 --system $IN/system.jsonl", "--list --from rival", "--list --annotator v1", "merge rival; --list",
-		"--from v1 -o $OUT/s.csv", "--annotator v1 -o $OUT/s.csv"},
+	"review": {"--list", "v1 --system $IN/system.jsonl", "--list --from rival", "--list --against v1", "merge rival; --list",
+		"--from v1 -o $OUT/s.csv", "--against v1 -o $OUT/s.csv"},
 	"revert": {"v2"},
 	"score": {
 		"$IN/system.jsonl --errors --by type", "$IN/system.jsonl --explain v1 v2",

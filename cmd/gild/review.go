@@ -15,9 +15,11 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/judge"
+	"github.com/gild-corpus/gild/pkg/predict"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/repo"
 	"github.com/gild-corpus/gild/pkg/review"
+	"github.com/gild-corpus/gild/pkg/score"
 	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/text"
 	"github.com/gild-corpus/gild/pkg/web"
@@ -36,7 +38,7 @@ func reviewCommand(e *env) *cli.Command {
 		Flags: readFlags(
 			&cli.StringSliceFlag{Name: "system", Usage: "also weigh a linker's or tagger's output, as a `SOURCE`; may be repeated"},
 			&cli.StringFlag{Name: "from", Usage: "review the changes of `VERSION`, and not suspects"},
-			&cli.StringSliceFlag{Name: "annotator", Usage: "review where `SOURCE` disagrees, and not suspects; may be repeated"},
+			&cli.StringSliceFlag{Name: "against", Usage: "review where the annotator `SOURCE` disagrees, and not suspects; may be repeated"},
 			&cli.BoolFlag{Name: "list", Usage: "print the queue"},
 			outputFlag("write the queue to `FILE`, which ends in .xlsx or .csv"),
 			&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "train the tagger with the seed `N`"},
@@ -45,8 +47,28 @@ func reviewCommand(e *env) *cli.Command {
 	}
 }
 
-// others opens whole sources, whatever --split says. The flags for reading are about SOURCE alone.
-func (e *env) others(flag string) (others []review.Other, err error) {
+// systems reads outputs as `gild score` does.
+func (e *env) systems(s *source.Source) (systems []review.Other, err error) {
+	how := e.outputOptions(e.cli, score.Options{})
+	how.Split, how.Format, how.Offsets, how.TagColumn = "", "", "", ""
+	for _, spec := range e.cli.StringSlice("system") {
+		system, err := predict.Open(e.cli.Context, spec, how)
+		if err == nil && system.On != nil {
+			var gold score.Gold
+			if gold, err = judge.Gold(e.cli.Context, s); err == nil {
+				system.Corpus, err = system.On(e.cli.Context, gold)
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+		systems = append(systems, review.Other{Name: system.Name, Corpus: system.Corpus})
+	}
+	return systems, nil
+}
+
+// otherVersions opens whole sources, whatever --split says. The flags for reading are about SOURCE alone.
+func (e *env) otherVersions(flag string) (others []review.Other, err error) {
 	how := e.sourceOptions()
 	how.Split, how.Format, how.Offsets, how.TagColumn = "", "", "", ""
 	for _, spec := range e.cli.StringSlice(flag) {
@@ -63,13 +85,13 @@ func (e *env) others(flag string) (others []review.Other, err error) {
 	return others, nil
 }
 
-func (e *env) queueOptions(r *repo.Repo) (opts judge.QueueOptions, err error) {
+func (e *env) queueOptions(s *source.Source, r *repo.Repo) (opts judge.QueueOptions, err error) {
 	c := e.cli
 	opts.Split, opts.Seed, opts.Warnings, opts.Lint.Progress = c.String("split"), c.Uint64("seed"), e.warnings, e.Progress
-	if opts.Systems, err = e.others("system"); err != nil {
+	if opts.Systems, err = e.systems(s); err != nil {
 		return opts, err
 	}
-	if opts.Annotators, err = e.others("annotator"); err != nil || !c.IsSet("from") {
+	if opts.Annotators, err = e.otherVersions("against"); err != nil || !c.IsSet("from") {
 		return opts, err
 	}
 	how := e.sourceOptions()
@@ -106,8 +128,8 @@ func (e *env) reviewed() (s *source.Source, r *repo.Repo, err error) {
 func (e *env) review(c *cli.Context) error {
 	output := c.String("output")
 	ending := strings.ToLower(filepath.Ext(output))
-	if len(slices.DeleteFunc([]string{"system", "from", "annotator"}, func(f string) bool { return !c.IsSet(f) })) > 1 {
-		return wrongUsage(c, "--system, --from and --annotator exclude each other")
+	if len(slices.DeleteFunc([]string{"system", "from", "against"}, func(f string) bool { return !c.IsSet(f) })) > 1 {
+		return wrongUsage(c, "--system, --from and --against exclude each other")
 	}
 	if output != "" && ending != ".xlsx" && ending != ".csv" {
 		return wrongUsage(c, "-o takes a file that ends in .xlsx or .csv")
@@ -119,7 +141,7 @@ func (e *env) review(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	opts, err := e.queueOptions(r)
+	opts, err := e.queueOptions(s, r)
 	if err != nil {
 		return err
 	}

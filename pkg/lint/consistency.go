@@ -27,7 +27,7 @@ func consistencyRules() []Rule {
 			check: systemOnly, needs: needsSystem},
 		Rule{Name: "linked-and-nil", Severity: Warning, Summary: "a name is NIL here and linked elsewhere",
 			check: linkedAndNIL, compares: true},
-		Rule{Name: "two-links", Severity: Off, Summary: "a document links one name to different entities",
+		Rule{Name: "two-links", Severity: Warning, Summary: "a document links one name to different entities",
 			check: twoLinks},
 		Rule{Name: "entity-spelling", Severity: Warning, Summary: "the link to one entity is spelt in two ways",
 			check: entitySpelling, compares: true},

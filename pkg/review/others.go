@@ -162,7 +162,7 @@ func askSystems(ctx context.Context, pages []*page, known names, opts Options) e
 			steps, n := same[0].steps, float64(len(same))
 			weight := math.Pow(n/float64(present[p]), 2) * n / (n + 1.5)
 			if steps[0].New == nil { // linkers pass over much on purpose
-				weight *= 0.1
+				weight *= 0.05
 			} else if steps[0].Old == nil && len(overlapping(p.views, hull(steps))) > 0 {
 				continue
 			}

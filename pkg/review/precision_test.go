@@ -67,15 +67,15 @@ func linkers(t *testing.T, benchmark string) (systems []Other) {
 func TestPrecisionOnWikiFair(t *testing.T) {
 	first := data(t, "elevant/more/wiki-fair-no-coref.benchmark.jsonl.gz")
 	known := correctedIn(t, first, data(t, "elevant/wiki-fair-v2-no-coref.benchmark.jsonl"))
-	known.expect(t, 1, first)
-	known.expect(t, 1, first, linkers(t, "wiki-fair-no-coref")...)
+	known.expect(t, 12, first)
+	known.expect(t, 11, first, linkers(t, "wiki-fair-no-coref")...)
 }
 
 func TestPrecisionOnOKE(t *testing.T) {
 	first := data(t, "oke-2016/task1-eval-first.ttl")
 	known := correctedIn(t, first, data(t, "oke-2016/task1-eval.ttl"))
-	known.expect(t, 1, first)
-	known.expect(t, 1, first, linkers(t, "oke-2016-eval")...)
+	known.expect(t, 28, first)
+	known.expect(t, 24, first, linkers(t, "oke-2016-eval")...)
 }
 
 func TestPrecisionOnReuters(t *testing.T) {
@@ -87,7 +87,7 @@ func TestPrecisionOnReuters(t *testing.T) {
 		}
 		return nil
 	}))
-	known.expect(t, 1, c)
+	known.expect(t, 10, c)
 }
 
 // One mention in twenty is dropped, retyped, or made a token longer or shorter.
@@ -119,5 +119,5 @@ func TestPrecisionOnPlantedErrors(t *testing.T) {
 		d.Settle()
 		documents = append(documents, d)
 	}
-	known.expect(t, 1, corpus.Of(documents...))
+	known.expect(t, 42, corpus.Of(documents...))
 }

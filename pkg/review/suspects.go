@@ -217,8 +217,10 @@ func askLint(ctx context.Context, pages []*page, c *corpus.Corpus, opts lint.Opt
 			}
 		}
 		weight := lint.Precision(f.Rule)
-		if f.Severity != lint.Error {
-			weight *= 0.6 // the rules were made on the corpora that they were measured on
+		if strings.HasPrefix(f.Rule, "unmarked-") {
+			weight *= 0.4 // compareSpans counts the same evidence again
+		} else if f.Severity != lint.Error {
+			weight *= 0.65 // the rules were made on the corpora that they were measured on
 		}
 		p.suspect(steps, "lint", weight, "%s (%s)", f.Message, f.Rule)
 	}

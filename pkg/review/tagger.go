@@ -144,7 +144,7 @@ func (e examiner) judgeSpans(l lesson) {
 		}
 		switch {
 		case len(spans) == 0: // a tagger often overlooks a name that it has never seen
-			proposed, weight = belief.Nothing(shifted(d.ours[0].Span, -l.offset)), 0.25
+			proposed, weight = belief.Nothing(shifted(d.ours[0].Span, -l.offset)), 0.15
 		case len(d.ours) == 0:
 			present = belief.Nothing(shifted(spans[0], -l.offset))
 		}

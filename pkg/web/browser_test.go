@@ -57,7 +57,7 @@ func TestInChromium(t *testing.T) {
 		b.visit(server + "/v/v1/document/all/nested.html")
 		b.follow("#lenses a", "nomin")
 		b.shows("#lenses [aria-current]", "nomin")
-		b.visible("#text mark mark", 0)
+		b.visible("#text mark:not(.gone) mark:not(.gone)", 0)
 		b.follow(".tabs a", "Changes")
 		b.shows(".change.removed mark", "University of Vienna")
 	})

@@ -85,8 +85,13 @@ func (q *request) documentPage(v *version) (*page, error) {
 		return nil, err
 	}
 	lenses, err := q.lensSwitch(v, d.Name)
-	text, depth := markUp(d, mentions, q.NoText)
+	if err != nil {
+		return nil, err
+	}
+	marked, changes, err := q.markLensChanges(v, d, mentions)
+	text, depth := markUp(d, marked, q.NoText)
 	data := map[string]any{
+		"Changes": changes, "Notice": q.notice,
 		"Name": d.String(), "Counts": d.Counts(), "Text": text, "Depth": depth, "Language": languageOf(v.source.Meta),
 		"Cards": cards, "Findings": findings, "Lenses": lenses, "Legend": legendOf(mentions), "NoText": q.NoText ||
 			d.NoText,

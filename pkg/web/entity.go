@@ -51,6 +51,15 @@ func (q *request) entityPage(v *version) (*page, error) {
 	}
 	e := x.bySlug[q.at.item]
 	if e == nil {
+		former, err := q.formerEntities(x)
+		if err != nil {
+			return nil, err
+		}
+		if i := slices.IndexFunc(former, func(e *entity) bool { return slug(e.Key) == q.at.item }); i >= 0 {
+			e = former[i]
+		}
+	}
+	if e == nil {
 		return nil, problem.New("%w: %s does not mention this entity", errNoPage, v.name).
 			Hint("search for its name in another version")
 	}
@@ -69,12 +78,16 @@ func (q *request) entityPage(v *version) (*page, error) {
 }
 
 // entityChange is what one version did to the mentions of one entity.
-type entityChange struct{ Gained, Lost, Changed int }
+type entityChange struct {
+	Gained, Lost, Changed int
+	// LostRef is a spelling of a linked entity that lost mentions.
+	LostRef string
+}
 
 // entityChanges returns, by entity, what a version changed against its first parent.
 // It reads only the documents that differ.
 func (b *browser) entityChanges(e *repo.LogEntry) (map[string]entityChange, error) {
-	key := "entities-" + e.Commit.String()
+	key := "entity-changes-" + e.Commit.String()
 	return remembered(b, key, func() (map[string]entityChange, error) {
 		return repo.Cached(b.repo, key, func() (map[string]entityChange, error) {
 			before, err := b.repo.Version(e.Parents[0])
@@ -99,7 +112,7 @@ func (b *browser) entityChanges(e *repo.LogEntry) (map[string]entityChange, erro
 }
 
 func countEntityChange(changes map[string]entityChange, before, after *corpus.View) {
-	sides := map[string][2]bool{}
+	sides, refs := map[string][2]bool{}, map[string]string{}
 	for i, v := range []*corpus.View{before, after} {
 		if v == nil {
 			continue
@@ -108,6 +121,9 @@ func countEntityChange(changes map[string]entityChange, before, after *corpus.Vi
 			in := sides[name.Key]
 			in[i] = true
 			sides[name.Key] = in
+			if !name.NIL {
+				refs[name.Key] = name.Ref
+			}
 		}
 	}
 	for key, in := range sides {
@@ -117,6 +133,7 @@ func countEntityChange(changes map[string]entityChange, before, after *corpus.Vi
 			change.Gained++
 		case !in[1]:
 			change.Lost++
+			change.LostRef = refs[key]
 		default:
 			change.Changed++
 		}
@@ -169,6 +186,16 @@ func (q *request) entityHistory(v *version, key string) ([]entityStep, error) {
 			e = h.byCommit[v.commit]
 		}
 		t, ok := tallies[e.Commit]
+		if ok && len(e.Parents) > 1 && t.entityChange != (entityChange{}) {
+			before, err := q.repo.History.Ancestors(e.Parents[0])
+			if err != nil {
+				return nil, err
+			}
+			// The merged versions have rows of their own.
+			for at := h.byCommit[e.Parents[1]]; at != nil && before[at.Commit] == nil; at = h.byCommit[firstParent(at)] {
+				t.entityChange = t.less(tallies[at.Commit].entityChange)
+			}
+		}
 		if !ok || t.root != tallies[v.commit].root ||
 			t.entityChange == (entityChange{}) && len(e.Tags) == 0 && e.Commit != t.root && e.Commit != v.commit {
 			continue
@@ -214,6 +241,10 @@ func (b *browser) mentionsIn(commit store.ID, key string) (int, error) {
 		return 0, err
 	}
 	return len(x.bySlug[slug(key)].hits), nil
+}
+
+func (c entityChange) less(o entityChange) entityChange {
+	return entityChange{Gained: max(0, c.Gained-o.Gained), Lost: max(0, c.Lost-o.Lost), Changed: max(0, c.Changed-o.Changed)}
 }
 
 func (c entityChange) String() string {

@@ -101,11 +101,11 @@ func (q *request) scoresPage() (*page, error) {
 
 // isVersion reports whether a result's gold standard is the version of that name here, or one of its splits.
 func (q *request) isVersion(result score.Result) bool {
-	same, _ := remembered(q.browser, "gold "+result.Gold+" "+result.Fingerprint, func() (bool, error) {
-		v, err := q.open(result.Gold)
-		if err != nil {
-			return false, err
-		}
+	v, err := q.open(result.Gold)
+	if err != nil { // it was a file
+		return false
+	}
+	same, _ := remembered(q.browser, "gold "+v.key+" "+result.Fingerprint, func() (bool, error) {
 		summary, err := v.source.Summary(q.ctx)
 		same := summary.Fingerprint == result.Fingerprint
 		for _, split := range summary.Splits {
@@ -113,7 +113,7 @@ func (q *request) isVersion(result score.Result) bool {
 		}
 		return same, err
 	})
-	return same // one that cannot be opened was a file
+	return same
 }
 
 // errorList is some of a result's errors.

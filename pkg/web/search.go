@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
@@ -16,7 +17,7 @@ type hitRow struct {
 	Mention  *mention
 }
 
-// hitRows reads the documents of a page of hits, which are in the corpus's order.
+// hitRows reads the documents of a page of hits.
 func (q *request) hitRows(v *version, hits []hit) ([]hitRow, error) {
 	rows, language := make([]hitRow, len(hits)), languageOf(v.source.Meta)
 	var d *corpus.Document
@@ -28,6 +29,7 @@ func (q *request) hitRows(v *version, hits []hit) ([]hitRow, error) {
 			}
 		}
 		row := hitRow{Document: q.link(d.String(), documentRoute(v.name, d.Name)), Span: h.Span}
+		row.Document.Href = q.mentionHref(v.name, d.Name, h.Span)
 		class := "found"
 		if m, ok := mentionAround(d, h.Span); ok {
 			row.Mention = mentionOf(d.View(m), q.NoText)
@@ -78,14 +80,13 @@ func (q *request) searchPage(v *version) (*page, error) {
 		return nil, err
 	}
 	words := foldText(q.query)
-	var entities []*entity
-	name, key := strings.ReplaceAll(words, "_", " "), corpus.EntityKey(q.query)
-	for _, e := range x.entities {
-		if len(entities) < maxFoundEntities && e.matches(q.query, name, key) {
-			entities = append(entities, e)
-		}
+	all, err := q.searches.get(v.key+"\n"+words, func() ([]hit, error) {
+		return wholeWordsFirst(x.texts, find(x.texts, words)), nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	all, err := q.searches.get(v.key+"\n"+words, func() ([]hit, error) { return find(x.texts, words), nil })
+	entities, err := q.foundEntities(x, all)
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +114,11 @@ func (q *request) putSearchData(put func(string, []byte) error) error {
 		return err
 	}
 	documents, entities := [][]any{}, [][]any{}
-	for _, e := range x.entities {
+	former, err := q.formerEntities(x)
+	if err != nil {
+		return err
+	}
+	for _, e := range slices.Concat(x.entities, former) {
 		entities = append(entities,
 			[]any{e.label(), q.href(entityRoute(v.name, e.Key)), len(e.hits), e.Ref, corpus.Display(e.Ref)})
 	}

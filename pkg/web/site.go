@@ -77,20 +77,25 @@ func (b *browser) plan(names []string) error {
 	b.site = &site{history: all, whole: map[string]bool{}, changes: map[route]bool{}}
 	var tips []store.ID
 	for _, name := range names {
-		_, commit, steps, err := b.repo.Recorded(b.ctx, name)
+		recorded, commit, steps, err := b.repo.Recorded(b.ctx, name)
 		if err != nil {
 			return err
 		}
 		if all.byCommit[commit] == nil {
 			return problem.New("no branch or tag leads to %s", name).Hint("give it a tag with `gild tag NAME %s`", name)
 		}
-		b.site.whole[strings.Join(slices.Insert(steps, 0, nameOf(all.byCommit[commit])), "+")], tips = true,
-			append(tips, commit)
+		if !slices.Contains(all.byCommit[commit].Tags, recorded) {
+			recorded = nameOf(all.byCommit[commit])
+		}
+		b.site.whole[strings.Join(slices.Insert(steps, 0, recorded), "+")], tips = true, append(tips, commit)
 	}
 	for _, e := range all.entries {
 		if len(names) == 0 && len(e.Tags) > 0 {
 			_, instance := noiseSettings(e)
-			b.site.whole[nameOf(e)], tips = !isNoise(e) || instance == "i1", append(tips, e.Commit)
+			for _, tag := range e.Tags {
+				b.site.whole[tag] = !isNoise(e) || instance == "i1"
+			}
+			tips = append(tips, e.Commit)
 		}
 	}
 	if len(tips) == 0 {
@@ -117,12 +122,15 @@ func (b *browser) planChanges() {
 	s, q := b.site, b.request(route{view: treeView}, "")
 	var latest []string
 	for _, e := range s.history.entries {
-		name := nameOf(e)
-		if !s.whole[name] {
+		names := slices.DeleteFunc(append([]string{nameOf(e)}, e.Tags...), func(name string) bool { return !s.whole[name] })
+		if len(names) == 0 {
 			continue
 		}
+		name := names[0]
 		if parent := q.parentName(s.history, e); parent != "" {
-			s.changes[changesRoute(parent, name)] = true
+			for _, tag := range names {
+				s.changes[changesRoute(parent, tag)] = true
+			}
 		}
 		if isDerived(e) || len(latest) == comparedInFull {
 			continue

@@ -16,7 +16,8 @@ type treeRow struct {
 	Subject, Byline string
 	Tagged, Head    bool
 	Branches        []string
-	Published       []link
+	// Tags each lead to their own page.
+	Tags, Published []link
 	Grid            []gridRow
 }
 
@@ -78,11 +79,18 @@ func (q *request) treeRow(h *history, n *node) treeRow {
 	name := nameOf(n.LogEntry)
 	row.Title.Href, row.Byline, row.Published = q.href(versionRoute(name)), byline(n.LogEntry), publishedAt(n.LogEntry)
 	row.Tagged, row.Head, row.Branches = len(n.Tags) > 0, n.Head, n.Branches
+	for _, tag := range n.Tags {
+		row.Tags = append(row.Tags, q.link(tag, versionRoute(tag)))
+	}
 	if !isDerived(n.LogEntry) {
 		row.Subject = subjectOf(n.LogEntry)
 	}
 	if len(n.Parents) > 0 && n.Error == "" {
-		row.Changes.Href = q.href(changesRoute(nameOf(h.byCommit[n.Parents[0]]), name))
+		parent := nameOf(h.byCommit[n.Parents[0]])
+		row.Changes.Href = q.href(changesRoute(parent, name))
+		if row.Tagged && !isDerived(n.LogEntry) {
+			row.Changes.Text += " since " + parent
+		}
 	}
 	return row
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/text"
 )
 
@@ -62,14 +63,22 @@ func (q *request) versionPage(v *version) (*page, error) {
 	}
 	key := fmt.Sprint("citation ", v.key, v.name, h.byCommit[v.commit].Tags, h.byCommit[v.commit].Publications)
 	citation, err := remembered(q.browser, key, func() (*cite.Citation, error) {
-		named := *v.source
-		named.Name = v.name
-		return cite.OfVersion(q.ctx, q.repo, &named)
+		return cite.OfVersion(q.ctx, q.repo, renamed(v.source, v.name))
 	})
 	if err == nil { // a corpus that has no name cannot be cited, but can be shown
 		data["Citation"], data["BibTeX"], data["Credits"] = citation.Sentence(), citation.BibTeX(), creditsOf(citation)
 	}
 	return &page{Template: "version", Title: "Overview", Data: data}, q.ctx.Err()
+}
+
+// renamed returns a source, and those that its lenses start from, under the name that a URL gave it.
+func renamed(s *source.Source, name string) *source.Source {
+	named := *s
+	named.Name = name
+	if cut := strings.LastIndexByte(name, '+'); s.Parent != nil && cut > 0 {
+		named.Parent = renamed(s.Parent, name[:cut])
+	}
+	return &named
 }
 
 // fieldsOf lists metadata, with the keys of a map such as derivation under dotted names.

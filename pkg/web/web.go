@@ -65,7 +65,9 @@ type request struct {
 	// depth is the number of folders in its path.
 	depth int
 	// query is what was typed into the search box.
-	query   string
+	query string
+	// notice says why the page is not quite the one that was asked for.
+	notice  string
 	history func() (*history, error)
 	// linked collects the routes that the page links to.
 	linked []route
@@ -100,7 +102,10 @@ func (q *request) render() ([]byte, error) {
 	case q.at.version == "" && ofRepository[q.at.view] != nil:
 		p, err = ofRepository[q.at.view]()
 	case q.at.version != "" && ofVersion[q.at.view] != nil:
-		if v, err = q.open(q.at.version); err == nil {
+		if v, err = q.open(q.at.version); err != nil {
+			v, err = q.withoutLastLens(err)
+		}
+		if err == nil {
 			p, err = ofVersion[q.at.view](v)
 		}
 	default:

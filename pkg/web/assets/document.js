@@ -53,3 +53,23 @@ function follow() {
 }
 addEventListener("hashchange", follow);
 addEventListener("load", follow);
+
+// A URL may name a span that has no mention: a hit of a search, or a system's spurious one.
+function highlight() {
+  for (const old of document.querySelectorAll("#text mark.found")) old.replaceWith(...old.childNodes);
+  const [, begin, end] = location.hash.match(/^#m(\d+)_(\d+)$/) ?? [];
+  const text = document.getElementById("text");
+  if (!end || document.getElementById(location.hash.slice(1)) || "dots" in text.dataset) return;
+  const walker = document.createTreeWalker(text, NodeFilter.SHOW_TEXT), ranges = [];
+  for (let at = 0; walker.nextNode();) {
+    const letters = [...walker.currentNode.data], range = new Range(); // offsets count code points
+    range.setStart(walker.currentNode, letters.slice(0, Math.max(begin - at, 0)).join("").length);
+    range.setEnd(walker.currentNode, letters.slice(0, Math.max(end - at, 0)).join("").length);
+    if (!range.collapsed) ranges.push(range);
+    at += letters.length;
+  }
+  for (const range of ranges) range.surroundContents(Object.assign(document.createElement("mark"), { className: "found" }));
+  text.querySelector("mark.found")?.scrollIntoView({ block: "center" });
+}
+addEventListener("hashchange", highlight);
+addEventListener("load", highlight);

@@ -17,7 +17,13 @@ function make(tag, properties, ...children) {
 
 function showEntities() {
   const name = query.toLowerCase().replaceAll("_", " ");
-  const found = corpus.entities.filter(([label, , , iri, short]) => label.toLowerCase().includes(name) || iri === query || short === query);
+  const marked = new Set(corpus.documents.filter(([, , text]) => text.toLowerCase().includes(name)).flatMap(([, , text, mentions]) => {
+    const letters = [...text];
+    return mentions.filter(([b, e]) => letters.slice(b, e).join("").toLowerCase() === name).map(([, , target]) => target);
+  }));
+  const rank = ([label, , , iri, short]) => [marked.has(short) || iri === query || short === query,
+    ` ${label.toLowerCase()} `.includes(` ${name} `), label.toLowerCase().includes(name)].indexOf(true);
+  const found = corpus.entities.filter((entity) => rank(entity) >= 0).sort((a, b) => rank(a) - rank(b));
   const links = found.slice(0, maxEntities).map(([label, href, n]) => make("a", { href }, make("bdi", {}, label), " ", make("b", {}, n.toLocaleString("en"))));
   if (links.length) results.append(make("nav", { className: "switch", id: "entities" }, make("span", { className: "quiet" }, "Entities"), ...links));
 }
@@ -28,7 +34,7 @@ function hitRow([name, href, text, mentions], match) {
   const around = mentions.filter(([b, e]) => b < end && begin < e).sort((a, b) => a[1] - a[0] - (b[1] - b[0]));
   const mention = around.find(([b, e]) => b === begin && e === end) ?? around[0];
   return make("li", {},
-    make("span", { className: "where" }, make("a", { href: mention ? `${href}#m${mention[0]}_${mention[1]}` : href }, name)),
+    make("span", { className: "where" }, make("a", { href: `${href}#m${mention?.[0] ?? begin}_${mention?.[1] ?? end}` }, name)),
     make("p", { className: "excerpt", dir: "auto", lang: corpus.language },
       (before.length > context ? "…" : "") + before.slice(-context).join(""),
       make("mark", { className: "found" }, match[0]),
@@ -39,12 +45,11 @@ function hitRow([name, href, text, mentions], match) {
 function showWords() {
   const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s/g, "\\s"), "giu");
   const list = make("ol", { className: "panel flush hits" }), pager = make("nav", { className: "pager" });
-  let total = 0;
-  for (const entry of corpus.documents) {
-    for (const match of entry[2].matchAll(pattern)) {
-      if (Math.floor(total++ / perPage) + 1 === page) list.append(hitRow(entry, match));
-    }
-  }
+  const isPart = ([[, , text], { index, 0: words }]) => /[\p{L}\p{N}]/u.test((text[index - 1] ?? "") + (text[index + words.length] ?? ""));
+  const hits = corpus.documents.flatMap((entry) => [...entry[2].matchAll(pattern)].map((match) => [entry, match]));
+  const total = hits.length;
+  hits.sort((a, b) => isPart(a) - isPart(b));
+  list.append(...hits.slice((page - 1) * perPage, page * perPage).map((hit) => hitRow(...hit)));
   const turn = (text, to) => pager.append(make("a", { href: "?" + new URLSearchParams({ q: query, page: to }) }, text));
   if (page > 1) turn("Previous", page - 1);
   if (page * perPage < total) turn("Next", page + 1);

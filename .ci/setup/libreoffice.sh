@@ -1,0 +1,1 @@
+need_debian soffice libreoffice-calc
