@@ -15,6 +15,7 @@ type timeline struct {
 	// versions are in an order in which each follows its parent. own is the place of the one that is shown.
 	versions []timelineVersion
 	own      int
+	places   map[store.ID]int
 	// shown lists the places of those that may be steps, in the order of the tree.
 	shown []int
 	// changes holds, by entity and place, what a version changed.
@@ -41,7 +42,7 @@ func (q *request) timelineOf(v *version) (*timeline, error) {
 			}
 		}
 		own, known := places[v.commit]
-		t.own = own
+		t.own, t.places = own, places
 		for _, n := range fold(h.entries) {
 			e := n.LogEntry
 			if slices.Contains(n.grid, h.byCommit[v.commit]) {
@@ -87,4 +88,23 @@ func (t *timeline) gained(key string) []int {
 		}
 	}
 	return since
+}
+
+// ownChange returns what a version did to an entity. What a merge brings in has rows of its own, and is left out.
+func (q *request) ownChange(t *timeline, place int, changes map[int]entityChange) (entityChange, error) {
+	e, change := t.versions[place].LogEntry, changes[place]
+	if len(e.Parents) < 2 || change == (entityChange{}) {
+		return change, nil
+	}
+	before, err := q.repo.History.Ancestors(e.Parents[0])
+	if err != nil {
+		return change, err
+	}
+	byCommit := t.history.byCommit
+	for at := byCommit[e.Parents[1]]; at != nil && before[at.Commit] == nil; at = byCommit[firstParent(at)] {
+		if merged, ok := t.places[at.Commit]; ok {
+			change = change.less(changes[merged])
+		}
+	}
+	return change, nil
 }

@@ -1,5 +1,5 @@
 // Package web shows a repository in a browser: served on loopback, written as
-// a static site, or as single files to send. It only reads.
+// a static site, or as single files to send. Only the review page changes anything.
 //
 // Every page is a function of a route, and a route is a relative path that ends
 // in .html. So the server and the site have the same pages under the same names.
@@ -25,6 +25,8 @@ type Options struct {
 	// Scores and Study are results to show beside the versions. Either may be nil.
 	Scores *score.Report
 	Study  *study.Study
+	// Secret, if it is not "", is what a server asks of each request.
+	Secret string
 }
 
 // browser makes the pages of one repository. It is safe for concurrent use.
@@ -67,7 +69,9 @@ type request struct {
 	// depth is the number of folders in its path.
 	depth int
 	// query is what was typed into the search box.
-	query   string
+	query string
+	// notice says why the page is not quite the one that was asked for.
+	notice  string
 	history func() (*history, error)
 	// linked collects the routes that the page links to.
 	linked []route
@@ -102,7 +106,10 @@ func (q *request) render() ([]byte, error) {
 	case q.at.version == "" && ofRepository[q.at.view] != nil:
 		p, err = ofRepository[q.at.view]()
 	case q.at.version != "" && ofVersion[q.at.view] != nil:
-		if v, err = q.open(q.at.version); err == nil {
+		if v, err = q.open(q.at.version); err != nil {
+			v, err = q.withoutLastLens(err)
+		}
+		if err == nil {
 			p, err = ofVersion[q.at.view](v)
 		}
 	default:
