@@ -31,14 +31,17 @@ func reviewCommand(e *env) *cli.Command {
 	return &cli.Command{
 		Name: "review", Category: fixCategory, ArgsUsage: "[SOURCE]",
 		Usage: "find the likely errors, and accept or reject each",
-		Description: examples("Opens the working tree's queue in a browser. With a SOURCE or --list it prints the queue, and with -o\n"+
-			"it writes a sheet for `gild apply`. While a merge has conflicts, they are the queue.",
+		Description: examples("Opens the working tree's queue in a browser.\n"+
+			"With a SOURCE or --list it prints the queue, and with -o it writes a sheet for `gild apply`.\n"+
+			"While a merge has conflicts, they are the queue.",
 			"gild review", "gild review --split test --system rel.tsv --system refined.tsv -o sheet.xlsx",
 			"gild review --from origin/pr/7", "gild review corpus.conll --json"),
 		Flags: readFlags(
-			&cli.StringSliceFlag{Name: "system", Usage: "also weigh a linker's or tagger's output, as a `SOURCE`; may be repeated"},
+			&cli.StringSliceFlag{Name: "system",
+				Usage: "also weigh a linker's or tagger's output, as a `SOURCE`; may be repeated"},
 			&cli.StringFlag{Name: "from", Usage: "review the changes of `VERSION`, and not suspects"},
-			&cli.StringSliceFlag{Name: "against", Usage: "review where the annotator `SOURCE` disagrees, and not suspects; may be repeated"},
+			&cli.StringSliceFlag{Name: "against",
+				Usage: "review where the annotator `SOURCE` disagrees, and not suspects; may be repeated"},
 			&cli.BoolFlag{Name: "list", Usage: "print the queue"},
 			outputFlag("write the queue to `FILE`, which ends in .xlsx or .csv"),
 			&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "train the tagger with the seed `N`"},

@@ -215,7 +215,8 @@ func (b *browser) mentionsIn(commit store.ID, key string) (int, error) {
 }
 
 func (c entityChange) less(o entityChange) entityChange {
-	return entityChange{Gained: max(0, c.Gained-o.Gained), Lost: max(0, c.Lost-o.Lost), Changed: max(0, c.Changed-o.Changed)}
+	return entityChange{Gained: max(0, c.Gained-o.Gained), Lost: max(0, c.Lost-o.Lost),
+		Changed: max(0, c.Changed-o.Changed)}
 }
 
 func (c entityChange) String() string {

@@ -19,7 +19,8 @@ type lensChanges struct {
 
 // markLensChanges tags the mentions that the last lens changed, and returns them with those that it removed.
 // The changes are nil for a version that has no lens.
-func (q *request) markLensChanges(v *version, d *corpus.Document, mentions []*mention) ([]*mention, *lensChanges, error) {
+func (q *request) markLensChanges(v *version, d *corpus.Document,
+	mentions []*mention) ([]*mention, *lensChanges, error) {
 	cut := strings.LastIndexByte(v.name, '+')
 	if cut < 0 {
 		return mentions, nil, nil
@@ -64,7 +65,7 @@ func (q *request) withoutLastLens(cause error) (*version, error) {
 	if offered, err := q.lensesOf(v); err != nil || !slices.Contains(offered, step) {
 		return nil, cause
 	}
-	q.notice = fmt.Sprintf("The lens %s cannot apply, so this is %s: %s. %s", step, v.name,
+	q.notice = fmt.Sprintf("The lens %s cannot apply, so this is %s: %s; %s", step, v.name,
 		strings.TrimPrefix(cause.Error(), errNoPage.Error()+": "), problem.HintOf(cause))
 	return v, nil
 }

@@ -45,10 +45,12 @@ func (b *browser) historyOf(entries []*repo.LogEntry) *history {
 	return h
 }
 
-// nameOf returns a name for a version that will always mean it. Of its tags it prefers one with a number to one like "latest".
+// nameOf returns a name for a version that will always mean it.
+// Of its tags it prefers one with a number to one like "latest".
 func nameOf(e *repo.LogEntry) string {
 	if len(e.Tags) > 0 {
-		return e.Tags[max(0, slices.IndexFunc(e.Tags, func(tag string) bool { return strings.ContainsAny(tag, "0123456789") }))]
+		numbered := func(tag string) bool { return strings.ContainsAny(tag, "0123456789") }
+		return e.Tags[max(0, slices.IndexFunc(e.Tags, numbered))]
 	}
 	return e.Commit.Short()
 }
