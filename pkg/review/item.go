@@ -133,7 +133,7 @@ func typesOf(v corpus.View) string { return corpus.DisplayList(slices.Sorted(sli
 
 func named(v *corpus.View) string {
 	if v.Text == "" {
-		return v.Span.String()
+		return v.String()
 	}
 	return "“" + text.OneLine(v.Text) + "”"
 }

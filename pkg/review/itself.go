@@ -85,7 +85,7 @@ func compareLabels(pages []*page) {
 		link, kind float64
 	}{
 		{"this name in this document", func(u use) string {
-			return u.Name.String() + "\x00" + strings.ToLower(u.view.Text)
+			return u.String() + "\x00" + strings.ToLower(u.view.Text)
 		}, 0.9, 0.7},
 		{"this name between the same words", func(u use) string { return u.view.Text + "\x00" + u.neighbours() }, 0.6, 0.6},
 		{"this name", func(u use) string { return u.view.Text }, 0.35, 0.3},

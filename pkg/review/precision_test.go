@@ -81,7 +81,8 @@ func TestPrecisionOnOKE(t *testing.T) {
 func TestPrecisionOnReuters(t *testing.T) {
 	c, known := data(t, "reuters-128/Reuters-128.ttl"), faults{}
 	list := testenv.Data(t, "paper-fixes/ranlp2019reuters128missingfinal.csv")
-	must(must(edit.ReadFixes(format.OnDisk(list, list), nil)).Apply(t.Context(), c, func(a, b *corpus.Document) error {
+	fixes := must(edit.ReadFixes(format.OnDisk(list, list), nil))
+	_ = must(fixes.Apply(t.Context(), c, func(a, b *corpus.Document) error {
 		for _, change := range diff.Documents(a, b).Mentions {
 			known[a.Name] = append(known[a.Name], change.New.Span)
 		}

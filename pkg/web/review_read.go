@@ -134,7 +134,7 @@ func (v *reviewer) sameName(c call) (any, error) {
 
 // loaded remembers documents by content, so that a step through the queue parses only those that have changed.
 func (v *reviewer) loaded(e corpus.Entry) (*corpus.Document, error) {
-	return remembered(v.browser, "document "+e.Name.String()+" "+e.Key, e.Load)
+	return remembered(v.browser, "document "+e.String()+" "+e.Key, e.Load)
 }
 
 // pending answers with what a commit would record, as the page of changes shows it.
