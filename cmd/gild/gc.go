@@ -17,8 +17,8 @@ func gcCommand(e *env) *cli.Command {
 	return &cli.Command{
 		Name: "gc", Category: careCategory,
 		Usage: "pack the repository into one file",
-		Description: examples("Checks all objects and puts them into one pack. Without --forget it deletes none, so undo keeps working.",
-			"gild gc", "gild gc --forget"),
+		Description: examples("Checks all objects and puts them into one pack.\n"+
+			"Without --forget it deletes none, so undo keeps working.", "gild gc", "gild gc --forget"),
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "forget", Usage: "also drop the journal and all that only it kept; nothing can then be undone"},
 			jsonFlag(),

@@ -12,7 +12,7 @@ import (
 // fewDocuments is the most that a commit may change for their names to be remembered.
 const fewDocuments = 256
 
-// skip hands the suspects on to a commit's only parent if it changed none of their files, and reports whether it did so.
+// skip hands the suspects on to a commit's only parent if it changed none of their files, and reports that.
 func (b *blamer) skip(e *LogEntry) bool {
 	if b.repo.file != nil || len(e.Parents) != 1 || b.waiting[e.Parents[0]] != nil {
 		return false

@@ -20,7 +20,8 @@ const cloneStage = ".gild-clone"
 func Clone(ctx context.Context, address, dir string, warnings *problem.Warnings) (*Repo, Fetched, error) {
 	entries, err := os.ReadDir(dir)
 	existed := !errors.Is(err, os.ErrNotExist)
-	if existed && (err != nil || slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() != cloneStage })) {
+	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return e.Name() == cloneStage })
+	if existed && (err != nil || len(entries) > 0) {
 		return nil, Fetched{}, problem.New("%s exists, and is not an empty folder", dir).
 			Hint("name another folder after the address")
 	}

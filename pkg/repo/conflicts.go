@@ -121,7 +121,7 @@ func (u *unfinished) restores(path string) bool {
 	return role != tree.UserFile || path == metadata.Name || slices.Contains(u.Files, path)
 }
 
-// withoutOwnFiles returns u.Before less the user's uncommitted files, which Abort leaves alone, and which are not to be stored.
+// withoutOwnFiles returns u.Before less the user's uncommitted files, which Abort leaves alone, so that none is stored.
 func (r *Repo) withoutOwnFiles(u *unfinished) (store.ID, error) {
 	changes, err := r.changedSince(u.Head, u.Before)
 	if err != nil {

@@ -109,7 +109,7 @@ func (a *attributes) hasProgram(driver string) bool {
 	return has
 }
 
-// CheckUnfiltered refuses to record the last Snapshot if git would first pass one of its changed files through a filter.
+// CheckUnfiltered refuses to record the last Snapshot if git would pass one of its changed files through a filter.
 func (s *Store) CheckUnfiltered() error {
 	seen := s.sighting.Load()
 	if seen == nil || len(seen.differing) == 0 {

@@ -48,7 +48,7 @@ func (s *Store) GC(ctx context.Context) (result Packed, err error) {
 	return result, err
 }
 
-// repack replaces the loose objects and some packs by one pack, which lacks the objects that unwanted names, if it is not nil.
+// repack replaces the loose objects and some packs by one pack, less what unwanted names. That may be nil.
 func (tx *Tx) repack(ctx context.Context, packs []*pack, unwanted func(ID) bool) (result Packed, err error) {
 	s, b := tx.w.Store, tx.batch
 	s.objects.setBatch(nil) // all that it gets is stored already, so readers need not look into it
@@ -68,7 +68,8 @@ func (tx *Tx) repack(ctx context.Context, packs []*pack, unwanted func(ID) bool)
 		if err := b.copyPack(ctx, p, unwanted); err != nil {
 			return result, err
 		}
-		for _, ext := range []string{".idx", ".pack", ".bitmap", ".rev", ".mtimes"} { // without its index, a pack is not looked into
+		// Without its index, a pack is not looked into.
+		for _, ext := range []string{".idx", ".pack", ".bitmap", ".rev", ".mtimes"} {
 			replaced = append(replaced, p.name+ext)
 		}
 	}

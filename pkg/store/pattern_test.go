@@ -80,7 +80,8 @@ func TestNoRuleLeavesADocumentOut(t *testing.T) {
 	}
 	tree, snapshotErr := s.Snapshot()
 	files, listErr := s.List(tree)
-	if err := errors.Join(err, snapshotErr, listErr); err != nil || len(files) != 1 || files[0].Path != "corpus/test/1.ttl" {
+	err = errors.Join(err, snapshotErr, listErr)
+	if err != nil || len(files) != 1 || files[0].Path != "corpus/test/1.ttl" {
 		t.Fatalf("%v, %v", files, err)
 	}
 }
