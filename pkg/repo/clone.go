@@ -54,7 +54,8 @@ func cloneInto(ctx context.Context, address, stage string, warnings *problem.War
 		return result, err
 	}
 	origin := Remote{"origin", store.Redact(absolute(address)), absolute(address), ""}
-	r := &Repo{History: st, store: st, Warnings: warnings}
+	r := Over(st)
+	r.Warnings = warnings
 	err = st.Update(ctx, "clone "+origin.URL, func(tx *store.Tx) (err error) {
 		tx.Irreversible()
 		if result, err = r.fetch(ctx, tx, origin, 0); err != nil {

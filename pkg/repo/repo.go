@@ -29,11 +29,11 @@ type Repo struct {
 	// file is set in a view of one file's history.
 	file *fileView
 	// touched holds what touchedBy has found, by commit.
-	touched sync.Map
+	touched *sync.Map
 }
 
 // Over returns the repository of an open store.
-func Over(st *store.Store) *Repo { return &Repo{History: st, store: st} }
+func Over(st *store.Store) *Repo { return &Repo{History: st, store: st, touched: new(sync.Map)} }
 
 // Open opens the repository that holds dir.
 func Open(dir string) (*Repo, error) {

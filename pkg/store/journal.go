@@ -104,7 +104,7 @@ func (tx *Tx) finish(ctx context.Context) error {
 	if err := w.writeRef(w.PrivateRef(pendingRef), record.String()); err != nil {
 		return unfinished(op, err)
 	}
-	return w.carryOut(op, record, nextIndex, false)
+	return w.carryOut(op, nextIndex, false)
 }
 
 // check refuses an operation that git would, or that the disk has no room for.
@@ -202,7 +202,7 @@ const syncsAtOnce = 8
 //
 // The index goes before the refs. git reads HEAD and then the index before it takes its
 // lock, and with a new HEAD and an old index its commit would take this one's changes back.
-func (w *writer) carryOut(op *Operation, record ID, updateWork func() (string, error), resume bool) error {
+func (w *writer) carryOut(op *Operation, updateWork func() (string, error), resume bool) error {
 	index, err := updateWork()
 	if err != nil {
 		return w.rollBack(op, err, resume)

@@ -79,7 +79,7 @@ func (w *writer) finishPending(ctx context.Context) error {
 	if backwards {
 		return w.restoreWork(op)
 	}
-	err = w.carryOut(op, record, func() (string, error) { return w.updateWork(op, nil, changes, true) }, true)
+	err = w.carryOut(op, func() (string, error) { return w.updateWork(op, nil, changes, true) }, true)
 	if errors.Is(err, errRolledBack) {
 		return nil
 	}
