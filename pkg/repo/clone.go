@@ -20,7 +20,8 @@ const cloneStage = ".gild-clone"
 func Clone(ctx context.Context, address, dir string, warnings *problem.Warnings) (*Repo, Fetched, error) {
 	entries, err := os.ReadDir(dir)
 	existed := !errors.Is(err, os.ErrNotExist)
-	if existed && (err != nil || slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() != cloneStage })) {
+	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return e.Name() == cloneStage })
+	if existed && (err != nil || len(entries) > 0) {
 		return nil, Fetched{}, problem.New("%s exists, and is not an empty folder", dir).
 			Hint("name another folder after the address")
 	}
@@ -53,7 +54,8 @@ func cloneInto(ctx context.Context, address, stage string, warnings *problem.War
 		return result, err
 	}
 	origin := Remote{"origin", store.Redact(absolute(address)), absolute(address), ""}
-	r := &Repo{History: st, store: st, Warnings: warnings}
+	r := Over(st)
+	r.Warnings = warnings
 	err = st.Update(ctx, "clone "+origin.URL, func(tx *store.Tx) (err error) {
 		tx.Irreversible()
 		if result, err = r.fetch(ctx, tx, origin, 0); err != nil {
