@@ -36,7 +36,8 @@ func applyCommand(e *env) *cli.Command {
 			"One bad row stops all, unless --skip-bad is given. `gild diff --format csv` writes such a table.",
 			"gild apply fixes.csv --dry-run", "gild apply fixes.xlsx --skip-bad"),
 		Flags: rewriteFlags(&cli.BoolFlag{Name: "skip-bad", Usage: "apply the good rows, and list the bad ones"},
-			&cli.StringFlag{Name: "base", Usage: "take the documents and offsets as those of `SOURCE`, another copy of the corpus"},
+			&cli.StringFlag{Name: "base",
+				Usage: "take the documents and offsets as those of `SOURCE`, another copy of the corpus"},
 			editSplitFlag()),
 		Action: e.rewriting(1, 1, e.apply),
 	}

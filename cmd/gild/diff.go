@@ -59,7 +59,8 @@ func (e *env) diff(c *cli.Context) error {
 	if compared.Before, compared.After, err = e.diffSources(c); err != nil {
 		return err
 	}
-	if compared.Before, compared.After, err = source.InChangedFiles(c.Context, compared.Before, compared.After); err != nil {
+	if compared.Before, compared.After,
+		err = source.InChangedFiles(c.Context, compared.Before, compared.After); err != nil {
 		return err
 	}
 	if c.IsSet("doc") {
@@ -77,7 +78,8 @@ func (e *env) diff(c *cli.Context) error {
 // diffSources opens the two sides of a comparison.
 func (e *env) diffSources(c *cli.Context) (a, b *source.Source, err error) {
 	first, second := c.Args().First(), c.Args().Get(1)
-	if _, missing := os.Stat(first); c.NArg() == 1 && missing != nil && !strings.Contains(first, "../") && !strings.Contains(first, ":") &&
+	if _, missing := os.Stat(first); c.NArg() == 1 && missing != nil && !strings.Contains(first, "../") &&
+		!strings.Contains(first, ":") &&
 		!strings.Contains(first, `..\`) {
 		if left, right, isRange := strings.Cut(first, ".."); isRange {
 			right, fromBase := strings.CutPrefix(right, ".")

@@ -23,7 +23,8 @@ func exportCommand(e *env) *cli.Command {
 		Usage: "write a corpus in another format",
 		Description: examples("What the format cannot hold is counted and listed; --strict refuses to lose anything.\n"+
 			"PATH.gild.json says which version it is. With a pattern, PATH is a folder that gets one result for each matching tag.\n"+
-			"For parquet and jsonl, a PATH that ends in / becomes a Hugging Face dataset, with a file for each split."+formatList(),
+			"For parquet and jsonl, a PATH that ends in / becomes a Hugging Face dataset, with a file for each split."+
+			formatList(),
 			"gild export v1.1 -o reuters.ttl", "gild export v1.0+nomin --split test --format conll -o -",
 			"gild export --format brat -o review", "gild export 'v1.0+noise-*' -o variants"),
 		Flags: readFlags(
@@ -32,8 +33,10 @@ func exportCommand(e *env) *cli.Command {
 			&cli.StringFlag{Name: "scheme",
 				Usage: "write CoNLL tags in `SCHEME`: io, iob1, iob2, iobes or bilou (default: as imported, else iob2)"},
 			&cli.StringFlag{Name: "onto", Usage: "make the changes of SOURCE in `FILE`, and touch no other line"},
-			&cli.StringFlag{Name: "base", Usage: "with --onto, the `VERSION` that the changes start from (default: the one that FILE came in as)"},
-			&cli.StringFlag{Name: "expect", Usage: "refuse unless the version's or the split's fingerprint starts with `FINGERPRINT`"},
+			&cli.StringFlag{Name: "base",
+				Usage: "with --onto, the `VERSION` that the changes start from (default: the one that FILE came in as)"},
+			&cli.StringFlag{Name: "expect",
+				Usage: "refuse unless the version's or the split's fingerprint starts with `FINGERPRINT`"},
 		),
 		Action: arguments(0, 1, e.export),
 	}

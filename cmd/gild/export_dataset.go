@@ -29,7 +29,8 @@ func (e *env) exportDataset(c *cli.Context, specs []string, opts export.Options)
 		if err != nil {
 			return err
 		}
-		versions, results, target = append(versions, s), append(results, written{s.Name, c.String("output"), summary}), chosen
+		versions, results, target = append(versions, s),
+			append(results, written{s.Name, c.String("output"), summary}), chosen
 	}
 	if err := export.WriteDataset(c.Context, c.String("output"), versions, target, opts); err != nil {
 		return err

@@ -44,11 +44,13 @@ func (e *env) exportOnto(c *cli.Context) error {
 	}
 	err = e.report(map[string]any{"conflicts": conflicts}, func() {
 		for _, conflict := range conflicts[:min(len(conflicts), render.ListedConflicts)] {
-			e.Printf("%s in document %s: %s", render.Red("conflict"), conflict.Document, render.DescribeConflict(conflict.Conflict))
+			e.Printf("%s in document %s: %s", render.Red("conflict"), conflict.Document,
+				render.DescribeConflict(conflict.Conflict))
 			e.PrintSides(conflict.Conflict)
 		}
 	})
-	refusal := problem.New("since %s, %s (ours) and %s (theirs) have changed the same things", base.Name, result.File, version.Name).
+	refusal := problem.New("since %s, %s (ours) and %s (theirs) have changed the same things", base.Name, result.File,
+		version.Name).
 		Hint("nothing was written; import the file first, or name the version that it was last at with --base")
 	return cmp.Or(err, answerNo(refusal))
 }

@@ -20,7 +20,8 @@ func gcCommand(e *env) *cli.Command {
 		Description: examples("Checks all objects and puts them into one pack.\n"+
 			"Without --forget it deletes none, so undo keeps working.", "gild gc", "gild gc --forget"),
 		Flags: []cli.Flag{
-			&cli.BoolFlag{Name: "forget", Usage: "also drop the journal and all that only it kept; nothing can then be undone"},
+			&cli.BoolFlag{Name: "forget",
+				Usage: "also drop the journal and all that only it kept; nothing can then be undone"},
 			jsonFlag(),
 		},
 		Action: e.inRepo(0, 0, func(c *cli.Context, r *repo.Repo) error {

@@ -27,7 +27,8 @@ func gitDriverCommand(e *env) *cli.Command {
 			Name: "install", Usage: "name gild as this repository's merge and diff driver",
 			Description: examples("Writes .git/config and .git/info/attributes.", "gild git-driver install",
 				"gild git-driver install --files 'data/*.tsv'"),
-			Flags: []cli.Flag{&cli.StringSliceFlag{Name: "files", Usage: "also for the corpus files that `PATTERN` matches; may be repeated"}},
+			Flags: []cli.Flag{&cli.StringSliceFlag{Name: "files",
+				Usage: "also for the corpus files that `PATTERN` matches; may be repeated"}},
 			Action: e.inRepo(0, 0, func(c *cli.Context, r *repo.Repo) error {
 				if !c.IsSet("files") && repo.IsPlainRepository(r.Root()) {
 					return wrongUsage(c, "name the files that hold the corpus, as in --files 'data/*.tsv'")

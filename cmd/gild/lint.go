@@ -33,7 +33,8 @@ func lintCommand(e *env) *cli.Command {
 		Flags: readFlags(
 			&cli.StringFlag{Name: "format",
 				Usage: "print `FORMAT`: text, json, sarif or csv (the doubtful fixes, as a table for gild apply)"},
-			&cli.BoolFlag{Name: "fix", Usage: "make the safe repairs in the working tree, or in the file that SOURCE names"},
+			&cli.BoolFlag{Name: "fix",
+				Usage: "make the safe repairs in the working tree, or in the file that SOURCE names"},
 			&cli.StringFlag{Name: "since", Usage: "show only the findings that `VERSION` does not have"},
 			&cli.StringSliceFlag{Name: "only", Usage: "run only these `RULES` or groups, separated by commas"},
 			&cli.StringSliceFlag{Name: "enable", Usage: "also run these `RULES` or groups; all names every one"},

@@ -19,7 +19,8 @@ func loadCommand(e *env) *cli.Command {
 			"gild load https://example.org/corpora/reuters.git --version v1.1+no-nil --expect 4b11507ba056 --json"),
 		Flags: readFlags(
 			&cli.StringFlag{Name: "version", Usage: "the `VERSION` in a repository, or lenses alone for a file"},
-			&cli.StringFlag{Name: "expect", Usage: "refuse unless the version's or the split's fingerprint starts with `FINGERPRINT`"},
+			&cli.StringFlag{Name: "expect",
+				Usage: "refuse unless the version's or the split's fingerprint starts with `FINGERPRINT`"},
 			textFlag(), doiAPIFlag()),
 		Action: arguments(1, 1, e.load),
 	}

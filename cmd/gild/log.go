@@ -67,7 +67,8 @@ func (e *env) log(c *cli.Context, r *repo.Repo) error {
 	if err != nil {
 		return err
 	}
-	entries, err := r.Filter(c.Context, r.Touching(all), repo.LogFilter{Document: c.String("doc"), Entity: c.String("entity")})
+	entries, err := r.Filter(c.Context, r.Touching(all),
+		repo.LogFilter{Document: c.String("doc"), Entity: c.String("entity")})
 	if err != nil {
 		return err
 	}
@@ -111,7 +112,8 @@ func (e *env) historyOf(r *repo.Repo, name string) (*repo.Repo, error) {
 		_, err = head.Corpus()
 	}
 	if err != nil {
-		return nil, problem.New("%v", err).Hint("name the file or folder that holds the corpus: `gild %s PATH`", e.cli.Command.Name)
+		return nil, problem.New("%v", err).
+			Hint("name the file or folder that holds the corpus: `gild %s PATH`", e.cli.Command.Name)
 	}
 	return r, nil
 }

@@ -98,5 +98,7 @@ func SummarizeSums(splits map[string]Sums) Summary {
 
 // Expects reports whether one of some fingerprints starts with the digits that a user expects.
 func Expects(digits string, fingerprints ...string) bool {
-	return digits != "" && slices.ContainsFunc(fingerprints, func(f string) bool { return strings.HasPrefix(f, strings.ToLower(digits)) })
+	return digits != "" && slices.ContainsFunc(fingerprints, func(f string) bool {
+		return strings.HasPrefix(f, strings.ToLower(digits))
+	})
 }

@@ -53,7 +53,8 @@ func (f *Fixes) Rebase(ctx context.Context, base, c *corpus.Corpus) error {
 				row.err = row.bad("its offsets count in a text that other rows change; apply those first")
 				continue
 			}
-			row.err = cmp.Or(row.carry(row.span, &row.words, theirs, shift), row.carry(row.newSpan, &row.newWords, theirs, shift))
+			row.err = cmp.Or(row.carry(row.span, &row.words, theirs, shift),
+				row.carry(row.newSpan, &row.newWords, theirs, shift))
 		}
 	}
 	return nil

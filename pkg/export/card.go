@@ -87,7 +87,8 @@ func WithCard(readme []byte, license string, configs ...Dataset) []byte {
 		list = append(list, metadata.Map{{Key: "config_name", Value: name}, {Key: "default", Value: i == 0},
 			{Key: "data_files", Value: d.dataFiles()}})
 		if d.format != "parquet" {
-			infos = append(infos, metadata.Map{{Key: "config_name", Value: name}, {Key: "features", Value: d.schema.features()}})
+			infos = append(infos, metadata.Map{{Key: "config_name", Value: name},
+				{Key: "features", Value: d.schema.features()}})
 		}
 	}
 	if license != "" && matter.Get("license") == nil {

@@ -63,7 +63,8 @@ func ofFiles(ctx context.Context, name string, files []format.File, opts source.
 	case err != nil:
 		return nil, err
 	case f.format.Write == nil && f.format.WriteFolder == nil:
-		return nil, problem.At(place, "gild reads %s, but does not write it", s.Format).Hint("bring it in with `gild import`")
+		return nil, problem.At(place, "gild reads %s, but does not write it", s.Format).
+			Hint("bring it in with `gild import`")
 	case len(files) > 1 && f.format.WriteFolder == nil:
 		return nil, problem.At(place, "each file of this folder is a corpus of its own").Hint("name one of them")
 	}
@@ -161,7 +162,8 @@ func (f *File) check(ctx context.Context, intended, result *corpus.Corpus) error
 			what = "its text would be another"
 		}
 		for _, r := range d.Records() {
-			if what == "" && slices.Contains([]diff.Kind{diff.Added, diff.Removed, diff.Moved, diff.Relinked, diff.Retyped}, r.Kind) {
+			if what == "" && slices.Contains([]diff.Kind{diff.Added, diff.Removed, diff.Moved, diff.Relinked,
+				diff.Retyped}, r.Kind) {
 				what = fmt.Sprintf("the mention at %s would come back %s", cmp.Or(r.Old, r.New).Span, r.Kind)
 			}
 		}

@@ -73,7 +73,8 @@ func placeSubjects(patch rdf.Patch, old, changed *corpus.Document) (lonely []rdf
 	if old != nil {
 		rename(old.Context.Subject, changed.Context.Subject)
 		for _, c := range diff.PairMentions(old, changed, align.Shift(old.Text, changed.Text)) {
-			if c.Old != nil && c.New != nil && len(c.Old.Annotations) == len(c.New.Annotations) && c.Old.Span != c.New.Span {
+			if c.Old != nil && c.New != nil && len(c.Old.Annotations) == len(c.New.Annotations) &&
+				c.Old.Span != c.New.Span {
 				for i, a := range c.Old.Annotations {
 					rename(a.Node.Subject, c.New.Annotations[i].Node.Subject)
 				}

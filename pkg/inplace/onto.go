@@ -16,7 +16,8 @@ import (
 
 // Onto makes in the file the changes that lead from base to version, and tells changed of each.
 // What the file has changed since base stays. If base is nil, the file becomes the version.
-func (f *File) Onto(ctx context.Context, base, version *source.Source, changed func(*diff.Document)) ([]repo.Conflict, error) {
+func (f *File) Onto(ctx context.Context, base, version *source.Source,
+	changed func(*diff.Document)) ([]repo.Conflict, error) {
 	own, err := f.Source.Corpus()
 	if err != nil {
 		return nil, err
@@ -105,7 +106,9 @@ func only(c *corpus.Corpus, splits []string) *corpus.Corpus {
 		return c.Only(splits[0])
 	}
 	kept := *c
-	kept.Entries = slices.DeleteFunc(slices.Clone(c.Entries), func(e corpus.Entry) bool { return !slices.Contains(splits, e.Split) })
+	kept.Entries = slices.DeleteFunc(slices.Clone(c.Entries), func(e corpus.Entry) bool {
+		return !slices.Contains(splits, e.Split)
+	})
 	return &kept
 }
 

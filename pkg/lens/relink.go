@@ -177,7 +177,8 @@ func (w *relinking) setRefs(i, j int, refs ...string) {
 	a.Classes = w.d.Types(*a)
 	a.SetRefs(refs...)
 	if w.algorithm > 1 {
-		a.Node.Props = slices.DeleteFunc(slices.Clone(a.Node.Props), func(p rdf.Prop) bool { return p.Predicate == taSource })
+		a.Node.Props = slices.DeleteFunc(slices.Clone(a.Node.Props),
+			func(p rdf.Prop) bool { return p.Predicate == taSource })
 	}
 }
 

@@ -35,11 +35,14 @@ func (r Request) store(ctx context.Context, cache string, version *opened) (*Loa
 	if err != nil {
 		return nil, err
 	}
-	folder := filepath.Join(cache, r.key()+"-"+summary.Fingerprint[:32]+"-"+corpus.ShortHash(order+string(text.JSON(loaded))))
+	folder := filepath.Join(cache,
+		r.key()+"-"+summary.Fingerprint[:32]+"-"+corpus.ShortHash(order+string(text.JSON(loaded))))
 	if found, _ := readEntry(folder); found != nil {
 		return found, nil
 	}
-	err = archive.WriteFolder(folder, func(put func(string, []byte) error) error { return r.fill(ctx, put, version.Source, loaded) })
+	err = archive.WriteFolder(folder, func(put func(string, []byte) error) error {
+		return r.fill(ctx, put, version.Source, loaded)
+	})
 	found, _ := readEntry(folder) // another process may have been first
 	if found == nil {
 		return nil, cmp.Or[error](err, problem.New("%s cannot be read", folder).Hint("delete it"))
@@ -69,12 +72,14 @@ func describe(ctx context.Context, version *opened, summary corpus.Summary) (*Lo
 		return nil, err
 	}
 	loaded := &Loaded{
-		Path: "version", Fingerprint: summary.Fingerprint, Metadata: text.JSON(version.Meta.Fields()), Pinned: version.pinned,
+		Path: "version", Fingerprint: summary.Fingerprint, Metadata: text.JSON(version.Meta.Fields()),
+		Pinned:   version.pinned,
 		Citation: map[string]string{"bibtex": citation.BibTeX(), "text": citation.Sentence(), "cff": citation.CFF()},
 	}
 	for i, name := range slices.SortedFunc(maps.Keys(summary.Splits), corpus.CompareSplits) {
 		part, stem := summary.Splits[name], strconv.Itoa(i)
-		loaded.Splits = append(loaded.Splits, Split{name, part.Documents, part.Fingerprint, stem + ".spans", stem + ".tokens"})
+		loaded.Splits = append(loaded.Splits,
+			Split{name, part.Documents, part.Fingerprint, stem + ".spans", stem + ".tokens"})
 	}
 	return loaded, nil
 }
@@ -157,7 +162,8 @@ func rowsOf(e corpus.Entry, meta *metadata.File) (r rows, err error) {
 		sheet := tokens.Of(d, "", meta)
 		ranges := sheet.FlatRanges(items, lines.Losses{Document: d})
 		for _, token := range sheet.Rows {
-			row.Tokens, row.Tags, row.Links = append(row.Tokens, d.Words(token.Span)), append(row.Tags, "O"), append(row.Links, "")
+			row.Tokens, row.Tags, row.Links = append(row.Tokens, d.Words(token.Span)), append(row.Tags, "O"),
+				append(row.Links, "")
 		}
 		for _, at := range ranges {
 			row.mark(at, views[at.Span], r.types)

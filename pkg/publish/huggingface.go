@@ -66,7 +66,8 @@ func (p *run) hubRefs(ctx context.Context) (hubRefs, error) {
 	err := p.call(ctx, http.MethodGet, p.hubAPI()+"/refs", nil, &listed)
 	if isGone(err) {
 		owner, name, _ := strings.Cut(p.opts.Project, "/")
-		err = p.call(ctx, http.MethodPost, "/api/repos/create", object{"type": "dataset", "organization": owner, "name": name}, nil)
+		err = p.call(ctx, http.MethodPost, "/api/repos/create",
+			object{"type": "dataset", "organization": owner, "name": name}, nil)
 		if err == nil || httpclient.StatusOf(err) == http.StatusConflict {
 			err = p.call(ctx, http.MethodGet, p.hubAPI()+"/refs", nil, &listed)
 		}
@@ -111,7 +112,8 @@ func (p *run) sendHub(ctx context.Context) error {
 		p.State = Draft
 		return nil
 	}
-	if err := p.call(ctx, http.MethodPost, p.hubAPI()+"/tag/"+head, object{"tag": p.hubTag(), "message": p.title()}, nil); err != nil {
+	if err := p.call(ctx, http.MethodPost, p.hubAPI()+"/tag/"+head, object{"tag": p.hubTag(), "message": p.title()},
+		nil); err != nil {
 		if httpclient.StatusOf(err) == http.StatusConflict {
 			return httpclient.Passing("the tag %s has just been made", p.hubTag())
 		}
@@ -150,7 +152,8 @@ func (p *run) hubBranch(ctx context.Context, refs hubRefs) (string, error) {
 		return hubOthers, nil
 	}
 	refs.branches[hubOthers] = refs.branches[hubMain]
-	return hubOthers, p.call(ctx, http.MethodPost, p.hubAPI()+"/branch/"+hubOthers, object{"startingPoint": refs.branches[hubMain]}, nil)
+	return hubOthers, p.call(ctx, http.MethodPost, p.hubAPI()+"/branch/"+hubOthers,
+		object{"startingPoint": refs.branches[hubMain]}, nil)
 }
 
 // bringToHub opens or corrects the pull request. With Confirm it merges that, or commits straight
@@ -234,7 +237,8 @@ func (p *run) discardHub(ctx context.Context) error {
 	if !p.journal.isOpen() {
 		return p.noDraft(ctx)
 	}
-	if err := p.call(ctx, http.MethodPost, p.hubRequest()+"/status", object{"status": "closed"}, nil); err != nil && !isGone(err) {
+	if err := p.call(ctx, http.MethodPost, p.hubRequest()+"/status", object{"status": "closed"}, nil); err != nil &&
+		!isGone(err) {
 		return err
 	}
 	return p.discarded(ctx)

@@ -53,7 +53,8 @@ func (p *run) hubUploads() ([]hubUpload, error) {
 		if err != nil {
 			return nil, err
 		}
-		uploads, manifest = append(uploads, hubUpload{path: f.Path, data: data}), append(manifest, manifestLine(f.Path, data)...)
+		uploads, manifest = append(uploads, hubUpload{path: f.Path, data: data}),
+			append(manifest, manifestLine(f.Path, data)...)
 	}
 	return append(uploads, hubUpload{path: hubManifest, data: manifest}), nil
 }
@@ -110,10 +111,12 @@ func (p *run) commitToHub(ctx context.Context, branch, head, query string) (made
 	for _, u := range uploads {
 		delete(stale, u.path)
 		if u.lfs {
-			lines = append(lines, object{"key": "lfsFile", "value": object{"path": u.path, "algo": "sha256", "oid": u.oid(), "size": len(u.data)}})
+			lines = append(lines, object{"key": "lfsFile",
+				"value": object{"path": u.path, "algo": "sha256", "oid": u.oid(), "size": len(u.data)}})
 		} else {
 			content := base64.StdEncoding.EncodeToString(u.data)
-			lines = append(lines, object{"key": "file", "value": object{"path": u.path, "encoding": "base64", "content": content}})
+			lines = append(lines, object{"key": "file",
+				"value": object{"path": u.path, "encoding": "base64", "content": content}})
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(stale)) {
@@ -193,7 +196,8 @@ type lfsAction struct {
 func (p *run) sendByLFS(ctx context.Context, u hubUpload) error {
 	const lfsType = "application/vnd.git-lfs+json"
 	named := object{"oid": u.oid(), "size": len(u.data)}
-	request := object{"operation": "upload", "transfers": []string{"basic", "multipart"}, "hash_algo": "sha256", "objects": []object{named}}
+	request := object{"operation": "upload", "transfers": []string{"basic", "multipart"}, "hash_algo": "sha256",
+		"objects": []object{named}}
 	var answer struct {
 		Objects []struct {
 			Actions struct{ Upload, Verify *lfsAction }

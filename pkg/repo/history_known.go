@@ -103,7 +103,8 @@ func (h *historyImport) recognise(log []*store.Commit) error {
 		}
 	}
 	if stranger != nil && len(h.known) == 0 {
-		return problem.New("version %s came from this path, in a commit that this history does not have", stranger.ID.Short()).
+		return problem.New("version %s came from this path, in a commit that this history does not have",
+			stranger.ID.Short()).
 			Hint("nothing was imported; if the history was rewritten, take its last state with `gild import FILE --base %s`",
 				stranger.ID.Short())
 	}

@@ -104,7 +104,8 @@ func (h *historyImport) open(commit store.ID, i int, keep func(format.File) bool
 
 // readChanged reads only the changed files of a folder. It does nothing unless they held the same
 // documents before, whole, since a document may be spread over several files.
-func (h *historyImport) readChanged(draft *Draft, earlier, commit store.ID, i int, warnings *problem.Warnings) (bool, error) {
+func (h *historyImport) readChanged(draft *Draft, earlier, commit store.ID, i int,
+	warnings *problem.Warnings) (bool, error) {
 	if earlier.IsZero() || h.trails[i][earlier].Mode != store.Folder || h.trails[i][commit].Mode != store.Folder {
 		return false, nil
 	}

@@ -108,7 +108,9 @@ func cluesOf(p *page, like likeness) (c clues) {
 		s := p.system[i].Span
 		here := at(p.gold, s)
 		if p.system[i].kind == corpus.Linked {
-			c.met = c.met || slices.ContainsFunc(p.gold, func(g label) bool { return share(g.entities, p.system[i].entities) })
+			c.met = c.met || slices.ContainsFunc(p.gold, func(g label) bool {
+				return share(g.entities, p.system[i].entities)
+			})
 			if slices.ContainsFunc(here, func(g label) bool { return g.valueType() != "" }) {
 				c.onValues++
 			}

@@ -214,7 +214,8 @@ func InChangedFiles(ctx context.Context, before, after *Source) (a, b *Source, e
 
 // InFiles returns the corpus in some files of a tree, each as a split. Its Format is "" if gild recognises none of them.
 func (s *Source) InFiles(ctx context.Context, paths ...string) (*Source, error) {
-	result := &Source{Name: s.Name, Meta: s.Meta, opts: s.opts, home: s, files: func() ([]format.File, error) { return nil, nil }}
+	result := &Source{Name: s.Name, Meta: s.Meta, opts: s.opts, home: s,
+		files: func() ([]format.File, error) { return nil, nil }}
 	opts, read := s.opts, map[string]bool{}
 	opts.Split = ""
 	parts := []*corpus.Corpus{{}}
@@ -231,7 +232,8 @@ func (s *Source) InFiles(ctx context.Context, paths ...string) (*Source, error) 
 		}
 		read[name] = true
 		if _, sureness, err := detector(files)(files[0]); err == nil && sureness == 0 {
-			s.opts.Warnings.Add("file passed over", problem.Place{File: files[0].Name}, "it is in no format that gild reads")
+			s.opts.Warnings.Add("file passed over", problem.Place{File: files[0].Name},
+				"it is in no format that gild reads")
 			continue
 		}
 		file, err := OfFiles(ctx, s.fileName(name), files, opts)

@@ -209,7 +209,8 @@ func place(parts []part, marks map[*markup.Node][]standoff.Mark, unit text.Unit,
 		if stated >= counted && fits(stated) >= fits(at) {
 			at = stated
 		}
-		if gaps += at - counted; gaps > maxGaps {
+		gaps += at - counted
+		if gaps > maxGaps {
 			return "", 0, problem.At(problem.Place{File: file, Line: one.element.Line},
 				"the offset %d lies far beyond the text before it", stated).Hint("offsets count in the whole document")
 		}

@@ -348,7 +348,8 @@ func (x *dialect) takeRoles(c census, names []string, place problem.Place) error
 	main, _ := c.layer(x.tag, x.parseTag)
 	for i, name := range names {
 		l, tagged := c.layer(i, tokens.ParseTag)
-		switch tagged = tagged && len(l.runs) > 0; {
+		tagged = tagged && len(l.runs) > 0
+		switch {
 		case name == "tag" && i != x.tag:
 			x.setRole(i, level)
 		case name == "link" && (tagged || i == x.tag):

@@ -161,7 +161,8 @@ func asLines(ctx context.Context, f format.File, open opener) (schema *arrow.Sch
 			if usual {
 				row = bytes.Replace(row, []byte(`,"split":"`+corpus.DefaultSplit+`"`), nil, 1)
 			}
-			if out = append(append(out, row...), '\n'); len(out) > format.MaxFileInMemory {
+			out = append(append(out, row...), '\n')
+			if len(out) > format.MaxFileInMemory {
 				return nil, nil, errTooLarge
 			}
 		}

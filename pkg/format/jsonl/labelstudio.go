@@ -116,7 +116,8 @@ func resultsOf(spans []string, d *corpus.Document) []object {
 	results := make([]object, len(spans))
 	for i, value := range spans {
 		span := objectOf(value)
-		if results[i] = objectOf(span.get(resultKey)); results[i] == nil {
+		results[i] = objectOf(span.get(resultKey))
+		if results[i] == nil {
 			results[i] = slices.Clone(model)
 			results[i].set(quote(corpus.ShortHash(d.ID+value)), "id")
 		}

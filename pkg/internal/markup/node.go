@@ -232,7 +232,8 @@ func unescape(raw string) string {
 				value = string(rune(code))
 			}
 		}
-		if parts[i] = "&" + parts[i]; closed && value != "" {
+		parts[i] = "&" + parts[i]
+		if closed && value != "" {
 			parts[i] = value + rest
 		}
 	}

@@ -48,7 +48,8 @@ func Parse(file, content string) (*Node, error) {
 		case raw[0] != '<' || raw[1] == '!' || raw[1] == '?':
 			open.Children = append(open.Children, n)
 		default:
-			if n.Name = raw[1:strings.IndexAny(raw, " \t\n/>")]; n.Name == "" {
+			n.Name = raw[1:strings.IndexAny(raw, " \t\n/>")]
+			if n.Name == "" {
 				return nil, fail("%.40q is no tag", raw)
 			}
 			open.Children = append(open.Children, n)

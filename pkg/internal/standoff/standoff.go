@@ -65,7 +65,8 @@ func (x Dialect) open(root *markup.Node, file, content string) (*Reading, error)
 	}
 	uses := map[string]int{}
 	for i, m := range r.Marks {
-		if uses[m.Key]++; uses[m.Key] > 1 || m.Key == "" {
+		uses[m.Key]++
+		if uses[m.Key] > 1 || m.Key == "" {
 			r.Marks[i].Key += "#" + strconv.Itoa(uses[m.Key])
 		}
 	}

@@ -37,7 +37,8 @@ func (out *Printer) PrintProfile(p *stats.Profile) {
 			most = append(most, fmt.Sprintf("%q (%d)", name.Words, name.Entities))
 		}
 		if !oneSplit || n.Split != "" {
-			rows = append(rows, []string{cmp.Or(n.Split, "total"), text.Number(n.Names), text.Number(n.Entities), text.Number(n.Ambiguous),
+			rows = append(rows, []string{cmp.Or(n.Split, "total"), text.Number(n.Names), text.Number(n.Entities),
+				text.Number(n.Ambiguous),
 				fmt.Sprintf("%.3f", n.Confusability), fmt.Sprintf("%.3f", n.Dominance), strings.Join(most, ", ")})
 		}
 	}
