@@ -14,7 +14,7 @@ const (
 	// RankNote, on an annotation, makes it a candidate that the system did not choose. The best of these is 2.
 	RankNote = "candidateRank"
 	// OffsetsNote, on a document without text, names the text.Unit that its offsets count.
-	OffsetsNote = "offsetUnit"
+	OffsetsNote = "unconvertedUnit"
 )
 
 const wikipedia = "wikipedia:"
