@@ -167,7 +167,7 @@ func (r *Repo) Touching(entries []*LogEntry) []*LogEntry {
 
 // DescribeFiles says in mentions how the files of a status have changed, where there is no corpus/ of gild's.
 func (r *Repo) DescribeFiles(ctx context.Context, status *Status) error {
-	work, err := r.Silent().Work()
+	work, err := r.Silent().OfTree(source.WorkingTree, status.snapshot)
 	if err != nil || !work.IsPlain() {
 		return nil //nolint:nilerr // status works whatever METADATA.yaml holds
 	}

@@ -26,6 +26,8 @@ type Status struct {
 	Plain bool `json:"plain,omitempty"`
 	// Upstream is nil for a branch that follows none.
 	Upstream *Upstream `json:"upstream,omitempty"`
+
+	snapshot store.ID
 }
 
 // FileStatus is a document or another file that differs.
@@ -62,7 +64,7 @@ func (r *Repo) Status() (*Status, error) {
 	}
 	status := &Status{
 		Branch: strings.TrimPrefix(head.Branch, store.BranchPrefix), Commit: head.Commit, Clean: len(changes) == 0,
-		Documents: []FileStatus{}, Files: []FileStatus{}, Conflicts: u.conflicts(),
+		Documents: []FileStatus{}, Files: []FileStatus{}, Conflicts: u.conflicts(), snapshot: snapshot,
 	}
 	if status.Upstream, err = r.upstream(head); err != nil {
 		return nil, err
