@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/gob"
 	"encoding/json"
+	"fmt"
 	"hash/crc32"
 	"os"
 	"path/filepath"
@@ -38,13 +39,16 @@ func writeCache(name string, flag int, data []byte) {
 	}
 }
 
+// recordFiles is the number of files that share the small values. With one, each look-up would read them all.
+const recordFiles = 64
+
 // Cached returns the value that the repository's cache has under a key, or else
-// computes and keeps it. The key is a file name that holds all the ids that the value depends on.
+// computes and keeps it. The key is one word that holds all the ids that the value depends on.
 func Cached[T any](st *store.Store, key string, compute func() (T, error)) (T, error) {
-	name := st.PrivatePath(cacheFolder + key)
+	name := st.PrivatePath(fmt.Sprint(cacheFolder, "records-", crc32.ChecksumIEEE([]byte(key))%recordFiles))
 	var value T
 	stored, _ := os.ReadFile(name)
-	if data, ok := unsealed(stored); ok && json.Unmarshal(data, &value) == nil {
+	if data, ok := latestRecord(stored, key); ok && json.Unmarshal(data, &value) == nil {
 		return value, nil
 	}
 	value, err := compute()
@@ -52,8 +56,24 @@ func Cached[T any](st *store.Store, key string, compute func() (T, error)) (T, e
 		return value, err
 	}
 	data, err := json.Marshal(value)
-	writeCache(name, os.O_TRUNC, sealed(data))
+	writeCache(name, os.O_APPEND, recordLine(key, data))
 	return value, err
+}
+
+// recordLine starts with its line break, so that a record that was cut off does not spoil the next.
+func recordLine(key string, value []byte) []byte {
+	line := fmt.Appendf(nil, "\n%s %s", key, value)
+	return fmt.Appendf(line, " %08x", crc32.ChecksumIEEE(line))
+}
+
+func latestRecord(records []byte, key string) (value []byte, ok bool) {
+	start := bytes.LastIndex(records, []byte("\n"+key+" "))
+	if start < 0 {
+		return nil, false
+	}
+	rest, _, _ := bytes.Cut(records[start+len(key)+2:], []byte("\n"))
+	value = rest[:max(0, bytes.LastIndexByte(rest, ' '))]
+	return value, bytes.HasPrefix(records[start:], recordLine(key, value))
 }
 
 // CachedLatest is Cached for a large value. Under its name, the cache holds only that of the latest key.
