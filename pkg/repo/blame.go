@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
@@ -53,7 +54,7 @@ type MentionChange struct {
 type suspects map[corpus.Name]map[corpus.Span][]int
 
 type blamer struct {
-	repo    *Repo
+	*Tracer
 	waiting map[store.ID]suspects
 	changes [][]MentionChange
 	fields  []MentionChange
@@ -79,14 +80,51 @@ func (r *Repo) Blame(ctx context.Context, version *source.Source, document strin
 	if err != nil {
 		return nil, err
 	}
-	b := blamer{r, map[store.ID]suspects{}, make([][]MentionChange, len(d.Mentions)), []MentionChange{}}
+	return r.Tracer(version).Blame(ctx, d)
+}
+
+// Tracer blames many documents of one version, and reads its history once. It is safe for concurrent use.
+type Tracer struct {
+	repo    *Repo
+	version *source.Source
+	// log starts at the version, or at HEAD for the working tree. tip is its first entry, opened.
+	log func() ([]*LogEntry, error)
+	tip func() (*source.Source, error)
+}
+
+// Tracer returns the tracer of a version that is recorded, or of the working tree.
+func (r *Repo) Tracer(version *source.Source) *Tracer {
+	log := sync.OnceValues(func() ([]*LogEntry, error) {
+		if !version.Commit.IsZero() {
+			return r.Log(version.Commit)
+		}
+		head, err := r.store.Head()
+		if err != nil || head.Commit.IsZero() {
+			return nil, err
+		}
+		return r.Log(head.Commit)
+	})
+	tip := sync.OnceValues(func() (*source.Source, error) {
+		entries, err := log()
+		if err != nil {
+			return nil, err
+		}
+		return r.Version(entries[0].Commit)
+	})
+	return &Tracer{r, version, log, tip}
+}
+
+// Blame is Repo.Blame for a document that was read from the tracer's version.
+func (t *Tracer) Blame(ctx context.Context, d *corpus.Document) (*Blame, error) {
+	version := t.version
+	b := blamer{t, map[store.ID]suspects{}, make([][]MentionChange, len(d.Mentions)), []MentionChange{}}
 	if facts.Any(d) {
 		b.pass(version.Commit, d.Name, wholeDocument, nil)
 	}
 	for i, m := range d.Mentions {
 		b.pass(version.Commit, d.Name, m.Span, []int{i})
 	}
-	if err := b.walk(ctx, version); err != nil {
+	if err := b.walk(ctx); err != nil {
 		return nil, err
 	}
 	result := &Blame{d.ID, d.Split, make([]BlamedMention, len(d.Mentions)), b.fields}
@@ -96,21 +134,19 @@ func (r *Repo) Blame(ctx context.Context, version *source.Source, document strin
 	return result, nil
 }
 
-func (b *blamer) walk(ctx context.Context, version *source.Source) error {
-	tip := version.Commit
-	if tip.IsZero() {
-		head, err := b.repo.store.Head()
-		if err != nil {
-			return err
-		}
-		if err := b.examine(ctx, version, []store.ID{head.Commit}, MentionChange{}); err != nil || head.Commit.IsZero() {
-			return err
-		}
-		tip = head.Commit
-	}
-	log, err := b.repo.Log(tip)
+func (b *blamer) walk(ctx context.Context) error {
+	log, err := b.log()
 	if err != nil {
 		return err
+	}
+	if b.version.Commit.IsZero() {
+		var head store.ID
+		if len(log) > 0 {
+			head = log[0].Commit
+		}
+		if err := b.examine(ctx, b.version, []store.ID{head}, MentionChange{}); err != nil {
+			return err
+		}
 	}
 	tags := map[store.ID]*LogEntry{}
 	for i, e := range log {
@@ -120,7 +156,12 @@ func (b *blamer) walk(ctx context.Context, version *source.Source) error {
 		if b.waiting[e.Commit] == nil || b.skip(e) {
 			continue
 		}
-		if version, err = b.repo.Version(e.Commit); err == nil {
+		open := func() (*source.Source, error) { return b.repo.Version(e.Commit) }
+		if i == 0 {
+			open = b.tip
+		}
+		version, err := open()
+		if err == nil {
 			err = b.examine(ctx, version, e.Parents, change)
 		}
 		if err != nil {

@@ -37,6 +37,7 @@ type Store struct {
 
 	objects objects
 	history history
+	folders folders
 	// sighting is what the last Snapshot found.
 	sighting atomic.Pointer[sighting]
 	// staged holds the refs that are read as if they had been written: see Tx.Then.

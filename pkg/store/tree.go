@@ -137,7 +137,7 @@ func (s *Store) Find(tree ID, path string) (Entry, error) {
 		if found.Mode != Folder {
 			return Entry{Path: path}, nil
 		}
-		entries, err := s.readTree(found.ID)
+		entries, err := s.folders.get(found.ID, s.readTree)
 		i := slices.IndexFunc(entries, func(e Entry) bool { return e.Path == name })
 		if i < 0 {
 			return Entry{Path: path}, err

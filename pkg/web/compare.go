@@ -77,7 +77,7 @@ func (q *request) changesPage(to *version) (*page, error) {
 			return q.href(route{view: changesView, version: to.name, item: from.name, part: string(kind)})
 		}),
 	}
-	w := changeWriter{languageOf(to.source.Meta), q.NoText, only,
+	w := changeWriter{to.language, q.NoText, only,
 		func(old bool, name corpus.Name, span *corpus.Span) string {
 			version := map[bool]string{true: from.name, false: to.name}[old]
 			if span == nil {

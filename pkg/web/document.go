@@ -44,7 +44,7 @@ func (q *request) documentsPage(v *version) (*page, error) {
 		}
 	}
 	return &page{Template: "documents", Title: "Documents", Data: map[string]any{
-		"Rows": rows, "Pager": pager, "Splits": splits, "Language": languageOf(v.source.Meta),
+		"Rows": rows, "Pager": pager, "Splits": splits, "Language": v.language,
 	}}, err
 }
 
@@ -92,9 +92,9 @@ func (q *request) documentPage(v *version) (*page, error) {
 	text, depth := markUp(d, marked, q.NoText)
 	data := map[string]any{
 		"Changes": changes, "Notice": q.notice,
-		"Name": d.String(), "Counts": d.Counts(), "Text": text, "Depth": depth, "Language": languageOf(v.source.Meta),
-		"Cards": cards, "Findings": findings, "Lenses": lenses, "Legend": legendOf(mentions), "NoText": q.NoText ||
-			d.NoText,
+		"Name": d.String(), "Counts": d.Counts(), "Text": text, "Depth": depth, "Language": v.language,
+		"Cards": cardsHTML(cards, v.language), "Findings": findings, "Lenses": lenses, "Legend": legendOf(mentions),
+		"NoText": q.NoText || d.NoText,
 	}
 	for key, i := range map[string]int{"Previous": position - 1, "Next": position + 1} {
 		if 0 <= i && i < len(v.corpus.Entries) {

@@ -8,6 +8,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/diff"
 	"github.com/gild-corpus/gild/pkg/lint"
 	"github.com/gild-corpus/gild/pkg/repo"
+	"github.com/gild-corpus/gild/pkg/store"
 )
 
 // finding is what lint says about a mention or a document.
@@ -85,7 +86,7 @@ func (q *request) addBlame(v *version, d *corpus.Document, cards []card) error {
 		return err
 	}
 	stored, err := q.blames.get(v.commit.String()+" "+d.Split+"/"+d.ID, func() (*repo.Blame, error) {
-		return q.repo.Blame(q.ctx, v.source.Base(), d.Split+"/"+d.ID)
+		return q.blameIn(v.commit, d.Name)
 	})
 	if err != nil { // the tree says which version cannot be read; it must not hide the document
 		return q.ctx.Err()
@@ -105,6 +106,22 @@ func (q *request) addBlame(v *version, d *corpus.Document, cards []card) error {
 		}
 	}
 	return nil
+}
+
+func (b *browser) blameIn(commit store.ID, name corpus.Name) (*repo.Blame, error) {
+	v, err := b.openSteps(commit, nil)
+	if err != nil {
+		return nil, err
+	}
+	entry := v.entry(name)
+	if entry == nil {
+		return new(repo.Blame), nil
+	}
+	d, err := entry.Load()
+	if err != nil {
+		return nil, err
+	}
+	return v.tracer.Blame(b.ctx, d)
 }
 
 func (q *request) blameOf(e *repo.LogEntry, c repo.MentionChange) blame {

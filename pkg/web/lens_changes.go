@@ -45,7 +45,7 @@ func (q *request) markLensChanges(v *version, d *corpus.Document,
 			mentions[i].Tag += " · " + badgeOf(c.Kinds[0]).Text
 		}
 	}
-	w := changeWriter{language: languageOf(v.source.Meta), noText: q.NoText,
+	w := changeWriter{language: v.language, noText: q.NoText,
 		href: func(bool, corpus.Name, *corpus.Span) string { return "" }}
 	return mentions, &lensChanges{parent.name, summary.String(), w.document(changed).Rows}, nil
 }

@@ -59,6 +59,8 @@ func nest(mentions []*mention, length int) *box {
 	return open[0]
 }
 
+var textEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#13;", "\x00", "\uFFFD")
+
 // markUp returns a document's text with its mentions marked, and the depth of
 // their nesting. Tags are attributes, so that a reader who copies the text gets only that.
 func markUp(d *corpus.Document, mentions []*mention, noText bool) (template.HTML, int) {
@@ -71,11 +73,10 @@ func markUp(d *corpus.Document, mentions []*mention, noText bool) (template.HTML
 			length = max(length, m.End)
 		}
 	}
-	escape := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#13;", "\x00", "\uFFFD")
 	var out strings.Builder
 	whole := nest(mentions, length)
 	between := func(b *box, begin, end int) {
-		s := escape.Replace(words(corpus.Span{Begin: begin, End: end}))
+		s := textEscapes.Replace(words(corpus.Span{Begin: begin, End: end}))
 		if b == whole {
 			s = strings.ReplaceAll(s, "\n", "\n</p>"+paragraph)
 		}

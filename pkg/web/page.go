@@ -1,7 +1,6 @@
 package web
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"embed"
@@ -38,13 +37,13 @@ type page struct {
 	Scripts  []string
 
 	// The rest is filled in by frame or writeAlone.
-	Main               template.HTML
-	Corpus, Version    link
-	Menu, Tabs         []link
-	Root, Search       string
-	Query, Policy      string
-	Style              template.CSS
-	TextLeftOut, Alone bool
+	Corpus, Version link
+	Menu, Tabs      []link
+	Root, Search    string
+	Query, Policy   string
+	// style is the style sheet of a page that stands alone.
+	style       []byte
+	TextLeftOut bool
 }
 
 // policy lets a page load these pages' own style and scripts, and nothing else.
@@ -88,18 +87,7 @@ func (q *request) frame(p *page, v *version) ([]byte, error) {
 	if searched != "" {
 		p.Search = q.href(route{view: searchView, version: searched})
 	}
-	var out bytes.Buffer
-	err := p.write(&out)
-	return out.Bytes(), err
-}
-
-func (p *page) write(w io.Writer) error {
-	var main bytes.Buffer
-	if err := templates().ExecuteTemplate(&main, p.Template, p.Data); err != nil {
-		return err
-	}
-	p.Main = template.HTML(main.String())
-	return templates().ExecuteTemplate(w, "layout", p)
+	return p.bytes()
 }
 
 // writeAlone writes a page as one file that loads nothing and runs no script.
@@ -109,10 +97,14 @@ func (p *page) writeAlone(w io.Writer) error {
 		return err
 	}
 	sum := sha256.Sum256(style)
-	p.Alone, p.Style, p.Corpus.Text = true, template.CSS(style), cmp.Or(p.Corpus.Text, "gild")
+	p.style, p.Corpus.Text = style, cmp.Or(p.Corpus.Text, "gild")
 	p.Policy = "default-src 'none'; img-src data:; base-uri 'none'; style-src 'sha256-" +
 		base64.StdEncoding.EncodeToString(sum[:]) + "'"
-	return p.write(w)
+	content, err := p.bytes()
+	if err == nil {
+		_, err = w.Write(content)
+	}
+	return err
 }
 
 // perPage is the length of a list's page.

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"net"
@@ -70,14 +69,14 @@ func (v *reviewer) page(w http.ResponseWriter, _ *http.Request) {
 	p := &page{Template: "review", Title: "Review", Policy: reviewPolicy, Scripts: []string{"assets/review.js"},
 		Corpus: link{Text: "gild"},
 		Menu:   []link{{Text: "Review", Href: "/", Current: true}, {Text: "Versions", Href: homePath}}}
-	var out bytes.Buffer
-	if err := p.write(&out); err != nil {
+	content, err := p.bytes()
+	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}
 	w.Header().Set("Content-Security-Policy", reviewPolicy+"; frame-ancestors 'none'")
 	w.Header().Set("Cache-Control", "no-store")
-	send(w, http.StatusOK, out.Bytes())
+	send(w, http.StatusOK, content)
 }
 
 func (v *reviewer) answering(answer func(call) (any, error)) http.HandlerFunc {

@@ -101,6 +101,7 @@ func parseRoute(path string) (r route, ok bool) {
 // on a disk. It is percent-encoding with "=" for "%".
 func encode(name string) string {
 	var b strings.Builder
+	b.Grow(len(name))
 	for i, c := range []byte(name) {
 		if isAlphanumeric(rune(c)) || strings.IndexByte("+-_~", c) >= 0 || c == '.' && i > 0 && i < len(name)-1 {
 			b.WriteByte(c)
@@ -170,7 +171,7 @@ func (q *request) mentionHref(version string, name corpus.Name, s corpus.Span) s
 	return ""
 }
 
-func mentionID(s corpus.Span) string { return fmt.Sprintf("m%d_%d", s.Begin, s.End) }
+func mentionID(s corpus.Span) string { return "m" + strconv.Itoa(s.Begin) + "_" + strconv.Itoa(s.End) }
 
 // outside links to a URL from a corpus, if it is http or https.
 func outside(text, target string) link {

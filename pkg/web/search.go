@@ -3,7 +3,6 @@ package web
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -19,27 +18,26 @@ type hitRow struct {
 }
 
 // hitRows reads the documents of a page of hits.
-func (q *request) hitRows(v *version, hits []hit) ([]hitRow, error) {
-	rows, language := make([]hitRow, len(hits)), languageOf(v.source.Meta)
+func (q *request) hitRows(v *version, hits []hit) (hitList, error) {
+	rows := make(hitList, len(hits))
 	var d *corpus.Document
 	for i, h := range hits {
 		if i == 0 || h.document != hits[i-1].document {
 			var err error
-			if d, err = q.quoted.get(fmt.Sprint(v.key, " ", h.document), v.corpus.Entries[h.document].Load); err != nil {
+			if d, err = v.corpus.Entries[h.document].Load(); err != nil {
 				return nil, err
 			}
 		}
-		row := hitRow{Document: q.link(d.String(), documentRoute(v.name, d.Name)), Span: h.Span}
-		row.Document.Href = q.mentionHref(v.name, d.Name, h.Span)
-		class := "found"
+		row, target, class := hitRow{Span: h.Span}, h.Span, "found"
 		if m, ok := mentionAround(d, h.Span); ok {
 			row.Mention = mentionOf(d.View(m), q.NoText)
-			row.Document.Href = q.mentionHref(v.name, d.Name, m.Span)
+			target = m.Span
 			if m.Span == h.Span {
 				class = row.Mention.Class
 			}
 		}
-		row.Excerpt = excerptOf(d, h.Span, class, language, q.NoText)
+		row.Document = link{Text: d.String(), Href: q.mentionHref(v.name, d.Name, target)}
+		row.Excerpt = excerptOf(d, h.Span, class, v.language, q.NoText)
 		rows[i] = row
 	}
 	return rows, nil
@@ -139,7 +137,7 @@ func (q *request) putSearchData(put func(string, []byte) error) error {
 	}
 	script := bytes.NewBufferString("const corpus = ")
 	if err := json.NewEncoder(script).Encode(map[string]any{"documents": documents, "entities": entities,
-		"language": languageOf(v.source.Meta)}); err != nil {
+		"language": v.language}); err != nil {
 		return err
 	}
 	return put(strings.TrimSuffix(q.at.path(), string(searchView)+".html")+searchData, script.Bytes())

@@ -28,6 +28,8 @@ type site struct {
 	// whole is true for a version with all its pages, and false for one with only its overview.
 	whole   map[string]bool
 	changes map[route]bool
+	// opened holds versions by name. In a server, a name may come to mean another.
+	opened *cache[*version]
 }
 
 func (s *site) has(r route) bool {
@@ -74,7 +76,7 @@ func (b *browser) plan(names []string) error {
 	if err != nil {
 		return err
 	}
-	b.site = &site{history: all, whole: map[string]bool{}, changes: map[route]bool{}}
+	b.site = &site{history: all, whole: map[string]bool{}, changes: map[route]bool{}, opened: newCache[*version](2)}
 	var tips []store.ID
 	for _, name := range names {
 		recorded, commit, steps, err := b.repo.Recorded(b.ctx, name)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
@@ -78,7 +79,10 @@ type version struct {
 	// commit is the version itself, or the one that its unrecorded lenses start from.
 	commit store.ID
 	source *source.Source
-	corpus *corpus.Corpus
+	// language is its tag, for browsers.
+	language string
+	corpus   *corpus.Corpus
+	tracer   *repo.Tracer
 	// positions finds a document by its split and slug, and splits holds each split's documents.
 	positions map[corpus.Name]int
 	splits    map[string][]corpus.Entry
@@ -90,6 +94,13 @@ const maxLenses = 8
 // open opens a version that a URL names. It never opens a path, the working
 // tree, or a commit that no branch or tag leads to.
 func (q *request) open(name string) (*version, error) {
+	if q.site == nil {
+		return q.resolve(name)
+	}
+	return q.site.opened.get(name, func() (*version, error) { return q.resolve(name) })
+}
+
+func (q *request) resolve(name string) (*version, error) {
 	h, err := q.history()
 	if err != nil {
 		return nil, err
@@ -145,7 +156,9 @@ func (b *browser) openSteps(commit store.ID, steps []string) (*version, error) {
 		if err != nil {
 			return nil, err
 		}
-		v := &version{key: key, commit: commit, source: s, corpus: c,
+		c = b.keeping(key, c)
+		v := &version{key: key, commit: commit, source: s, corpus: c, language: languageOf(s.Meta),
+			tracer:    b.repo.Tracer(s.Base()),
 			positions: make(map[corpus.Name]int, len(c.Entries)), splits: map[string][]corpus.Entry{}}
 		for i, e := range c.Entries {
 			v.positions[corpus.Name{Split: e.Split, ID: slug(e.ID)}] = i
@@ -153,6 +166,17 @@ func (b *browser) openSteps(commit store.ID, steps []string) (*version, error) {
 		}
 		return v, nil
 	})
+}
+
+// keeping returns a corpus whose documents are read through the browser's cache.
+func (b *browser) keeping(key string, c *corpus.Corpus) *corpus.Corpus {
+	kept := *c
+	kept.Entries = slices.Clone(c.Entries)
+	for i, e := range c.Entries {
+		load := e.Load
+		kept.Entries[i].Load = func() (*corpus.Document, error) { return b.documents.get(key+" "+strconv.Itoa(i), load) }
+	}
+	return &kept
 }
 
 func (b *browser) sourceOf(commit store.ID, steps []string) (*source.Source, error) {

@@ -46,8 +46,8 @@ type browser struct {
 	findings    *cache[map[corpus.Name][]lint.Finding]
 	blames      *cache[*repo.Blame]
 	timelines   *cache[*timeline]
-	// quoted holds the documents that hits are in, since each is quoted on the pages of many entities.
-	quoted *cache[*corpus.Document]
+	// documents holds those that were read last, since each is on many pages.
+	documents *cache[*corpus.Document]
 	// facts holds what is small and costs a pass over a version or its history.
 	facts *cache[any]
 }
@@ -58,7 +58,7 @@ func newBrowser(ctx context.Context, r *repo.Repo, opts Options) *browser {
 		versions: newCache[*version](8), indexes: newCache[*index](3), comparisons: newCache[*comparison](8),
 		searches: newCache[[]hit](16), findings: newCache[map[corpus.Name][]lint.Finding](8),
 		blames: newCache[*repo.Blame](256), facts: newCache[any](8192),
-		timelines: newCache[*timeline](4), quoted: newCache[*corpus.Document](2048),
+		timelines: newCache[*timeline](4), documents: newCache[*corpus.Document](2048),
 	}
 }
 

@@ -166,7 +166,11 @@ func putFile(target, dir, slashPath string, data []byte) error {
 		return problem.New("%q cannot be a path inside %s", slashPath, target).Hint("rename that file")
 	}
 	name := filepath.Join(dir, local)
-	if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, data, 0o666)); err != nil {
+	err = os.WriteFile(name, data, 0o666)
+	if errors.Is(err, fs.ErrNotExist) { // it is the first in its folder
+		err = cmp.Or(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, data, 0o666))
+	}
+	if err != nil {
 		return unwritable(target, err)
 	}
 	return nil
