@@ -15,7 +15,7 @@ const (
 	ballastSize = 48 << 20
 	// slowGrowth and usualGrowth are how many percent the heap may grow between two collections.
 	// A short command loses more by touching new memory than by collecting, so each starts slowly.
-	// An import stays so, to need little more memory than its input has bytes.
+	// An import or an apply stays so, to need little more memory than its input calls for.
 	slowGrowth, usualGrowth = 35, 100
 	shortCommand            = 250 * time.Millisecond
 	// largeInput is so far past what is held in memory that an import stays below it anyway.
@@ -35,8 +35,9 @@ func tuneMemory(args []string) {
 	if importing {
 		debug.SetMemoryLimit(importCap)
 	}
+	frugal := importing || slices.Contains(args, "apply")
 	time.AfterFunc(shortCommand, func() {
-		if !importing || slices.ContainsFunc(args, isLarge) {
+		if !frugal || slices.ContainsFunc(args, isLarge) {
 			debug.SetGCPercent(usualGrowth)
 		}
 	})

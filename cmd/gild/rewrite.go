@@ -49,10 +49,15 @@ type rewritten struct {
 	tally diff.Tally
 	// shown holds the documents that are printed in full.
 	shown []*diff.Document
+	// listed counts the changes in them.
+	listed int
 }
 
-// shownDocuments is the number of changed documents above which a summary is printed, except in a dry run.
-const shownDocuments = 20
+// Past so many changed documents a summary is printed, or in a dry run past so many changes.
+const (
+	shownDocuments = 20
+	shownChanges   = 10_000
+)
 
 // rewrite changes documents of the working tree, following the flags that rewriteFlags gives.
 func (e *env) rewrite(r *repo.Repo, description string, change func(*corpus.Corpus, edit.Put) error) (*rewritten, error) {
@@ -79,8 +84,8 @@ func (r *rewritten) add(d *diff.Document, asJSON bool) {
 	r.tally.Add(d)
 	if asJSON {
 		r.Changes = append(r.Changes, d.Records()...)
-	} else if len(r.shown) < shownDocuments || r.DryRun && len(r.shown) < 50*shownDocuments {
-		r.shown = append(r.shown, d)
+	} else if len(r.shown) < shownDocuments || r.DryRun && r.listed < shownChanges {
+		r.shown, r.listed = append(r.shown, d), r.listed+1+len(d.Mentions)
 	}
 }
 

@@ -60,7 +60,7 @@ func (f *Fixes) take(r table.Row) error {
 		row.err = row.read(r)
 	}
 	if row.action != actionNote {
-		f.rows = append(f.rows, row)
+		f.rows.add(r, row)
 	}
 	return nil
 }

@@ -1,81 +1,14 @@
 package edit
 
 import (
-	"cmp"
-	"context"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
-	"github.com/gild-corpus/gild/pkg/internal/align"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/text"
 )
-
-// Rebase takes the rows' documents and offsets as those of another copy of the corpus, and gives them those of c.
-func (f *Fixes) Rebase(ctx context.Context, base, c *corpus.Corpus) error {
-	pairs, err := align.Documents(ctx, base, c, align.Options{})
-	if err != nil {
-		return err
-	}
-	partners := map[corpus.Name]align.Pair{}
-	for _, p := range pairs {
-		if p.Old != nil && p.New != nil {
-			partners[p.Old.Name] = p
-		}
-	}
-	documents, rows := newFinder(base), map[corpus.Name][]*fix{}
-	for _, row := range f.rows {
-		if row.err != nil || row.action == actionAddDocument {
-			continue
-		}
-		e, err := documents.find(row.doc)
-		switch {
-		case err != nil:
-			row.err = row.bad("in the base, %w", err)
-		case partners[e.Name].New == nil:
-			row.err = row.bad("the base's document %s is not in this corpus", e.Name)
-		default:
-			rows[e.Name] = append(rows[e.Name], row)
-		}
-	}
-	for name, own := range rows {
-		theirs, ours, err := partners[name].Load()
-		if err != nil {
-			return err
-		}
-		shift := align.Shift(theirs.Text, ours.Text)
-		editsText := slices.ContainsFunc(own, func(row *fix) bool { return row.action == actionText })
-		for _, row := range own {
-			row.doc = ours.Split + "/" + ours.ID
-			if editsText && theirs.Text.String() != ours.Text.String() && (row.newSpan != nil || row.action == actionAdd) {
-				row.err = row.bad("its offsets count in a text that other rows change; apply those first")
-				continue
-			}
-			row.err = cmp.Or(row.carry(row.span, &row.words, theirs, shift),
-				row.carry(row.newSpan, &row.newWords, theirs, shift))
-		}
-	}
-	return nil
-}
-
-// carry moves one of a row's spans, with its words, from the base's text to ours.
-func (f *fix) carry(span *corpus.Span, words *string, base *corpus.Document, shift *text.Shift) error {
-	if span == nil || base.NoText || base.Text.String() == shift.New.String() {
-		return nil
-	}
-	stated := completed(*span, *words)
-	if found := base.Text.Slice(stated); *words != "" && text.WithoutSpace(found) != text.WithoutSpace(*words) {
-		return f.bad("the base's text at %s is %q, not %q", stated, found, *words)
-	}
-	carried, ok := shift.Words(stated)
-	if !ok {
-		return f.bad("the base's words at %s are not in this text", stated)
-	}
-	*span, *words = carried, shift.New.Slice(carried)
-	return nil
-}
 
 // placer finds the places of rows whose offsets count in a text that is spaced otherwise.
 type placer struct {

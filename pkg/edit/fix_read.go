@@ -16,13 +16,17 @@ type Fixes struct {
 	// Verdicts are the decided rows of a review's sheet. Apply leaves them to the caller.
 	Verdicts []Verdict
 
-	rows     []*fix
+	rows packedRows
+	// base is set if the rows count in another copy of the corpus.
+	base     *otherCopy
 	warnings *problem.Warnings
 }
 
 // fix is one row. What is not given is nil or "".
 type fix struct {
-	place       problem.Place
+	place problem.Place
+	// index is its place among the packed rows.
+	index       int
 	action, doc string
 	// span and newSpan have an End of -1 where only their words say how long they are.
 	span, newSpan   *corpus.Span
@@ -82,7 +86,7 @@ func ReadFixes(f format.File, warnings *problem.Warnings) (*Fixes, error) {
 			strings.Join(header.Names, ", ")).
 			Hint("add a column link, type, new_text or action; `gild apply --help` describes them")
 	}
-	if len(fixes.rows) == 0 {
+	if fixes.Len() == 0 {
 		warnings.Add("nothing to apply", header.Place, "no row below the header asks for a change")
 	}
 	if len(header.Unknown) > 0 {
@@ -92,7 +96,7 @@ func ReadFixes(f format.File, warnings *problem.Warnings) (*Fixes, error) {
 }
 
 // Len returns the number of rows, notes aside.
-func (f *Fixes) Len() int { return len(f.rows) + len(f.Verdicts) }
+func (f *Fixes) Len() int { return len(f.rows.rows) + len(f.Verdicts) }
 
 func (f *fix) read(r table.Row) error {
 	f.doc, f.words, f.newWords = r.Get("doc"), r.Exact("surface_form"), r.Exact("new_text")
@@ -157,8 +161,10 @@ func (f *fix) readLabel(r table.Row) (err error) {
 	return err
 }
 
+var hyphens = strings.NewReplacer("_", "-", " ", "-")
+
 func parseAction(cell string) (string, error) {
-	switch action := strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(cell)); action {
+	switch action := hyphens.Replace(strings.ToLower(cell)); action {
 	case "", actionAdd, actionAlso, actionRemove, actionChange, actionText, actionNote, actionAddDocument,
 		actionRemoveDocument, actionRenameDocument:
 		return action, nil

@@ -29,6 +29,9 @@ type Decisions struct {
 
 // Change is for a Rewrite of r's working tree, or with a nil r of a file. It returns the verdicts that do not fit.
 func (s *Decisions) Change(r *repo.Repo, c *corpus.Corpus, put edit.Put) (bad edit.BadRows, err error) {
+	if len(s.Verdicts) == 0 {
+		return nil, nil
+	}
 	var rejected map[string]string
 	if r != nil {
 		work, err := r.Work()
