@@ -47,7 +47,7 @@ func (g *graph) addCopies(b *batch, s *share) error {
 		}
 		added = append(added, k)
 		n.copied.Store(true)
-		return g.unpack(b, n.refs)
+		return g.copyInto(b, n)
 	}
 	own := len(b.nodes)
 	if err := add(membership(g.key(s.context))); err != nil {
@@ -70,6 +70,32 @@ func (g *graph) addCopies(b *batch, s *share) error {
 			}
 		}
 	}
+	return nil
+}
+
+// copyInto adds a loose node to a document's batch.
+func (g *graph) copyInto(b *batch, n *looseNode) error {
+	const fewRecords = 4
+	if len(n.refs) <= fewRecords {
+		return g.unpack(b, n.refs)
+	}
+	merged := n.merged.Load()
+	if merged == nil {
+		var all batch
+		if err := g.unpack(&all, n.refs); err != nil {
+			return err
+		}
+		nodes := rdf.Merge(all.nodes)
+		if len(nodes) > 1 { // a document's memberships of several collections are filed together
+			b.nodes = append(b.nodes, nodes...)
+			return nil
+		}
+		merged = &nodes[0]
+		n.merged.Store(merged)
+	}
+	own := *merged
+	own.Props = slices.Clone(own.Props)
+	b.nodes = append(b.nodes, own)
 	return nil
 }
 

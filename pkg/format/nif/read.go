@@ -52,6 +52,8 @@ type share struct {
 type looseNode struct {
 	refs   []spool.Ref
 	copied atomic.Bool
+	// merged is kept for a node of many records, such as a collection that each of many files describes.
+	merged atomic.Pointer[rdf.Node]
 }
 
 func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*corpus.Corpus, error) {
