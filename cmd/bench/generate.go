@@ -118,6 +118,20 @@ func (g *generator) writeNIF(name string, documents int) error {
 	})
 }
 
+// writeReuters writes Reuters-128 several times over, each time under other IRIs.
+func writeReuters(name, original string, times int) error {
+	data, err := os.ReadFile(original)
+	if err != nil {
+		return err
+	}
+	return writeFile(name, func(w io.Writer) {
+		for i := range times {
+			copied := strings.ReplaceAll(string(data), "/Reuters-128/", fmt.Sprintf("/Reuters-128/c%d-", i))
+			_, _ = io.WriteString(w, copied) // writeFile reports a failed write
+		}
+	})
+}
+
 // writeTimes writes a neleval file several times over, each time under other document ids.
 func writeTimes(name, original string, times int) error {
 	data, err := os.ReadFile(original)

@@ -17,16 +17,18 @@ type part struct {
 }
 
 var parts = []part{
-	{"version", (*bench).version}, {"stats", (*bench).stats}, {"import", (*bench).importing}, {"status", (*bench).status},
+	{"version", (*bench).version}, {"stats", (*bench).stats}, {"import", (*bench).importing},
+	{"rdflib", (*bench).rdflib}, {"status", (*bench).status},
 	{"change", (*bench).change}, {"noise", (*bench).noise}, {"score", (*bench).score}, {"lint", (*bench).lint},
 	{"growth", (*bench).growth}, {"book", (*bench).book},
 	{"history", (*bench).history}, {"folder", (*bench).folderHistory}, {"search", (*bench).search},
+	{"apply", (*bench).apply},
 	{"python", (*bench).python}, {"kills", (*bench).kills}, {"million", (*bench).million},
 }
 
 var (
-	only = flag.String("only", "version,stats,import,status,change,noise,score,lint,growth,book,history,folder,search,"+
-		"python,kills", "the parts to run; million is one more")
+	only = flag.String("only", "version,stats,import,rdflib,status,change,noise,score,lint,growth,book,history,folder,search,"+
+		"apply,python,kills", "the parts to run; million is one more")
 	dir       = flag.String("dir", "", "where to work (default: a temporary folder, which is removed)")
 	binary    = flag.String("gild", "", "the gild to measure (default: this checkout's)")
 	documents = flag.Int("documents", 14_000, "the size of the large corpus")
@@ -37,6 +39,7 @@ var (
 	processor = flag.Bool("processor", false, "measure processor time, as on a busy machine")
 	scoring   = flag.String("scoring", "../shared/data/scoring",
 		"the folder with aida-test.gold.tsv and aida-test.refined.tsv")
+	reuters  = flag.String("reuters", "../shared/data/reuters-128/Reuters-128.ttl", "the N3 corpus Reuters-128")
 	generate = flag.String("generate", "", "only write the corpus to this file")
 )
 

@@ -48,9 +48,18 @@ func (b *bench) command(folder string, args ...string) *exec.Cmd {
 	return cmd
 }
 
+// head keeps the start of what is written to it. More would count towards the next child's peak memory.
+type head struct{ strings.Builder }
+
+func (h *head) Write(data []byte) (int, error) {
+	const kept = 1 << 16
+	h.Builder.Write(data[:min(len(data), kept-h.Len())])
+	return len(data), nil
+}
+
 // run times a command whose output is thrown away. Exit code 1 is an answer, not a failure, only for lint.
 func (b *bench) run(folder string, args ...string) cost {
-	cmd, stderr := b.command(folder, args...), new(strings.Builder)
+	cmd, stderr := b.command(folder, args...), new(head)
 	cmd.Stderr = stderr
 	start := time.Now()
 	err := cmd.Run()
@@ -115,6 +124,15 @@ func (b *bench) has(args ...string) bool {
 	err := b.command(".", args...).Run()
 	if err != nil {
 		fmt.Printf("| (`%s` cannot be run, so its row is left out) |\n", strings.Join(args, " "))
+	}
+	return err == nil
+}
+
+// exists reports whether an input is there, and says so if not.
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	if err != nil {
+		fmt.Printf("| (%s is missing, so its row is left out) |\n", path)
 	}
 	return err == nil
 }

@@ -62,10 +62,18 @@ func (b *bench) version() {
 }
 
 func (b *bench) stats() {
-	if file := b.corpus(b.documents); b.has("serdi", "-v") {
+	if !b.has("serdi", "-v") {
+		return
+	}
+	beside := func(work, file string, bound float64) {
 		m := medians(b.runs, b.timed(".", "gild", "stats", file),
 			b.timed(".", "serdi", "-b", "-i", "turtle", "-o", "ntriples", file))
-		row("`stats FILE`", "serdi converting it", m[0], m[1], 1)
+		row(work, "serdi converting it", m[0], m[1], bound)
+	}
+	beside("`stats FILE`", b.corpus(b.documents), 1)
+	if exists(*reuters) {
+		check(writeReuters(b.path("reuters.ttl"), *reuters, 110))
+		beside("`stats FILE`, Reuters-128 110 times", b.path("reuters.ttl"), 0.7)
 	}
 }
 
@@ -73,12 +81,17 @@ func (b *bench) importing() {
 	m := medians(b.runs, func() cost {
 		return b.importInto("scratch", b.documents)
 	}, func() cost { return b.addWithGit("scratch", b.documents) })
-	row("`import` and `commit`", "`git add` and `commit`", m[0], m[1], 1)
+	row("`import` and `commit`", "`git add` and `commit`", m[0], m[1], 0.7)
 	share("their peak memory", "the input", m[0].peak, sizeOf(b.corpus(b.documents)), 1.5)
-	if b.has("python3", "-c", "import rdflib") {
-		row("`import` and `commit`", "rdflib parsing it", m[0], b.run(".", "python3", "-c",
-			"import rdflib, sys; rdflib.Graph().parse(sys.argv[1])", b.corpus(b.documents)), 1.0/20)
+	b.fresh("scratch")
+}
+
+func (b *bench) rdflib() {
+	if !b.has("python3", "-c", "import rdflib") {
+		return
 	}
+	row("`import` and `commit`", "rdflib parsing it", b.importInto("scratch", b.documents), b.run(".", "python3", "-c",
+		"import rdflib, sys; rdflib.Graph().parse(sys.argv[1])", b.corpus(b.documents)), 1.0/20)
 	b.fresh("scratch")
 }
 
@@ -168,11 +181,7 @@ var nelevalMeasures = []string{
 }
 
 func (b *bench) score() {
-	if _, err := os.Stat(*scoring); err != nil {
-		fmt.Printf("| (%s is missing, so `score` is left out) |\n", *scoring)
-		return
-	}
-	if !b.has("neleval", "--help") {
+	if !exists(*scoring) || !b.has("neleval", "--help") {
 		return
 	}
 	check(writeTimes(b.path("gold.tsv"), filepath.Join(*scoring, "aida-test.gold.tsv"), 10))
