@@ -2,6 +2,7 @@ package conll
 
 import (
 	"context"
+	"math"
 	"path"
 	"slices"
 	"strconv"
@@ -38,7 +39,8 @@ type column struct {
 	tags, outside, chunks, numbers int
 	survey                         tokens.Survey
 	// counting is how many cells are one more than last, the number in the row before.
-	counting, last int
+	counting int
+	last     float64
 }
 
 // isIndex reports whether a column numbers the tokens, though some of its cells may be damaged.
@@ -52,8 +54,6 @@ type sampled struct {
 	rows      int
 	// others counts the lines that are no rows, comments or marks.
 	others int
-	// rich is set if there may be more than a token and a type: a third cell, or tags that could be links.
-	rich bool
 }
 
 func sampleOf(head string) sampled {
@@ -80,7 +80,6 @@ func sampleOf(head string) sampled {
 		case line[0] == '#' || len(cells) == 0 || isMarkup(cells):
 		case len(cells) > width && s.separator.Mark != " " && hasTag(cells[:width]):
 			s.add(cells[:width])
-			s.rich = true
 		case len(cells) != width:
 			s.others++
 		case s.rows == 0 && !hasTag(cells) &&
@@ -99,7 +98,6 @@ func (s *sampled) add(cells []string) {
 		c := &s.columns[i]
 		tag, ok := tokens.ParseTag(cell)
 		c.survey.See(tag)
-		s.rich = s.rich || i > 1 || titled.MatchString(tag.Type) || strings.Contains(tag.Type, "://")
 		if ok {
 			c.tags++
 		}
@@ -109,7 +107,7 @@ func (s *sampled) add(cells []string) {
 		if tag.Type == "NP" || tag.Type == "VP" || tag.Type == "NC" {
 			c.chunks++
 		}
-		n, numbered := lines.Number(cell)
+		n, numbered := index(cell)
 		if numbered && n == c.last+1 {
 			c.counting++
 		}
@@ -118,6 +116,12 @@ func (s *sampled) add(cells []string) {
 			c.numbers++
 		}
 	}
+}
+
+// index reads the number of a token, however a spreadsheet has spelt it.
+func index(cell string) (float64, bool) {
+	n, err := strconv.ParseFloat(cell, 64)
+	return n, err == nil && cell[0] >= '0' && cell[0] <= '9' && n == math.Trunc(n)
 }
 
 // tagColumns returns the columns that hold tags. Chunk tags count only if there are no others.
@@ -198,11 +202,11 @@ func findDialect(ctx context.Context, f format.File, opts format.ReadOptions) (d
 	if names != nil || like.roles != "" {
 		x.word, x.roles, x.blank = like.word, like.roles, like.blank
 	}
-	if known || !s.rich && names == nil {
+	if known {
 		return x, nil
 	}
 	rows, err := x.census(ctx, f)
-	if err != nil {
+	if err != nil || names == nil && !rows.isRich() {
 		return x, err
 	}
 	if names != nil {

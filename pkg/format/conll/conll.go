@@ -92,6 +92,11 @@ func (x dialect) hasSpacedToken(cells []string) bool {
 	return extra > 0 && x.separator.Mark == " " && x.word < x.tag && isTag(delimited.At(cells, x.tag+extra))
 }
 
+// isWholeRow tells a token such as #Rome from a comment. Where tabs part the cells, a mention's may have more.
+func (x dialect) isWholeRow(cells []string) bool {
+	return len(cells) == x.width || len(cells) > x.width && x.separator == delimited.Tab && x.scheme != tokens.Plain
+}
+
 func isMark(line string) bool { return lines.HasPrefixFold(strings.TrimLeft(line, `" `), "-DOCSTART-") }
 
 // classify cuts a line. One that starts with # is a token if it has a tag in its place.
@@ -113,7 +118,7 @@ func (x dialect) classify(line string) (lineKind, []string, tokens.Tag) {
 		return comment, cells, tokens.Outside
 	case !hash && x.hasSpacedToken(cells):
 		return broken, cells, tokens.Outside
-	case tagged && len(cells) > x.word && (!hash || len(cells) == x.width):
+	case tagged && len(cells) > x.word && (!hash || x.isWholeRow(cells)):
 		return token, cells, tag
 	case hash:
 		return comment, cells, tokens.Outside

@@ -1,13 +1,10 @@
 package conll
 
 import (
-	"context"
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
@@ -61,40 +58,6 @@ func (s shape) columns() string {
 		}
 	}
 	return strings.Join(names, ",")
-}
-
-// censusRows is how many tokens decide the roles of a file's columns.
-const censusRows = 500_000
-
-// census is a file's rows. Those that are no tokens are nil.
-type census [][]string
-
-var errEnough = errors.New("enough rows")
-
-func (x dialect) census(ctx context.Context, f format.File) (census, error) {
-	var rows census
-	_, err := lines.Scan(ctx, f, nil, func(line lines.Line) error {
-		kind, cells, _ := x.classify(line.Text)
-		if kind != token {
-			cells = nil
-		}
-		rows = append(rows, cells)
-		if len(rows) == censusRows {
-			return errEnough
-		}
-		return nil
-	})
-	if errors.Is(err, errEnough) {
-		err = nil
-	}
-	return rows, err
-}
-
-func (c census) width() (widest int) {
-	for _, cells := range c {
-		widest = max(widest, len(cells))
-	}
-	return min(widest, lines.MaxCells-1)
 }
 
 // layer is the mentions that a column of tags marks.
