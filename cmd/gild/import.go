@@ -40,7 +40,7 @@ func (e *env) importPaths(c *cli.Context, r *repo.Repo) error {
 		return e.importHistory(c, r)
 	}
 	var inputs []*source.Source
-	var readings []string
+	var readings []*source.Reading
 	reading := e.sourceOptions()
 	reading.Inputs = c.NArg()
 	for _, path := range c.Args().Slice() {
@@ -48,7 +48,7 @@ func (e *env) importPaths(c *cli.Context, r *repo.Repo) error {
 		if err != nil {
 			return err
 		}
-		inputs, readings = append(inputs, in), append(readings, readingOf(in))
+		inputs, readings = append(inputs, in), append(readings, in.Reading())
 	}
 	opts := repo.ImportOptions{Replace: c.Bool("replace")}
 	if c.IsSet("base") {
@@ -109,17 +109,9 @@ func (e *env) printImported(result repo.Imported, first string) {
 	}
 }
 
-// readingOf says how a file was read, or nothing for a version.
-func readingOf(s *source.Source) string {
-	if s.Reading() == "" {
-		return ""
-	}
-	return "Read " + s.Base().Name + " as " + s.Reading() + "."
-}
-
-func (e *env) printReadings(readings ...string) {
+func (e *env) printReadings(readings ...*source.Reading) {
 	for _, reading := range readings {
-		if reading != "" {
+		if reading != nil {
 			e.Printf("%s", reading)
 		}
 	}

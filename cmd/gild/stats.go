@@ -51,7 +51,7 @@ func statsCommand(e *env) *cli.Command {
 			return e.report(result, func() {
 				e.printSummary(summary)
 				e.PrintProfile(result.Profile)
-				e.printReadings(readingOf(s))
+				e.printReadings(s.Reading())
 			})
 		}),
 	}

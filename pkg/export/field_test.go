@@ -182,8 +182,11 @@ func TestOddLinesKeepTheirBytes(t *testing.T) {
 
 func TestRefusalsSayWhatDecides(t *testing.T) {
 	var spans []string
+	graph := "@prefix n: <http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#> .\n" +
+		`<urn:d> a n:Context ; n:isString "` + strings.Repeat("a", 25000) + "\" .\n"
 	for i := range 3000 {
 		spans = append(spans, fmt.Sprintf("[%d,%d]", i, 20000+i))
+		graph += fmt.Sprintf("<urn:m%d> a n:Phrase ; n:referenceContext <urn:d> ; n:beginIndex %[1]d ; n:endIndex %d .\n", i, 20000+i)
 	}
 	for _, c := range [][2]string{
 		{"Ana B-PER Ana_Ruiz\nleft O -\n", "--columns token,tag,link"},
@@ -195,6 +198,7 @@ func TestRefusalsSayWhatDecides(t *testing.T) {
 		{`<!DOCTYPE collection [<!ENTITY a "b">]><collection><passage/></collection>`, "declares entities"},
 		{"<collection><passage>" + strings.Repeat("<a>", 100), "too many"},
 		{`{"text":"` + strings.Repeat("a", 25000) + `","spans":[` + strings.Join(spans, ",") + "]}", "characters together"},
+		{graph, "characters together"},
 	} {
 		_, err := tryRead(t, map[string]string{"x": c[0]}, source.Options{})
 		if err == nil || !strings.Contains(err.Error()+problem.HintOf(err), c[1]) {

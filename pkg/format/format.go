@@ -32,6 +32,8 @@ type Format struct {
 	Extra func(d *corpus.Document) string
 	// Codec reads and writes what the format keeps beyond mentions. It is nil if that is nothing.
 	Codec *corpus.Codec
+	// Offsets marks a format whose files all have offsets in the unit of ReadOptions.Offsets.
+	Offsets bool
 	// Table marks a list of mentions that people sort and filter, so that a missing row says nothing.
 	Table bool
 	// Tool marks the format of an annotation tool, whose files are edits of the documents that they were made from.
@@ -85,7 +87,7 @@ type ReadOptions struct {
 	Annotator string
 	// Labels returns the names of the numbered tags under a key of a file, or nil. It may be nil.
 	Labels func(f File, key string) ([]string, error)
-	// Told, if it is not nil, is told what a reader has decided, for the user to see.
+	// Told, if it is not nil, is told what a reader has decided, for the user to see. Loading a document may call it.
 	Told func(how string)
 	// MentionsOnly says that the caller will neither write the documents nor take their
 	// fingerprint, as with a system's output. A reader may then leave out all but

@@ -43,3 +43,24 @@ func WarnOfAnchor(warnings *problem.Warnings, place problem.Place, d *corpus.Doc
 	}
 	warnings.Add(kind, place, "document %s, %s: the anchor is %q, but the text there is %q", d.Name, s, anchor, d.Words(s))
 }
+
+// OffsetsIn is how a reader tells the unit that a file counts.
+func OffsetsIn(u text.Unit) string { return "offsets in " + u.String() }
+
+// MaxMentionText is how many characters a document's mentions may hold together, beyond 16 times its text.
+const MaxMentionText = 16 << 20
+
+// CheckMentionText refuses spans that overlap so much that their words, which each one stores, would fill the memory.
+// spelt is how many of those characters the file holds itself.
+func CheckMentionText(d *corpus.Document, spelt int, place problem.Place) error {
+	total := 0
+	for _, m := range d.Mentions {
+		total += len(m.Annotations) * max(0, min(m.End, d.Text.Len())-m.Begin)
+	}
+	if total-spelt <= MaxMentionText+16*d.Text.Len() {
+		return nil
+	}
+	return problem.At(place, "the mentions of document %s hold %s characters together", d.Name, text.Number(total)).
+		Hint("the limit is 16 times the text and %d Mi more; check that the offsets are those of names",
+			MaxMentionText>>20)
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/format/brat"
+	"github.com/gild-corpus/gild/pkg/format/nif"
 	"github.com/gild-corpus/gild/pkg/format/tree"
 	"github.com/gild-corpus/gild/pkg/format/wned"
 	"github.com/gild-corpus/gild/pkg/metadata"
@@ -99,15 +100,29 @@ func OfFiles(ctx context.Context, name string, files []format.File, opts Options
 	}
 	if len(c.Entries) == 0 {
 		if other, _ := c.Other(); !opts.AllowEmpty || len(other) == 0 {
-			return nil, problem.At(problem.Place{File: name}, "there are no documents in it").
-				Hint("in NIF a document is a subject with a nif:isString; if this is in another format than it seems, name that with --format")
+			return nil, s.noDocuments()
 		}
 	}
 	if opts.Split != "" && slices.Equal(c.Splits(), []string{corpus.DefaultSplit}) {
 		c = inSplit(c, opts.Split)
 	}
+	if s.reading != nil {
+		s.reading.splits = c.Splits()
+	}
 	s.corpus = func() (*corpus.Corpus, error) { return c, nil }
 	return s, nil
+}
+
+func (s *Source) noDocuments() error {
+	refusal := problem.At(problem.Place{File: s.Name}, "there are no documents in it")
+	switch s.Format {
+	case "":
+		return refusal.Hint("its files are empty, or in no format that gild recognises; --format names one")
+	case nif.Format.Name:
+		return refusal.Hint("in NIF a document is a subject with a nif:isString; " +
+			"if this is in another format than it seems, name that with --format")
+	}
+	return refusal.Hint("it was read as %s; if it is in another format, name that with --format", s.Format)
 }
 
 func (s *Source) readFiles(ctx context.Context, files []format.File) (*corpus.Corpus, error) {
@@ -121,12 +136,14 @@ func (s *Source) readFiles(ctx context.Context, files []format.File) (*corpus.Co
 		}
 	}
 	opts, chosen := s.opts, files
+	s.reading = &Reading{name: s.Name}
+	tell := s.reading.tell
 	var err error
 	if p := projectOf(files); len(p) > 0 {
 		if chosen, err = p.choose(s.Name, opts.Annotator); err != nil {
 			return nil, err
 		}
-		s.tell("a project of INCEpTION, " + cmp.Or(opts.Annotator, "curated where it is"))
+		tell("a project of INCEpTION, " + cmp.Or(opts.Annotator, "curated where it is"))
 	}
 	groups, err := s.group(chosen)
 	if err != nil {
@@ -140,10 +157,13 @@ func (s *Source) readFiles(ctx context.Context, files []format.File) (*corpus.Co
 	s.origins = tree.Origins{}
 	for _, g := range groups {
 		var origin *tree.Origin
-		s.tell(g.format.Name)
+		tell(g.format.Name)
+		if g.format.Offsets {
+			tell(format.OffsetsIn(unit))
+		}
 		part, err := g.format.Read(ctx, g.files, format.ReadOptions{
 			Split: g.split, Strict: s.opts.Strict, Offsets: unit, TagColumn: s.opts.TagColumn, Warnings: s.opts.Warnings,
-			Columns: opts.Columns, Annotator: opts.Annotator, Labels: labelsAmong(files, opts.Labels), Told: s.tell,
+			Columns: opts.Columns, Annotator: opts.Annotator, Labels: labelsAmong(files, opts.Labels), Told: tell,
 			MentionsOnly: s.opts.MentionsOnly, Saved: func(style format.Style) {
 				origin = &tree.Origin{Format: g.format.Name, Style: style}
 			},
@@ -157,9 +177,6 @@ func (s *Source) readFiles(ctx context.Context, files []format.File) (*corpus.Co
 			}
 		}
 		parts, s.Format = append(parts, part), g.format.Name
-	}
-	if unit != text.CodePoints {
-		s.tell("offsets in " + unit.String())
 	}
 	c, err := Join(parts...)
 	if err != nil {

@@ -69,7 +69,7 @@ type Source struct {
 	Parent *Source
 
 	origins     tree.Origins
-	reading     []string
+	reading     *Reading
 	splitByName bool
 	opts        Options
 	store       *store.Store

@@ -63,24 +63,3 @@ func (s *Source) namedSplit(f format.File, known format.Format, alone bool) stri
 
 // SplitByName reports whether a word in the name of a file has chosen its split.
 func (s *Source) SplitByName() bool { return s.Base().splitByName }
-
-// Reading says in one line how files were read. It is "" for a version.
-func (s *Source) Reading() string {
-	base := s.Base()
-	c, err := s.Corpus()
-	if base.Format == "" || err != nil {
-		return ""
-	}
-	label := "split "
-	if len(c.Splits()) > 1 {
-		label = "splits "
-	}
-	return strings.Join(append(slices.Clone(base.reading), label+strings.Join(c.Splits(), ", ")), "; ")
-}
-
-// tell adds to what Reading says.
-func (s *Source) tell(how string) {
-	if !slices.Contains(s.reading, how) {
-		s.reading = append(s.reading, how)
-	}
-}

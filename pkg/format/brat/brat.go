@@ -26,7 +26,8 @@ import (
 // Format is brat's standoff.
 var Format = format.Format{
 	Name: "brat", Summary: "brat's standoff: a folder with a .txt and an .ann for each document",
-	Read: read, WriteFolder: write, Tool: true, Codec: codec,
+	Offsets: true,
+	Read:    read, WriteFolder: write, Tool: true, Codec: codec,
 	Detect: func(name, _ string) int {
 		if IsAnnotations(name) {
 			return 100

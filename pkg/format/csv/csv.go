@@ -22,6 +22,7 @@ import (
 // Format is the table of mentions.
 var Format = format.Format{
 	Name: "csv", Summary: "a table with one row for each mention, in its context",
+	Offsets:    true,
 	Extensions: []string{".csv"}, Detect: detect, Read: read, Write: write, Table: true,
 }
 

@@ -114,7 +114,7 @@ func reader(open opener) func(context.Context, []format.File, format.ReadOptions
 		}
 		inner := opts
 		inner.Labels = func(f format.File, key string) ([]string, error) {
-			if names := jsonl.LabelNames([]byte(featuresOf(schemas[f.Name])), key); names != nil || opts.Labels == nil {
+			if names := jsonl.LabelNames(featuresOf(schemas[f.Name]), key); names != nil || opts.Labels == nil {
 				return names, nil
 			}
 			return opts.Labels(f, key)

@@ -41,7 +41,7 @@ func asLines(f format.File) (format.File, format.Style, error) {
 			place.Line = 1 + bytes.Count(data[:syntax.Offset], []byte("\n"))
 		}
 		return f, format.Style{}, problem.At(place, "this is no JSON array: %w", err).
-			Hint("the file may be cut off; export it again")
+			Hint("mend that line, or export the file again if it is cut off")
 	}
 	style := format.Style{Array: true, Indent: start[1], CRLF: bytes.Contains(data, []byte("\r\n"))}
 	if bytes.HasSuffix(data, []byte("\n")) {

@@ -64,6 +64,13 @@ func plainForm(o object, tagKey, annotator string) (object, error) {
 		form.set(list(names), listsKey)
 		rename("spans", offsetListKeys...)
 	}
+	if key := columnarKey(o); key != "" && spansKey(o) == "" {
+		names, err := fromColumns(o, key)
+		if err != nil {
+			return nil, err
+		}
+		form.set(list(names), columnsKey)
+	}
 	if form != nil {
 		o = append(o, member{formKey, form.String()})
 	}
@@ -79,6 +86,9 @@ func ownForm(o object, losses lines.Losses) object {
 	}
 	if form.key(listsKey) != "" {
 		scatter(&o, listOf(form.get(listsKey)), losses)
+	}
+	if form.key(columnsKey) != "" {
+		toColumns(o, listOf(form.get(columnsKey)))
 	}
 	if form.key(rejectedKey) != "" && o.key("spans") != "" { // a fix has given it mentions
 		o.remove(rejectedKey)

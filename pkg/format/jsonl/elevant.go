@@ -18,6 +18,7 @@ import (
 // "entity_mentions" is a system's output, and these are then its mentions.
 var Elevant = format.Format{
 	Name: "elevant", Summary: "ELEVANT's JSON Lines: benchmarks, and the outputs of systems",
+	Offsets:    true,
 	Extensions: []string{".jsonl"}, Read: readElevant, Write: writeElevant,
 	Codec: codecOf(elevantNote),
 	Detect: func(_, head string) int {

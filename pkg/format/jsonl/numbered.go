@@ -4,21 +4,16 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
 // LabelNames reads the names of the numbered tags under a key: from the features of a Hugging Face data set, from a
-// map between names and numbers, or from a list. It is nil if the content has none.
-func LabelNames(content []byte, key string) []string {
-	source := strings.TrimSpace(strings.TrimPrefix(string(content), "\uFEFF"))
+// map between names and numbers, or from a list. It is nil if the JSON has none.
+func LabelNames(source, key string) []string {
 	if !json.Valid([]byte(source)) {
-		if source == "" || strings.ContainsAny(source[:1], "{[") {
-			return nil
-		}
-		return strings.Fields(source)
+		return nil
 	}
 	value := compact(source)
 	if listOf(value) != nil {
@@ -103,13 +98,15 @@ func changeTags(o object, change func(key, value string) string) {
 // nameTags puts names for numbers.
 func nameTags(o object, names []string) (err error) {
 	changeTags(o, func(_, value string) string {
-		n, numbered := lines.Number(value)
-		if numbered && n < len(names) {
+		switch n, numbered := lines.Number(value); {
+		case numbered && n < len(names):
 			return quote(names[n])
-		}
-		if numbered {
+		case numbered:
 			err = problem.New("the tag %d has no name, since there are %d names", n, len(names)).
 				Hint("check the file of labels, or name the right one with --labels")
+		case !slices.Contains(names, unquote(value)):
+			err = problem.New("the tags are numbered, and %s is neither a number nor one of their names", value).
+				Hint("write a number from 0 to %d, with no quotes", len(names)-1)
 		}
 		return value
 	})

@@ -39,6 +39,8 @@ func readPlain(ctx context.Context, files []format.File, opts format.ReadOptions
 		r.Style.Labels = file.labels
 		if file.tagged {
 			opts.Tell("tokens with tags in " + strings.ToUpper(string(file.scheme())))
+		} else {
+			opts.Tell(format.OffsetsIn(opts.Offsets))
 		}
 		return cmp.Or(err, file.err)
 	})

@@ -51,7 +51,8 @@ func (p *plainFile) parseTagged(c lines.Chunk, o object) (*corpus.Document, erro
 	var tags []tokens.Tag
 	for _, value := range listOf(o.get(tagsKeys...)) {
 		tag, ok := tokens.ParseTag(unquote(value))
-		if !ok && scheme == tokens.Plain && unquote(value) != "" {
+		_, numbered := number(value)
+		if !ok && !numbered && scheme == tokens.Plain && unquote(value) != "" {
 			tag, ok = tokens.Tag{Prefix: 'I', Type: unquote(value)}, true
 		}
 		if !ok {

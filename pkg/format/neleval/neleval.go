@@ -23,6 +23,7 @@ import (
 // Format is neleval's tab format.
 var Format = format.Format{
 	Name: "neleval", Summary: "neleval's tab format: offsets with inclusive ends, no text",
+	Offsets:    true,
 	Extensions: []string{".tab", ".tsv"}, Detect: detect, Read: read, Write: write, Codec: codec,
 }
 

@@ -30,12 +30,27 @@ func (g *graph) load(s *share) (*corpus.Document, error) {
 	if err := checkBlanks(nodes); err != nil {
 		return nil, err
 	}
+	spelt := anchorLength(nodes)
 	d := corpus.FromGraph(s.name, s.context, nodes)
 	format.ConvertOffsets(d, g.offsets)
+	if err := format.CheckMentionText(d, spelt, d.Context.Place); err != nil {
+		return nil, err
+	}
 	if !s.loaded.Swap(true) {
 		check(d, g.warnings)
 	}
 	return d, nil
+}
+
+func anchorLength(nodes []rdf.Node) (total int) {
+	for i := range nodes {
+		for _, p := range nodes[i].Props {
+			if p.Predicate == anchorOf {
+				total += len(p.Object.Value)
+			}
+		}
+	}
+	return total
 }
 
 func (g *graph) addCopies(b *batch, s *share) error {

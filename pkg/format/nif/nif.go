@@ -25,6 +25,7 @@ var Format = format.Format{
 	Name:       "nif",
 	Summary:    "NIF 2.0 or 2.1, as Turtle or N-Triples",
 	Extensions: []string{".ttl", ".nif"},
+	Offsets:    true,
 	Detect:     detect,
 	Read:       read,
 	Write:      write,

@@ -16,7 +16,8 @@ import (
 // NTriples is NIF with one triple on each line. Format recognises and reads such files too.
 var NTriples = format.Format{
 	Name: "ntriples", Summary: "NIF as N-Triples", Extensions: []string{".nt"},
-	Detect: func(string, string) int { return 0 }, Read: read, Write: writeNTriples,
+	Offsets: true,
+	Detect:  func(string, string) int { return 0 }, Read: read, Write: writeNTriples,
 }
 
 // writeNTriples writes the triples of the Turtle export as they come, so that both have one graph.

@@ -21,6 +21,7 @@ import (
 // Format is PubTator.
 var Format = format.Format{
 	Name: "pubtator", Summary: "PubTator: titles and abstracts, with mention and relation lines",
+	Offsets:    true,
 	Extensions: []string{".pubtator", ".txt"}, Detect: detect, Read: read, Write: write, Codec: codec,
 	Extra: func(d *corpus.Document) string {
 		if strings.Contains(d.Note(note), "\n") {

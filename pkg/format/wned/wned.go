@@ -42,7 +42,8 @@ const fileName = "ReferenceFileName"
 
 func (s spelling) format(summary string) format.Format {
 	return format.Format{Name: s.name, Summary: summary, Detect: s.detect, Read: s.read, WriteFolder: s.write,
-		Codec: s.dialect().Codec()}
+		Offsets: true,
+		Codec:   s.dialect().Codec()}
 }
 
 func (s spelling) detect(_, head string) int {

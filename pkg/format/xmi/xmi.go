@@ -74,7 +74,7 @@ func read(_ context.Context, files []format.File, opts format.ReadOptions) (*cor
 			return nil, err
 		}
 	}
-	opts.Tell("offsets in " + text.UTF16.String())
+	opts.Tell(format.OffsetsIn(text.UTF16))
 	return shelf.Done(), nil
 }
 

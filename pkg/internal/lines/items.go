@@ -169,9 +169,12 @@ func Label(class string) string {
 
 const wikipedia = "https://en.wikipedia.org/wiki/"
 
+// titleSpaces are those that MediaWiki takes for an underscore, of the ones that editors put in.
+var titleSpaces = strings.NewReplacer(" ", "_", "\u00A0", "_", "\u202F", "_", "\u3000", "_")
+
 // PageOf returns the English Wikipedia's page with a title.
 func PageOf(title string) string {
-	return wikipedia + Escape(strings.ReplaceAll(title, " ", "_"), "\"%<>?\\^`{|}")
+	return wikipedia + Escape(titleSpaces.Replace(title), "\"%<>?\\^`{|}")
 }
 
 // TitleOf returns the title of a link to the English Wikipedia or DBpedia.

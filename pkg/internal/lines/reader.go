@@ -22,6 +22,8 @@ type Chunk struct {
 	Lines []Line
 	// Offsets is the unit that the user named.
 	Offsets text.Unit
+	// Told, if it is not nil, is told of another unit that the document's anchors prove.
+	Told func(how string)
 	// Warnings is nil after the first time that the document is loaded.
 	Warnings *problem.Warnings
 }
@@ -232,7 +234,7 @@ func (r *Reader) corpus() *corpus.Corpus {
 }
 
 func (r *Reader) load(p *pending) (*corpus.Document, error) {
-	chunk := Chunk{Name: p.name, File: p.file, Offsets: r.opts.Offsets}
+	chunk := Chunk{Name: p.name, File: p.file, Offsets: r.opts.Offsets, Told: r.opts.Told}
 	if !p.loaded.Swap(true) {
 		chunk.Warnings = r.opts.Warnings
 	}
@@ -251,7 +253,7 @@ func (r *Reader) load(p *pending) (*corpus.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := CheckMentionText(d, problem.Place{File: p.file}); err != nil {
+	if err := format.CheckMentionText(d, 0, problem.Place{File: p.file}); err != nil {
 		return nil, err
 	}
 	if p.stated != p.name.ID {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/text"
@@ -33,6 +34,9 @@ func (c Chunk) ProvenUnit(d *corpus.Document, allFit func(convert func(corpus.Sp
 			d.SetNote(unitNote, string(unit))
 			c.Warnings.Add("offsets count "+unit.String()+", as their words show, and are converted",
 				problem.Place{File: c.File}, "document %s", d.Name)
+			if c.Told != nil {
+				c.Told(format.OffsetsIn(unit))
+			}
 			return unit
 		}
 	}
@@ -49,23 +53,6 @@ func (c Chunk) unitOf(d *corpus.Document, marks []Mark) text.Unit {
 
 // Ruler measures a document in the unit that its file was proved to count.
 func Ruler(d *corpus.Document) text.Ruler { return text.Unit(d.Note(unitNote)).Ruler(d.Text) }
-
-// MaxMentionText is how many characters a document's mentions may hold together, beyond 16 times its text.
-const MaxMentionText = 16 << 20
-
-// CheckMentionText refuses spans that overlap so much that their words, which each one stores, would fill the memory.
-func CheckMentionText(d *corpus.Document, place problem.Place) error {
-	total := 0
-	for _, m := range d.Mentions {
-		total += len(m.Annotations) * max(0, min(m.End, d.Text.Len())-m.Begin)
-	}
-	if total <= MaxMentionText+16*d.Text.Len() {
-		return nil
-	}
-	return problem.At(place, "the mentions of document %s hold %s characters together", d.Name, text.Number(total)).
-		Hint("the limit is 16 times the text and %d Mi more; check that the offsets are those of names",
-			MaxMentionText>>20)
-}
 
 // ForgetUnit has a document written in code points.
 func ForgetUnit(d *corpus.Document) { d.SetNote(unitNote, "") }

@@ -86,7 +86,7 @@ func (s *Shelf) Add(x Dialect, f format.File, id string, root *markup.Node, cont
 	}
 	var loaded atomic.Bool
 	s.names[name], s.Entries = true, append(s.Entries, corpus.Entry{Name: name, Load: func() (*corpus.Document, error) {
-		c := lines.Chunk{Name: name, File: f.Name, Offsets: s.Options.Offsets}
+		c := lines.Chunk{Name: name, File: f.Name, Offsets: s.Options.Offsets, Told: s.Options.Told}
 		if !loaded.Swap(true) {
 			c.Warnings = s.Options.Warnings
 		}

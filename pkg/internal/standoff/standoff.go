@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/internal/align"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/markup"
@@ -95,7 +96,7 @@ func (x Dialect) Document(c lines.Chunk, root *markup.Node, content string) (*co
 	}
 	c.Add(d, marks)
 	d.Context.Place = c.Place(root.Line)
-	return d, lines.CheckMentionText(d, d.Context.Place)
+	return d, format.CheckMentionText(d, 0, d.Context.Place)
 }
 
 func joinCells(cells []string) string {
