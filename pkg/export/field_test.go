@@ -191,6 +191,7 @@ func TestRefusalsSayWhatDecides(t *testing.T) {
 	for _, c := range [][2]string{
 		{"Ana B-PER Ana_Ruiz\nleft O -\n", "--columns token,tag,link"},
 		{"a _ O O\nb _ O O\nPort Doren _ O B-LOC\n", "x:3"},
+		{"Ana\tB-PER\nleft\tVB\tO\nus\tPRP\tO\nhere\tRB\tO\n", "x:1"},
 		{`{"tokens":["a"],"tags":[1]}`, "--labels"},
 		{`{"text":"a","names":[{"start":0,"end":1,"type":"X"}]}`, `"names" looks like annotation`},
 		{`[{"data":{"text":"a"},"annotations":[{"completed_by":1},{"completed_by":2}]}]`, "--annotator: 1, 2"},
@@ -230,4 +231,9 @@ func FuzzCAT(f *testing.F)         { fuzzField(f, "cat", "meantime.xml") }
 func FuzzWNED(f *testing.F) {
 	f.Add(treeAt(sample("wned"))["sample.xml"])
 	f.Fuzz(func(t *testing.T, content string) { survives(t, "wned", "sample.xml", content) })
+}
+
+func FuzzSpanLists(f *testing.F) {
+	f.Add(`{"id": "a", "text": "Ana saw Bern.", "entities": {"start": [0, 8], "end": [3, 12], "type": ["PER", "LOC"]}}`)
+	f.Fuzz(func(t *testing.T, content string) { survives(t, "jsonl", "lists.jsonl", content) })
 }

@@ -22,6 +22,14 @@ func isTag(cell string) bool {
 
 func hasTag(cells []string) bool { return len(cells) > 1 && slices.ContainsFunc(cells, isTag) }
 
+// marksMention reports whether a cell after the first is a tag with a type, which a title has not.
+func marksMention(cells []string) bool {
+	return len(cells) > 1 && slices.ContainsFunc(cells[1:], func(cell string) bool {
+		tag, _ := tokens.ParseTag(cell)
+		return tag.Type != ""
+	})
+}
+
 func isHeading(cells []string) bool {
 	return slices.ContainsFunc(cells, isWordHeading) && !slices.ContainsFunc(cells, isTag) &&
 		slices.ContainsFunc(cells, func(cell string) bool {

@@ -153,7 +153,7 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 				}
 				r.Keep(line)
 				return nil
-			case r.InTitle(line) && (kind == broken || isHeading(cells)):
+			case r.InTitle(line) && (kind == broken && !marksMention(cells) || isHeading(cells)):
 				r.Keep(line)
 				return nil
 			case marks == markedBefore &&
