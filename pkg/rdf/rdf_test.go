@@ -2,6 +2,7 @@ package rdf_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -147,4 +148,29 @@ func ExampleParse() {
 	link, _ := nodes[0].First(rdf.ITSRDF + "taIdentRef")
 	fmt.Println(link.Value)
 	// Output: http://dbpedia.org/resource/Rome
+}
+
+func TestReadAheadKeepsOrderAndErrors(t *testing.T) {
+	var input strings.Builder
+	for n := range 10_000 {
+		fmt.Fprintf(&input, "<a:s> <a:p> %d, 0 .\n", n)
+	}
+	input.WriteString("<a:s> oops")
+	stop := errors.New("stop")
+	for _, stopAt := range []int{0, 5000, 9999, -1} {
+		seen := 0
+		err := rdf.ReadAhead(t.Context(), strings.NewReader(input.String()), rdf.Options{}, func(triples []rdf.Triple) error {
+			if len(triples) != 2 || triples[0].Object.Value != fmt.Sprint(seen) {
+				t.Errorf("statement %d is %v", seen, triples)
+			}
+			if seen == stopAt {
+				return stop
+			}
+			seen++
+			return nil
+		})
+		if stopAt >= 0 && !errors.Is(err, stop) || stopAt < 0 && (seen != 10_000 || !strings.Contains(fmt.Sprint(err), "10001")) {
+			t.Errorf("stopping at %d gives %v after %d statements", stopAt, err, seen)
+		}
+	}
 }

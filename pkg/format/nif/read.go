@@ -66,10 +66,8 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 			File: f.Name, Strict: opts.Strict, Warnings: opts.Warnings, BlankScope: strconv.Itoa(i) + " ",
 			NTriples: strings.EqualFold(path.Ext(f.PlainPath()), ".nt"),
 		}
-		err := f.ReadText(opts.Warnings, func(r io.Reader) error {
-			return rdf.Read(r, options, func(triples []rdf.Triple) error { return cmp.Or(ctx.Err(), g.add(triples)) })
-		})
-		if err != nil {
+		err := f.ReadText(opts.Warnings, func(r io.Reader) error { return rdf.ReadAhead(ctx, r, options, g.add) })
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
 	}
