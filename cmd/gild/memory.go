@@ -15,7 +15,7 @@ const (
 	ballastSize = 48 << 20
 	// slowGrowth and usualGrowth are how many percent the heap may grow between two collections.
 	// A short command loses more by touching new memory than by collecting, so each starts slowly.
-	// An import or an apply stays so, to need little more memory than its input calls for.
+	// An import or an apply stays so, and drops the ballast, to need little more memory than its input calls for.
 	slowGrowth, usualGrowth = 35, 100
 	shortCommand            = 250 * time.Millisecond
 	// largeInput is so far past what is held in memory that an import stays below it anyway.
@@ -39,6 +39,8 @@ func tuneMemory(args []string) {
 	time.AfterFunc(shortCommand, func() {
 		if !frugal || slices.ContainsFunc(args, isLarge) {
 			debug.SetGCPercent(usualGrowth)
+		} else {
+			ballast = nil
 		}
 	})
 }
