@@ -53,7 +53,8 @@ func reviewCommand(e *env) *cli.Command {
 // systems reads outputs as `gild score` does.
 func (e *env) systems(s *source.Source) (systems []review.Other, err error) {
 	how := e.outputOptions(e.cli, score.Options{})
-	how.Split, how.Format, how.Offsets, how.TagColumn = "", "", "", ""
+	how.Options = how.AsFound()
+	how.Split = ""
 	for _, spec := range e.cli.StringSlice("system") {
 		system, err := predict.Open(e.cli.Context, spec, how)
 		if err == nil && system.On != nil {
@@ -72,8 +73,8 @@ func (e *env) systems(s *source.Source) (systems []review.Other, err error) {
 
 // otherVersions opens whole sources, whatever --split says. The flags for reading are about SOURCE alone.
 func (e *env) otherVersions(flag string) (others []review.Other, err error) {
-	how := e.sourceOptions()
-	how.Split, how.Format, how.Offsets, how.TagColumn = "", "", "", ""
+	how := e.sourceOptions().AsFound()
+	how.Split = ""
 	for _, spec := range e.cli.StringSlice(flag) {
 		s, err := source.Open(e.cli.Context, spec, how)
 		if err != nil {

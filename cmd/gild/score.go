@@ -200,9 +200,19 @@ func (e *env) writeScoresCSV(w io.Writer, r *score.Report) error {
 }
 
 func (e *env) goldOptions() source.Options {
-	opts := e.sourceOptions()
-	opts.Format, opts.Offsets, opts.TagColumn = e.cli.String("gold-format"), "", ""
+	opts := e.sourceOptions().AsFound()
+	opts.Format = e.cli.String("gold-format")
 	return opts
+}
+
+// ofGold replaces a hint to give a flag that would not reach the gold.
+func ofGold(err error) error {
+	for _, flag := range []string{"--columns", "--tag-column", "--annotator"} {
+		if hint := problem.HintOf(err); strings.Contains(hint, flag) {
+			return problem.New("%w", err).Hint("here %s is about the outputs, so `gild import` the gold first: %s", flag, hint)
+		}
+	}
+	return err
 }
 
 func (e *env) openGolds(c *cli.Context) (golds []score.Gold, err error) {
@@ -239,7 +249,7 @@ func (e *env) openGolds(c *cli.Context) (golds []score.Gold, err error) {
 		firstErr = cmp.Or(firstErr, err)
 		switch {
 		case err != nil && (i < len(specs) || c.Err() != nil):
-			return nil, err
+			return nil, ofGold(err)
 		case err != nil:
 			e.warnings.Add("version left out", problem.Place{File: spec}, "%v", err)
 		case !slices.ContainsFunc(golds, func(g score.Gold) bool { return g.Name == gold.Name }):

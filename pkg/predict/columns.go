@@ -9,6 +9,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/score"
 )
 
@@ -81,6 +82,10 @@ func SideBySide(ctx context.Context, arg string, opts Options) (system score.Sys
 	columns := tagColumnsOf(head)
 	if len(columns.numbers) != 2 {
 		return system, nil, nil
+	}
+	if opts.Columns != "" {
+		return system, nil, problem.At(problem.Place{File: spec}, "--columns cannot say which tags are the gold's").
+			Hint("leave it out; --tag-column names the system's column")
 	}
 	if opts.TagColumn == columns.numbers[0] || opts.TagColumn == "" && columns.predicted == columns.numbers[0] {
 		slices.Reverse(columns.numbers)

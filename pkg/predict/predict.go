@@ -122,7 +122,7 @@ func open(ctx context.Context, spec string, opts Options) (output, error) {
 			return records.predicted(unit, opts), nil
 		}
 	}
-	if columns := tagColumnsOf(head); len(columns.numbers) > 1 && opts.TagColumn == "" {
+	if columns := tagColumnsOf(head); len(columns.numbers) > 1 && opts.TagColumn+opts.Columns == "" {
 		if columns.predicted == "" {
 			return nil, problem.At(problem.Place{File: spec}, "it has tags in the columns %s, and one may be the gold's",
 				strings.Join(columns.numbers, " and ")).

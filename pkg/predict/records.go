@@ -99,7 +99,7 @@ func recordsOf(file format.File, head string, opts Options) *records {
 			if err != nil {
 				return r.refuse(len(r.list), "%w", err).Hint("the file may be cut off; each record is one JSON value")
 			}
-			if o, _ := value.(map[string]any); len(r.list) == 0 && isCorpus(o, head, opts) {
+			if len(r.list) == 0 && isCorpus(value, head, opts) {
 				return nil
 			}
 			r.add(value)
@@ -111,14 +111,22 @@ func recordsOf(file format.File, head string, opts Options) *records {
 	return r
 }
 
-func isCorpus(o object, head string, opts Options) bool {
-	switch {
+// isCorpus goes by the first object of a file, which may be in an array.
+func isCorpus(value any, head string, opts Options) bool {
+	if list := listOf(value); len(list) > 0 {
+		value = list[0]
+	}
+	members, _ := value.(map[string]any)
+	switch o := object(members); {
+	case o.has("data") && o.has("annotations", "completions", "label", "labels"): // Label Studio and doccano
+		return true
 	case o.has(predictedTagsKeys...):
 		return false
 	case o.has("text"):
 		return !opts.ranked() || o.has("evaluation_span") || !strings.Contains(head, `"candidates"`)
+	default:
+		return o.has("documents") || o.has("tokens") && len(opts.Labels) == 0
 	}
-	return o.has("documents") || o.has("tokens") && len(opts.Labels) == 0
 }
 
 func (r *records) add(value any) {

@@ -53,6 +53,12 @@ type Options struct {
 	versionsOnly bool
 }
 
+// AsFound leaves out what says how to read one file, for another file beside it.
+func (o Options) AsFound() Options {
+	o.Format, o.Offsets, o.TagColumn, o.Columns, o.Annotator = "", "", "", "", ""
+	return o
+}
+
 // Source is a corpus with what is known about it. It is safe for concurrent use.
 type Source struct {
 	// Name is what the user called it, with lenses in their canonical spelling.
