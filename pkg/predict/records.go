@@ -12,6 +12,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/format/jsonl"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/score"
 	"github.com/gild-corpus/gild/pkg/text"
@@ -25,7 +26,6 @@ var (
 	predictedTagsKeys = []string{"predictions", "prediction", "pred_tags", "predicted_tags", "pred_ner_tags",
 		"predicted_labels", "pred_labels", "predicted", "preds", "pred"}
 	tagsKeys = []string{"ner_tags", "tags", "ner", "labels", "gold_tags", "true_labels", "references", "gold"}
-	linkKeys = []string{"kb_id", "entity_reference", "link", "links", "entity_id", "entity", "qid", "uri", "title"}
 )
 
 // object is a JSON object, with its numbers as json.Number.
@@ -214,8 +214,9 @@ func documentOf(name corpus.Name, o object, ranked bool) (*corpus.Document, erro
 		if !ok {
 			return nil, problem.New("span %d has no start and end", n+1)
 		}
-		a := corpus.Annotation{Classes: wordsOf(span.get("label", "type", "labels", "types", "tag", "entity_group"))}
-		links, candidates := wordsOf(span.get(linkKeys...)), wordsOf(span["candidates"])
+		link, class := span.members()
+		a := corpus.Annotation{Classes: wordsOf(span[class])}
+		links, candidates := wordsOf(span[link]), wordsOf(span["candidates"])
 		if o.has("entity_mentions") {
 			links, candidates = wordsOf(span["id"]), nil // ELEVANT's candidates are not ranked
 		}
@@ -235,6 +236,12 @@ func documentOf(name corpus.Name, o object, ranked bool) (*corpus.Document, erro
 	}
 	d.Settle()
 	return d, nil
+}
+
+// members returns the keys of a span's link and type, as the reader of corpora would find them.
+func (o object) members() (link, class string) {
+	spelt, _ := json.Marshal(o) // it came from JSON
+	return jsonl.MembersOf(string(spelt))
 }
 
 // spanObject names the items of [start, end, label, entity], or of [start, length, title] and REL's longer form.

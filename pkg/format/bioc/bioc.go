@@ -107,6 +107,19 @@ func infon(element *markup.Node, keys ...string) *markup.Node {
 	return nil
 }
 
+// linkInfon returns the infon with an annotation's link, by its key or else by what it holds, or nil.
+func linkInfon(element *markup.Node) *markup.Node {
+	if link := infon(element, linkKeys...); link != nil {
+		return link
+	}
+	for _, n := range element.Elements("infon") {
+		if lines.NamesLink(n.Get("key")) || lines.HoldsLink(n.Get("key"), n.Text()) {
+			return n
+		}
+	}
+	return nil
+}
+
 func open(root *markup.Node, file, _ string) (*standoff.Reading, error) {
 	p := &page{root: root, linkKey: "identifier", nextID: standoff.IDs(root, "id")}
 	r := &standoff.Reading{Holds: lines.Links | lines.SeveralLinks | lines.Types, Editor: p}
@@ -126,7 +139,7 @@ func open(root *markup.Node, file, _ string) (*standoff.Reading, error) {
 		if err != nil {
 			return nil, err
 		}
-		if link := infon(element, linkKeys...); link != nil {
+		if link := linkInfon(element); link != nil {
 			p.linkKey = link.Get("key")
 		}
 		r.Marks = append(r.Marks, m)
@@ -151,7 +164,7 @@ func markOf(element *markup.Node, file string) (standoff.Mark, error) {
 	if len(locations) == 1 {
 		m.Anchor = element.Child("text").Text()
 	}
-	link, label := infon(element, linkKeys...), infon(element, "type")
+	link, label := linkInfon(element), infon(element, "type")
 	m.Refs = lines.Identifiers(link.Text())
 	if name := strings.TrimSpace(label.Text()); name != "" {
 		m.Classes = []string{name}

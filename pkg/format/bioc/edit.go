@@ -94,7 +94,7 @@ func (p *page) State(old standoff.Mark, item lines.Item, s corpus.Span, d *corpu
 	}
 	if !lines.SameSet(old.Refs, item.Refs) {
 		key := p.linkKey
-		if link := infon(element, linkKeys...); link != nil {
+		if link := linkInfon(element); link != nil {
 			key = link.Get("key")
 		}
 		p.SetFeature(element, key, lines.IdentifierCell(item.Refs))

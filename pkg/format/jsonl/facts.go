@@ -84,7 +84,7 @@ func (k keeper) facts(d *corpus.Document) []corpus.Fact {
 	for _, m := range o {
 		f := memberFact(m)
 		f.Silent = isAmong(m.key, idKeys) || m.value == hole && isAmong(m.key, spansKeys, holeKeys) ||
-			m.key == predictions || m.key == formKey || isTagged(o) && m.key == o.key(tagsKeys...)
+			m.key == predictions || m.key == formKey || isMarked(m) || isTagged(o) && m.key == o.key(tagsKeys...)
 		elements, placed := elementFacts(d, o, m, spans)
 		if placed {
 			f.Value, f.Spelling, f.Silent = "[]", asList, true
@@ -106,7 +106,7 @@ var holeKeys = []string{"text", "split", "tokens", "evaluation_span"}
 
 func (k keeper) spanFact(at corpus.Anchor, m member, spans map[string]corpus.Anchor) (f corpus.Fact, stands bool) {
 	f = memberFact(m, at)
-	f.Silent = isAmong(m.key, modelledKeys)
+	f.Silent = isAmong(m.key, modelledKeys) || isMarked(m)
 	f.Refines = strings.HasPrefix(m.key, "in ") // of a parallel list
 	switch {
 	case m.key == "id" && m.value != "null" && spans[f.Value] == at:
@@ -246,7 +246,7 @@ func (k keeper) completed(some, model object, system bool) object {
 // formOf returns the members that a new span takes from another. Its id has no value yet.
 func formOf(span object) object {
 	known := slices.Concat(beginKeys, endKeys, wordsKeys, typeKeys, linkKeys, []string{asTuple, "id", tokenStart, tokenEnd})
-	form := slices.DeleteFunc(slices.Clone(span), func(m member) bool { return !slices.Contains(known, m.key) })
+	form := slices.DeleteFunc(slices.Clone(span), func(m member) bool { return !slices.Contains(known, m.key) && !isMarked(m) })
 	for _, key := range []string{"id", tokenStart, tokenEnd} {
 		form.replace("", key)
 	}

@@ -152,7 +152,9 @@ func parsePlain(c lines.Chunk, o object) (*corpus.Document, error) {
 		if m.Span, err = spanOf(c, span.get(beginKeys...), span.get(endKeys...), value); err != nil {
 			return nil, err
 		}
-		m.Refs, m.Classes = plainRefs(span), values(span.get(typeKeys...))
+		markLink(span, d.Words(m.Span))
+		markType(span)
+		m.Refs, m.Classes = plainRefs(span), values(span.get(span.typeKeys()...))
 		m.Coref, m.NonEntity = span.get("coref") == "true", isNonEntity(span)
 		for _, keys := range [][]string{beginKeys, endKeys, wordsKeys} {
 			span.replace(hole, keys...)
@@ -187,7 +189,7 @@ func parsePlain(c lines.Chunk, o object) (*corpus.Document, error) {
 }
 
 func plainRefs(span object) []string {
-	refs, names := values(span.get(linkKeys...)), values(span.get("nil_id"))
+	refs, names := span.links(), values(span.get("nil_id"))
 	for i, ref := range refs {
 		if strings.EqualFold(ref, "NIL") {
 			refs[i], names = corpus.NILRef(delimited.At(names, 0)), names[min(1, len(names)):]
@@ -203,8 +205,8 @@ func isNonEntity(span object) bool {
 
 // state writes an item's meaning into a span, where that differs from what it says.
 func (o *object) state(item lines.Item) {
-	if !lines.SameSet(values(o.get(typeKeys...)), item.Types) {
-		o.setValues(item.Types, typeKeys...)
+	if !lines.SameSet(values(o.get(o.typeKeys()...)), item.Types) {
+		o.setValues(item.Types, o.typeKeys()...)
 	}
 	if !lines.SameSet(plainRefs(*o), item.Refs) {
 		var links, names []string
@@ -217,7 +219,7 @@ func (o *object) state(item lines.Item) {
 			}
 			links = append(links, strings.ReplaceAll(ref, "|", "%7C"))
 		}
-		o.setValues(links, linkKeys...)
+		o.setLinks(links)
 		o.remove("nil_id")
 		if len(names) > 0 {
 			o.setValues(names, "nil_id")
@@ -319,7 +321,7 @@ func spellSpans(spans []object) string {
 	spelt := make([]string, len(spans))
 	for i, span := range spans {
 		if span.key(asTuple) == "" {
-			spelt[i] = span.String()
+			spelt[i] = unmarked(span).String()
 			continue
 		}
 		if span.key("kb_id") != "" && span.key("label") == "" {

@@ -2,6 +2,7 @@ package jsonl
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/internal/delimited"
@@ -69,8 +70,12 @@ func (p *plainFile) parseTagged(c lines.Chunk, o object) (*corpus.Document, erro
 	}
 	d := b.Document(c.Name)
 	var marks []lines.Mark
-	for _, run := range b.Runs(tags, scheme, c) {
+	runs := b.Runs(tags, scheme, c)
+	for _, run := range runs {
 		marks = append(marks, b.Mark(run))
+	}
+	if err := takeTokenLinks(o, runs, marks, c.Place(line)); err != nil {
+		return nil, err
 	}
 	o.set(hole, "tokens")
 	o.replace(quote(string(scheme)), tagsKeys...)
@@ -82,9 +87,17 @@ func (p *plainFile) parseTagged(c lines.Chunk, o object) (*corpus.Document, erro
 
 func renderTagged(o object, losses lines.Losses) object {
 	sheet := tokens.Of(losses.Document, "", nil)
+	holds, links := lines.Types, slices.IndexFunc(o, isMarked)
+	if links >= 0 {
+		holds |= lines.Links
+	}
+	ranges := sheet.FlatRanges(losses.Items(holds), losses)
 	var runs []tokens.Run
-	for _, r := range sheet.FlatRanges(losses.Items(lines.Types), losses) {
+	for _, r := range ranges {
 		runs = append(runs, tokens.RunOf(r, true))
+	}
+	if links >= 0 {
+		o[links] = spellTokenLinks(o[links], len(sheet.Rows), ranges)
 	}
 	var words, tags []string
 	scheme := tokens.Scheme(cmp.Or(unquote(o.get(tagsKeys...)), string(tokens.IOB2)))

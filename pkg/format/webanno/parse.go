@@ -67,6 +67,9 @@ func parse(c lines.Chunk) (*corpus.Document, error) {
 	}
 	d := r.Document(c.Name)
 	marks, keys := r.marks()
+	if err := r.refuseUnreadLinks(marks); err != nil {
+		return nil, err
+	}
 	c.Add(d, marks)
 	d.SetNote(relationsNote, r.relationLines(keys))
 	r.Store(d, note, r.settings)
@@ -174,6 +177,22 @@ func (r *reading) marks() ([]lines.Mark, map[string]string) {
 		marks[i].SetNote(note, strings.Join(features[i], "\t"))
 	}
 	return marks, keys
+}
+
+// refuseUnreadLinks looks for links in a layer whose header names no feature for them.
+func (r *reading) refuseUnreadLinks(marks []lines.Mark) error {
+	if r.link >= 0 {
+		return nil
+	}
+	for _, m := range marks {
+		for i, value := range strings.Split(m.Note(note), "\t")[1:] {
+			if name := delimited.At(r.entities.features, i); strings.Contains(value, "://") && lines.HoldsLink(name, value) {
+				return problem.At(r.chunk.Place(m.Line), "the feature %s looks like a link, and gild does not know its name", name).
+					Hint("call it identifier in the header's #T_SP line, or export the project as XMI")
+			}
+		}
+	}
+	return nil
 }
 
 func (r *reading) relationLines(keys map[string]string) string {

@@ -120,11 +120,18 @@ func (p *page) annotations() []*markup.Node {
 func (p *page) chooseLayer() {
 	var names []string
 	features, declared := map[string][]string{}, map[string]string{}
+	// linking holds a layer's feature that has links, whatever it is called.
+	linking := map[string]string{}
 	for _, n := range p.annotations() {
 		if features[n.Name] == nil {
 			names = append(names, n.Name)
 		}
 		features[n.Name] = append(features[n.Name], n.Names()...)
+		for _, feature := range n.Names() {
+			if lines.NamesLink(feature) || lines.HoldsLink(feature, n.Get(feature)) && strings.Contains(n.Get(feature), "://") {
+				linking[n.Name] = cmp.Or(linking[n.Name], feature)
+			}
+		}
 	}
 	for _, n := range p.root.Elements("") {
 		if name := n.Get("name"); localName(n) == "LayerDefinition" {
@@ -138,7 +145,7 @@ func (p *page) chooseLayer() {
 				features[name] = append(features[name], n.Get("name"))
 			}
 		}
-		l, rank := p.rank(name, features[name])
+		l, rank := p.rank(name, features[name], linking[name])
 		if rank > best {
 			p.layer, best = l, rank
 		}
@@ -148,7 +155,7 @@ func (p *page) chooseLayer() {
 	}
 }
 
-func (p *page) rank(name string, features []string) (layer, int) {
+func (p *page) rank(name string, features []string, linking string) (layer, int) {
 	among := func(wanted ...string) string {
 		for _, want := range wanted {
 			if i := slices.IndexFunc(features, func(f string) bool { return strings.EqualFold(f, want) }); i >= 0 {
@@ -157,7 +164,7 @@ func (p *page) rank(name string, features []string) (layer, int) {
 		}
 		return ""
 	}
-	l := layer{name, among(lines.TypeFeatures...), among(lines.LinkFeatures...), among("is_NIL", "NIL")}
+	l := layer{name, among(lines.TypeFeatures...), cmp.Or(among(lines.LinkFeatures...), linking), among("is_NIL", "NIL")}
 	switch namespace := p.namespace(name); {
 	case namespace == nerNamespace && l.link != "":
 		return layer{name, "value", l.link, ""}, 3

@@ -86,3 +86,19 @@ var (
 		"iri", "concept"}
 	TypeFeatures = []string{"value", "entity", "type", "entity_type", "label", "tag", "category", "class"}
 )
+
+var (
+	linkName = regexp.MustCompile(
+		`(?i)^(entity_?(reference|link|ur[il]|qid)|kb_?(id|link)|(wikidata|wd|dbpedia)_?(q?id|ur[il])?|cui|(concept|mesh)_?id)s?$`)
+	aboutType = regexp.MustCompile(`(?i)type|class|categor|instance|candidate`)
+)
+
+// NamesLink reports whether a key says that it has an entity's id or address, as wikidataId does.
+func NamesLink(key string) bool { return linkName.MatchString(key) }
+
+// HoldsLink reports whether a value is a Wikidata id, or an address in Wikidata, Wikipedia
+// or DBpedia, under a key that does not say that it is a type or a guess.
+func HoldsLink(key, value string) bool {
+	return corpus.ParseEntity(value).KB != "" && !aboutType.MatchString(key) &&
+		!slices.Contains(TypeFeatures, strings.ToLower(key))
+}

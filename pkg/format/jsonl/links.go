@@ -1,0 +1,155 @@
+package jsonl
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
+)
+
+// This file finds a span's link and type under names that are not among linkKeys and typeKeys.
+
+// While it is stored, such a member's key starts with one of these. A title is one of the English Wikipedia.
+const linkMark, titleMark, typeMark = "{link}", "{title}", "{type}"
+
+var (
+	titleName  = regexp.MustCompile(`(?i)^(wiki(pedia)?_?(title|name|page|link|url)?|(entity_?|page_?)?title)s?$`)
+	typeName   = regexp.MustCompile(`(?i)^((entity|ner?|span)_?(type|group|label|tag|class)|ner|label_|class|category)s?$`)
+	pageIDName = regexp.MustCompile(`(?i)^(wiki(pedia)?|page)_?ids?$`)
+)
+
+func isLink(m member) bool {
+	return strings.HasPrefix(m.key, linkMark) || strings.HasPrefix(m.key, titleMark)
+}
+
+func isType(m member) bool { return strings.HasPrefix(m.key, typeMark) }
+
+func isMarked(m member) bool { return isLink(m) || isType(m) }
+
+func bareKey(key string) string {
+	for _, mark := range []string{linkMark, titleMark, typeMark} {
+		key = strings.TrimPrefix(key, mark)
+	}
+	return key
+}
+
+// MembersOf returns the keys under which a span, as a JSON object, has its link and its type. Either may be "".
+func MembersOf(span string) (link, class string) {
+	o := objectOf(span)
+	markLink(o, unquote(o.get("word")))
+	markType(o)
+	link = o.key(linkKeys...)
+	if i := slices.IndexFunc(o, isLink); i >= 0 {
+		link = o[i].key
+	}
+	return bareKey(link), bareKey(o.key(o.typeKeys()...))
+}
+
+// markType marks the member that has a span's type in words.
+func markType(span object) {
+	i := slices.IndexFunc(span, func(m member) bool {
+		_, numbered := number(m.value)
+		return typeName.MatchString(m.key) && !numbered && !strings.HasPrefix(m.value, "{")
+	})
+	if i >= 0 && span.key(typeKeys...) == "" {
+		span[i].key = typeMark + span[i].key
+	}
+}
+
+// typeKeys returns the keys that a span's type may be under.
+func (o object) typeKeys() []string {
+	if i := slices.IndexFunc(o, isType); i >= 0 {
+		return []string{o[i].key}
+	}
+	return typeKeys
+}
+
+// unmarked returns a copy of an object with the keys that it came with.
+func unmarked(o object) object {
+	o = slices.Clone(o)
+	for i, m := range o {
+		o[i].key = bareKey(m.key)
+	}
+	return o
+}
+
+// markLink marks the member that has a span's link, by its name or else by what it holds. words are the span's.
+func markLink(span object, words string) {
+	if span.key(linkKeys...) != "" {
+		return
+	}
+	holdsEntity := func(m member) bool {
+		first := delimited.At(values(m.value), 0)
+		return lines.HoldsLink(m.key, first) && first != words && !isAmong(m.key, wordsKeys, typeKeys)
+	}
+	if i := slices.IndexFunc(span, func(m member) bool { return lines.NamesLink(m.key) }); i >= 0 {
+		span[i].key = linkMark + span[i].key
+	} else if i := slices.IndexFunc(span, func(m member) bool { return titleName.MatchString(m.key) }); i >= 0 {
+		span[i].key = titleMark + span[i].key
+	} else if i := slices.IndexFunc(span, holdsEntity); i >= 0 {
+		span[i].key = linkMark + span[i].key
+	}
+}
+
+// links returns what a span is linked to, with "NIL" for any NIL.
+func (o object) links() []string {
+	i := slices.IndexFunc(o, isLink)
+	switch {
+	case i < 0:
+		return values(o.get(linkKeys...))
+	case strings.HasPrefix(o[i].key, linkMark):
+		return values(o[i].value)
+	}
+	titles := listOf(o[i].value)
+	if !strings.HasPrefix(o[i].value, "[") {
+		titles = []string{o[i].value}
+	}
+	var links []string
+	for _, title := range titles {
+		if link := linkOfTitle(title); link != "" {
+			links = append(links, link)
+		}
+	}
+	return links
+}
+
+// setLinks is the inverse of links. A title or page id beside them does not outlive the link that it went with.
+func (o *object) setLinks(links []string) {
+	for i, m := range *o {
+		named := lines.NamesLink(m.key) || titleName.MatchString(m.key) || pageIDName.MatchString(m.key)
+		if named && !isAmong(m.key, linkKeys) {
+			(*o)[i].value = "null"
+		}
+	}
+	i := slices.IndexFunc(*o, isLink)
+	if i < 0 {
+		o.setValues(links, linkKeys...)
+		return
+	}
+	link := &(*o)[i]
+	if strings.HasPrefix(link.key, titleMark) {
+		links = titlesOf(links, *link)
+		if len(links) > 1 { // a title may have a bar in it
+			link.value = "[]"
+		}
+	}
+	o.setValues(links, link.key)
+}
+
+// titlesOf spells links as a member did: as addresses, or as titles with spaces or without.
+func titlesOf(links []string, like member) []string {
+	asAddress := strings.Contains(like.value, "://") || strings.HasSuffix(strings.ToLower(like.key), "url")
+	titles := make([]string, len(links))
+	for i, link := range links {
+		titles[i] = lines.LinkCell(link)
+		switch {
+		case link == "NIL" || asAddress && strings.Contains(link, "://"):
+			titles[i] = link
+		case strings.Contains(like.value, " ") && lines.PageOf(titles[i]) == link:
+			titles[i] = strings.ReplaceAll(titles[i], "_", " ")
+		}
+	}
+	return titles
+}
