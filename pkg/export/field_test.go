@@ -164,16 +164,21 @@ func TestAllTablesOfACorpusHaveOneSchema(t *testing.T) {
 
 func TestOddLinesKeepTheirBytes(t *testing.T) {
 	for content, want := range map[string]string{
-		"Ana\tB-PER\tO\t\nleft\tO\tO\t\n\n":                            "Ana → unlinked PER",
-		"Ana \tB-PER\nleft\tO\n\n":                                     "Ana → unlinked PER",
-		"# one\n# two\ntoken\ttag\nAna\tB-PER\nleft\tO\n":              "Ana → unlinked PER",
-		"<TITLE>\n\nAna\tB-PER\nleft\tO\n":                             "Ana → unlinked PER",
-		"n/a\tAna\tB-PER\n2\ta\tO\n3\tb\tO\n4\tc\tO\n5\td\tO\n":        "Ana → unlinked PER",
-		"Ana\tB-first name\nleft\tO\n":                                 "Ana → unlinked first name",
-		"Ana\t0\t3\tB-PER\nleft\t4\t8\tO\n":                            "Ana → unlinked PER",
-		"7|t|A41T\n7\t0\t4\tA41T\tVariant\tp|SUB|A|41|T\n":             "A41T → p|SUB|A|41|T Variant",
-		`[{"data":"Ana left","label":[[0,3,"PER"]]}]`:                  "Ana → unlinked PER",
-		`{"text":"A","spans":[{"start":0,"end":1}],"answer":"reject"}`: "",
+		"Ana\tB-PER\tO\t\nleft\tO\tO\t\n\n":                                          "Ana → unlinked PER",
+		"Ana \tB-PER\nleft\tO\n\n":                                                   "Ana → unlinked PER",
+		"# one\n# two\ntoken\ttag\nAna\tB-PER\nleft\tO\n":                            "Ana → unlinked PER",
+		"<TITLE>\n\nAna\tB-PER\nleft\tO\n":                                           "Ana → unlinked PER",
+		"n/a\tAna\tB-PER\n2\ta\tO\n3\tb\tO\n4\tc\tO\n5\td\tO\n":                      "Ana → unlinked PER",
+		"Ana\tB-first name\nleft\tO\n":                                               "Ana → unlinked first name",
+		"Ana\t0\t3\tB-PER\nleft\t4\t8\tO\n":                                          "Ana → unlinked PER",
+		"7|t|A41T\n7\t0\t4\tA41T\tVariant\tp|SUB|A|41|T\n":                           "A41T → p|SUB|A|41|T Variant",
+		`{"text":"Ana left","entities":[{"start":0,"end":3,"qid":7,"title":"Ana"}]}`: "Ana → Q7",
+		`{"text":"Ana left","spans":[{"start":0,"end":3}],"accept":["Q7"]}`:          "Ana → Q7",
+		`{"text":"Ana left","spans":[[0,3,"PER"]],"wikidata":["Q7"]}`:                "Ana → Q7 PER",
+		`{"text":"Ana left","tokens":["Ana","left"],"spans":[[0,3,"PER"]]}`:          "Ana → unlinked PER",
+		"1\tAna\t_\t_\t_\t_\t_\t_\t_\tEntity=B-PER\n\n":                              "Ana → unlinked PER",
+		`[{"data":"Ana left","label":[[0,3,"PER"]]}]`:                                "Ana → unlinked PER",
+		`{"text":"A","spans":[{"start":0,"end":1}],"answer":"reject"}`:               "",
 	} {
 		l := read(t, map[string]string{"x": content})
 		same(t, []string{strings.Join(l.mentions(), "; "), l.write(t, l.format, "x")["x"]}, []string{want, content})
@@ -199,6 +204,15 @@ func TestRefusalsSayWhatDecides(t *testing.T) {
 		{`<!DOCTYPE collection [<!ENTITY a "b">]><collection><passage/></collection>`, "declares entities"},
 		{"<collection><passage>" + strings.Repeat("<a>", 100), "too many"},
 		{`{"text":"` + strings.Repeat("a", 25000) + `","spans":[` + strings.Join(spans, ",") + "]}", "characters together"},
+		{`{"text":"a","mentions":[{"begin":0,"end":1,"concept":0}],"concepts":[{"link":"A"}]}`, `"concepts" looks like links`},
+		{`{"tokens":["a"],"tags":["B-X"],"entities":[{"start":0,"end":1,"qid":"Q1"}]}`, `"entities" looks like links`},
+		{`{"text":"a","spans":[{"start":0,"end":1,"entity":{"id":"Q1"}}]}`, `"entity" looks like links`},
+		{`{"text":"a","spans":[{"start":0,"end":1,"normalized":[{"db_id":"D1"}]}]}`, `"normalized" looks like links`},
+		{`{"tokens":["a"],"entities":[{"type":"X","start":0,"end":1}]}`, `"entities" looks like annotation`},
+		{`{"text":"Ana saw Rome","tokens":["Ana","saw","Rome"],"entities":[{"start":2,"end":3}]}`, "seem to count tokens"},
+		{"Rome|NNP|I-LOC is|VBZ|O big|JJ|O\n", "WikiNER"},
+		{"1\tRome\t_\t_\t_\t_\t_\t_\t_\tNE=B-LOC|NEL=Q220\n", "x:1: NEL=Q220 looks like a link"},
+		{"1\tRome\t_\t_\t_\t_\t_\t_\t_\tNER:B-LOC\n", "NER=B-PER"},
 		{graph, "characters together"},
 	} {
 		_, err := tryRead(t, map[string]string{"x": c[0]}, source.Options{})
@@ -236,4 +250,11 @@ func FuzzWNED(f *testing.F) {
 func FuzzSpanLists(f *testing.F) {
 	f.Add(`{"id": "a", "text": "Ana saw Bern.", "entities": {"start": [0, 8], "end": [3, 12], "type": ["PER", "LOC"]}}`)
 	f.Fuzz(func(t *testing.T, content string) { survives(t, "jsonl", "lists.jsonl", content) })
+}
+
+func FuzzTokenLinks(f *testing.F) {
+	f.Add(`{"tokens": ["New", "York", "or", "Rome"], "tags": ["B-LOC", "I-LOC", "O", "B-LOC"], "links": ["B-Q60", "I-Q60", "O", "B-Rome"]}`)
+	f.Add(`{"text": "Ana saw Bern.", "spans": [{"start": 0, "end": 3, "qid": 7}, {"start": 8, "end": 12, "title": "Bern"}]}`)
+	f.Add(`{"text": "Ana saw Bern.", "spans": [[0, 3, "PER"], [8, 12, "LOC"]], "wikidata": ["Q7", "Q70"]}`)
+	f.Fuzz(func(t *testing.T, content string) { survives(t, "jsonl", "links.jsonl", content) })
 }

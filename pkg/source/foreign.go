@@ -25,6 +25,8 @@ var foreignFormats = sync.OnceValue(func() []foreignFormat {
 		{"UIMA CAS JSON", "export it as UIMA CAS XMI",
 			regexp.MustCompile(`\A\s*\{\s*"%(TYPES|FEATURE_STRUCTURES|HEADER)"`)},
 		{"PubAnnotation", convert, regexp.MustCompile(`\A\s*[\[{][^\n]*"denotations"\s*:\s*\[`)},
+		{"WikiNER", "convert it to columns, with one token on each line",
+			regexp.MustCompile(`\A\s*([^\s|]+\|[^\s|]+\|(O|[BI]-\w+) ){2}`)},
 		{"KILT", convert, regexp.MustCompile(`\A\{[^\n]*"input"\s*:[^\n]*\[START_ENT\]`)},
 	}
 })

@@ -113,7 +113,7 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 			}
 			comments = nil
 		}
-		return r.Scan(ctx, func(c lines.Chunk) (*corpus.Document, error) {
+		err := r.Scan(ctx, func(c lines.Chunk) (*corpus.Document, error) {
 			return parse(c, cmp.Or(tags.settings(), fields, usualFields))
 		}, func(line lines.Line) error {
 			switch key, value := lines.Comment(line.Text); {
@@ -126,10 +126,11 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 			case !lines.IsBlank(line.Text) && (!r.InTitle(line) || fits(cut(line.Text))):
 				keepComments()
 			}
-			tags.see(line.Text)
+			tags.see(line)
 			r.Keep(line)
 			return nil
 		})
+		return cmp.Or(err, tags.refusal(f.Name))
 	})
 }
 
@@ -138,6 +139,8 @@ type reading struct {
 	tokens.Builder
 	brackets
 	chunk lines.Chunk
+	// tagged says that the file has tags, and no brackets.
+	tagged bool
 	// number is that of the last word in the sentence, and glued says that no space follows it.
 	number int
 	glued  bool
@@ -148,8 +151,8 @@ type reading struct {
 }
 
 func parse(c lines.Chunk, fields string) (*corpus.Document, error) {
-	r := &reading{chunk: c}
 	tags, tagged := tagsIn(fields)
+	r := &reading{chunk: c, tagged: tagged}
 	for _, line := range c.Lines {
 		if key, value := lines.Comment(line.Text); key == "global.entity" && !tagged {
 			fields = value
@@ -232,7 +235,9 @@ func (r *reading) row(line lines.Line) error {
 	if word == cells[form] {
 		cells[form] = ""
 	}
-	cells[misc] = r.take(cells[misc], position{len(r.Rows), 0, line.N})
+	if !r.tagged {
+		cells[misc] = r.take(cells[misc], position{len(r.Rows), 0, line.N})
+	}
 	r.Add(gap, word, line.N, cells)
 	return nil
 }

@@ -1,11 +1,13 @@
 package conllu
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/problem"
 )
 
 // miscTags is how a treebank with no brackets has its entities: as a tag under a key in MISC, such as name=B-PER.
@@ -27,24 +29,54 @@ type tagSurvey struct {
 	key      string
 	tags     tokens.Survey
 	brackets bool
+	// stray is the first tag with no key of ours, and link the first link. Neither would be read.
+	stray, link lines.Line
 }
 
-func (s *tagSurvey) see(line string) {
-	cell := line[strings.LastIndexAny(line, "\t")+1:]
+// strayTag matches a tag that stands alone, or after a key and a colon.
+var strayTag = regexp.MustCompile(`^((?i:ner?|name):)?B-\p{L}{3,}$`)
+
+func (s *tagSurvey) see(line lines.Line) {
+	cell := strings.TrimSpace(line.Text[strings.LastIndexAny(line.Text, "\t")+1:])
 	found := tokens.Outside
 	for part := range strings.SplitSeq(cell, "|") {
 		key, value, _ := strings.Cut(part, "=")
 		tag, ok := tokens.ParseTag(strings.TrimSpace(value))
 		s.brackets = s.brackets || strings.HasPrefix(part, entityHole+"(")
-		if ok && s.key == "" && slices.Contains([]string{"name", "ne", "ner", "namedentity", "ner_tag", "bio"},
+		if ok && s.key == "" && slices.Contains([]string{"name", "ne", "ner", "namedentity", "ner_tag", "bio", "entity"},
 			strings.ToLower(key)) {
 			s.key = key
 		}
 		if ok && key == s.key {
 			found = tag
 		}
+		if s.stray.N == 0 && strings.Contains(part, "B-") && strayTag.MatchString(part) {
+			s.stray = lines.Line{N: line.N, Text: strings.Clone(part)}
+		}
+		if s.link.N == 0 && lines.HoldsLink(key, strings.TrimPrefix(value, "B-")) && !isWordsKey(key) {
+			s.link = lines.Line{N: line.N, Text: strings.Clone(part)}
+		}
 	}
 	s.tags.See(found)
+}
+
+// isWordsKey reports whether a key in MISC has a form of the word, which may well be Q1.
+func isWordsKey(key string) bool {
+	return slices.Contains([]string{"correctform", "translit", "ltranslit", "gloss", "lemma", "mseg"}, strings.ToLower(key))
+}
+
+// refusal is the error for a file with annotation in MISC that would be passed over, or nil.
+func (s *tagSurvey) refusal(file string) error {
+	switch {
+	case s.brackets:
+	case s.link.N > 0:
+		return problem.At(problem.Place{File: file, Line: s.link.N}, "%s looks like a link, which only Entity= brackets can have", s.link.Text).
+			Hint("convert the file to those, or to CoNLL columns of tokens, tags and links")
+	case s.stray.N > 0 && s.key == "":
+		return problem.At(problem.Place{File: file, Line: s.stray.N}, "%s looks like a tag, and has no key", s.stray.Text).
+			Hint("write each tag in MISC as in NER=B-PER")
+	}
+	return nil
 }
 
 func (s *tagSurvey) settings() string {

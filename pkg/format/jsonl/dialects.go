@@ -71,6 +71,9 @@ func plainForm(o object, tagKey, annotator string) (object, error) {
 		}
 		form.set(list(names), columnsKey)
 	}
+	if key := gatherLinks(o); key != "" {
+		form.set(quote(key), linksKey)
+	}
 	if form != nil {
 		o = append(o, member{formKey, form.String()})
 	}
@@ -86,6 +89,9 @@ func ownForm(o object, losses lines.Losses) object {
 	}
 	if form.key(listsKey) != "" {
 		scatter(&o, listOf(form.get(listsKey)), losses)
+	}
+	if form.key(linksKey) != "" {
+		scatterLinks(o, unquote(form.get(linksKey)))
 	}
 	if form.key(columnsKey) != "" {
 		toColumns(o, listOf(form.get(columnsKey)))
@@ -170,20 +176,4 @@ func scatter(o *object, names []string, losses lines.Losses) {
 	for i, name := range names {
 		o.set(list(columns[i]), unquote(name))
 	}
-}
-
-// unreadAnnotation returns the key of a member that looks like annotation, in an object that has no spans.
-func unreadAnnotation(o object) string {
-	for _, m := range o {
-		first := delimited.At(listOf(m.value), 0)
-		_, placed := offsetsIn(first)
-		if isAmong(m.key, placedKeys, stretchKeys, []string{"tokens", rejectedKey}) {
-			continue
-		}
-		if placed && (objectOf(first).key(slices.Concat(typeKeys, linkKeys)...) != "" || len(listOf(first)) > 2) ||
-			strings.HasPrefix(objectOf(m.value).get(beginKeys...), "[") {
-			return m.key
-		}
-	}
-	return ""
 }

@@ -1,27 +1,32 @@
 package jsonl
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 )
 
 // This file finds a span's link and type under names that are not among linkKeys and typeKeys.
 
-// While it is stored, such a member's key starts with one of these. A title is one of the English Wikipedia.
-const linkMark, titleMark, typeMark = "{link}", "{title}", "{type}"
+// While it is stored, such a member's key starts with one of these. A title is one of the English Wikipedia,
+// and an item is a Wikidata id as a number, without its Q.
+const linkMark, titleMark, itemMark, typeMark = "{link}", "{title}", "{item}", "{type}"
 
 var (
-	titleName  = regexp.MustCompile(`(?i)^(wiki(pedia)?_?(title|name|page|link|url)?|(entity_?|page_?)?title)s?$`)
-	typeName   = regexp.MustCompile(`(?i)^((entity|ner?|span)_?(type|group|label|tag|class)|ner|label_|class|category)s?$`)
-	pageIDName = regexp.MustCompile(`(?i)^(wiki(pedia)?|page)_?ids?$`)
+	titleName = regexp.MustCompile(`(?i)^(wiki(pedia)?_?(title|name|page|link|url)?|(entity_?|page_?)?title)s?$`)
+	typeName  = regexp.MustCompile(`(?i)^((entity|ner?|span)_?(type|group|label|tag|class)|ner|label_|class|category)s?$`)
+	// numberedItem finds a member such as "qid":220.
+	numberedItem = regexp.MustCompile(`(?i)"(qid|wikidata_?(?:q?id)?)":\d`)
+	pageIDName   = regexp.MustCompile(`(?i)^(wiki(pedia)?|page)_?ids?$`)
 )
 
 func isLink(m member) bool {
-	return strings.HasPrefix(m.key, linkMark) || strings.HasPrefix(m.key, titleMark)
+	return strings.HasPrefix(m.key, linkMark) || strings.HasPrefix(m.key, titleMark) || strings.HasPrefix(m.key, itemMark)
 }
 
 func isType(m member) bool { return strings.HasPrefix(m.key, typeMark) }
@@ -29,7 +34,7 @@ func isType(m member) bool { return strings.HasPrefix(m.key, typeMark) }
 func isMarked(m member) bool { return isLink(m) || isType(m) }
 
 func bareKey(key string) string {
-	for _, mark := range []string{linkMark, titleMark, typeMark} {
+	for _, mark := range []string{linkMark, titleMark, itemMark, typeMark} {
 		key = strings.TrimPrefix(key, mark)
 	}
 	return key
@@ -75,9 +80,16 @@ func unmarked(o object) object {
 	return o
 }
 
+// markItem marks the member under a key that has Wikidata's numbers in this file, unless the span has a "kb_id".
+func markItem(span object, key string) {
+	if i := span.index(key); i >= 0 && span.key(linkKeys[0]) == "" {
+		span[i].key = itemMark + span[i].key
+	}
+}
+
 // markLink marks the member that has a span's link, by its name or else by what it holds. words are the span's.
 func markLink(span object, words string) {
-	if span.key(linkKeys...) != "" {
+	if span.key(linkKeys...) != "" || slices.ContainsFunc(span, isLink) {
 		return
 	}
 	holdsEntity := func(m member) bool {
@@ -99,7 +111,9 @@ func (o object) links() []string {
 	switch {
 	case i < 0:
 		return values(o.get(linkKeys...))
-	case strings.HasPrefix(o[i].key, linkMark):
+	case strings.HasPrefix(o[i].key, itemMark) && isItemNumber(o[i].value):
+		return []string{"Q" + o[i].value}
+	case !strings.HasPrefix(o[i].key, titleMark):
 		return values(o[i].value)
 	}
 	titles := listOf(o[i].value)
@@ -129,6 +143,13 @@ func (o *object) setLinks(links []string) {
 		return
 	}
 	link := &(*o)[i]
+	if strings.HasPrefix(link.key, itemMark) && len(links) <= 1 {
+		id := lines.Short(delimited.At(links, 0), "")
+		if number := strings.TrimPrefix(id, "Q"); id == "" || number != id && isItemNumber(number) {
+			link.value = cmp.Or(number, "null")
+			return
+		}
+	}
 	if strings.HasPrefix(link.key, titleMark) {
 		links = titlesOf(links, *link)
 		if len(links) > 1 { // a title may have a bar in it
@@ -152,4 +173,50 @@ func titlesOf(links []string, like member) []string {
 		}
 	}
 	return titles
+}
+
+func isItemNumber(value string) bool { return corpus.ParseEntity("Q"+value).KB != "" }
+
+// linksKey names, in the form, a list that has a link for each span. Prodigy's "accept" is one.
+const linksKey = "{links}"
+
+// gatherLinks gives each span its link from such a list, and returns the list's key, or "".
+func gatherLinks(o object) string {
+	key := spansKey(o)
+	i := slices.IndexFunc(o, func(m member) bool {
+		return m.key != o.key("tokens") && strings.HasPrefix(m.value, `["`) && !isAmong(m.key, asideKeys) &&
+			len(listOf(m.value)) == len(listOf(o.get(key))) &&
+			(lines.NamesLink(m.key) || slices.ContainsFunc(values(m.value), func(v string) bool { return lines.HoldsLink(m.key, v) }))
+	})
+	if i < 0 {
+		return ""
+	}
+	var spans []object
+	links := listOf(o[i].value)
+	for n, value := range listOf(o.get(key)) {
+		span := spanObject(value)
+		probe := slices.Clone(span)
+		markLink(probe, "")
+		if span.key(linkKeys...) != "" || slices.ContainsFunc(probe, isLink) {
+			return ""
+		}
+		spans = append(spans, append(span, member{linkKeys[0], links[n]}))
+	}
+	o.replace(spellSpans(spans), key)
+	o[i].value = "[]"
+	return o[i].key
+}
+
+// scatterLinks is the inverse of gatherLinks.
+func scatterLinks(o object, key string) {
+	var spans []object
+	var links []string
+	for _, value := range listOf(o.get(spansKey(o))) {
+		span := spanObject(value)
+		links = append(links, cmp.Or(span.get(linkKeys[0]), `""`))
+		span.remove(linkKeys[0])
+		spans = append(spans, span)
+	}
+	o.replace(spellSpans(spans), spansKey(o))
+	o.replace(list(links), key)
 }

@@ -57,6 +57,8 @@ type plainFile struct {
 	// These are about tags: whether there are any, their prefixes, and whether some are bare types.
 	tagged, bare bool
 	survey       tokens.Survey
+	// itemKey is the member of a span that has a Wikidata id as a number, or "".
+	itemKey string
 }
 
 func (p *plainFile) see(o object) {
@@ -73,6 +75,9 @@ func (p *plainFile) see(o object) {
 	if isTagged(o) {
 		p.seeTags(o)
 	}
+	if spans := o.get(spansKey(o)); p.itemKey == "" && (strings.Contains(spans, `qid":`) || strings.Contains(spans, `"wikidata`)) {
+		p.itemKey = delimited.At(numberedItem.FindStringSubmatch(spans), 1)
+	}
 }
 
 func (p *plainFile) parse(c lines.Chunk, o object) (*corpus.Document, error) {
@@ -86,7 +91,7 @@ func (p *plainFile) parse(c lines.Chunk, o object) (*corpus.Document, error) {
 	if isTagged(o) {
 		return p.parseTagged(c, o)
 	}
-	return parsePlain(c, o)
+	return p.parsePlain(c, o)
 }
 
 const plainNote = "jsonl"
@@ -139,7 +144,7 @@ func usualDocument(d *corpus.Document) object {
 	return append(o, member{"text", hole}, member{"spans", hole})
 }
 
-func parsePlain(c lines.Chunk, o object) (*corpus.Document, error) {
+func (p *plainFile) parsePlain(c lines.Chunk, o object) (*corpus.Document, error) {
 	content, err := textOf(c, o)
 	if err != nil {
 		return nil, err
@@ -152,8 +157,12 @@ func parsePlain(c lines.Chunk, o object) (*corpus.Document, error) {
 		if m.Span, err = spanOf(c, span.get(beginKeys...), span.get(endKeys...), value); err != nil {
 			return nil, err
 		}
+		markItem(span, p.itemKey)
 		markLink(span, d.Words(m.Span))
 		markType(span)
+		if err := checkLinks(c.Place(m.Line), span); err != nil {
+			return nil, err
+		}
 		m.Refs, m.Classes = plainRefs(span), values(span.get(span.typeKeys()...))
 		m.Coref, m.NonEntity = span.get("coref") == "true", isNonEntity(span)
 		for _, keys := range [][]string{beginKeys, endKeys, wordsKeys} {
@@ -167,9 +176,11 @@ func parsePlain(c lines.Chunk, o object) (*corpus.Document, error) {
 		}
 		marks = append(marks, m)
 	}
+	if err := checkSpans(c.Place(c.Lines[0].N), d, o, key, marks); err != nil {
+		return nil, err
+	}
 	if key == "" && unreadAnnotation(o) != "" {
-		return nil, problem.At(c.Place(c.Lines[0].N), "%q looks like annotation, in a form that gild does not read",
-			unreadAnnotation(o)).Hint(`make it "spans": a list of objects with "start", "end" and "label"`)
+		return nil, unreadSpans(c.Place(c.Lines[0].N), unreadAnnotation(o))
 	} else if o.key(rejectedKey) != "" {
 		c.Warnings.Add("task that was not accepted", c.Place(c.Lines[0].N), "its spans are kept, and are no mentions")
 	} else if key == "" {

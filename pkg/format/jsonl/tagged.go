@@ -62,7 +62,9 @@ func (p *plainFile) parseTagged(c lines.Chunk, o object) (*corpus.Document, erro
 		}
 		tags = append(tags, tag)
 	}
-	if o.key(tagsKeys...) == "" {
+	if o.key(tagsKeys...) == "" && unreadAnnotation(o) != "" {
+		return nil, unreadSpans(c.Place(line), unreadAnnotation(o))
+	} else if o.key(tagsKeys...) == "" {
 		c.Warnings.Add("document without spans", c.Place(line), `document %s has "tokens", but no "ner_tags"`, c.Name)
 	} else if len(tags) != len(b.Rows) {
 		return nil, problem.At(c.Place(line), "there are %d tokens and %d tags", len(b.Rows), len(tags)).

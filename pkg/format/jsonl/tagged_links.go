@@ -66,7 +66,7 @@ func tokenLinksAt(o object, count int) int {
 func takeTokenLinks(o object, runs []tokens.Run, marks []lines.Mark, place problem.Place) error {
 	at := tokenLinksAt(o, len(listOf(o.get("tokens"))))
 	if at < 0 {
-		return nil
+		return checkLists(place, o, "")
 	}
 	values := listOf(o[at].value)
 	var form, spelt object
