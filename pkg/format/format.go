@@ -59,6 +59,8 @@ type Style struct {
 	Indent string `json:"indent,omitempty"`
 	// Labels are the names of the tags that the file has as numbers.
 	Labels []string `json:"labels,omitempty"`
+	// Span has the members of a span in JSON, where they are not gild's own.
+	Span string `json:"span,omitempty"`
 	// Schema is that of a Parquet or Arrow table, as an Arrow stream with no rows.
 	Schema []byte `json:"schema,omitempty"`
 	// Foot is what follows the last document of an XML file.

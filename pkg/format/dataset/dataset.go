@@ -121,7 +121,7 @@ func reader(open opener) func(context.Context, []format.File, format.ReadOptions
 		}
 		inner.Saved = func(style format.Style) {
 			if opts.Saved != nil {
-				opts.Saved(format.Style{Labels: style.Labels, Schema: storedSchema(schemas[files[0].Name])})
+				opts.Saved(format.Style{Labels: style.Labels, Span: style.Span, Schema: storedSchema(schemas[files[0].Name])})
 			}
 		}
 		return jsonl.Plain.Read(ctx, files, inner)

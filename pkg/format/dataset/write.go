@@ -38,21 +38,21 @@ func tableFor(ctx context.Context, c *corpus.Corpus, opts format.WriteOptions) (
 	if schema == nil {
 		return usual, nil
 	}
-	labels, fits, members := opts.Style.Labels, true, arrow.StructOf(schema.Fields()...)
+	style, fits, members := *opts.Style, true, arrow.StructOf(schema.Fields()...)
 	err := c.Each(ctx, func(d *corpus.Document) error {
-		row, err := jsonl.Row(d, &labels, nil)
+		row, err := jsonl.Row(d, &style, nil)
 		var value any
 		fits = fits && json.Unmarshal([]byte(row), &value) == nil && holds(members, value)
 		return err
 	})
-	own := withLabels(schema, opts.Style.Labels, labels)
-	if !fits || len(labels) > len(opts.Style.Labels) && featuresOf(own) == featuresOf(schema) {
+	own := withLabels(schema, opts.Style.Labels, style.Labels)
+	if !fits || len(style.Labels) > len(opts.Style.Labels) && featuresOf(own) == featuresOf(schema) {
 		opts.Warnings.Add(format.Loss+"these documents in the imported columns: gild's own are written",
 			problem.Place{},
 			"there is no place for a member or a tag")
 		return usual, err
 	}
-	return table{own, func(d *corpus.Document) (string, error) { return jsonl.Row(d, &labels, opts.Warnings) }}, err
+	return table{own, func(d *corpus.Document) (string, error) { return jsonl.Row(d, &style, opts.Warnings) }}, err
 }
 
 func (t table) warnOfSplits(c *corpus.Corpus, warnings *problem.Warnings) {

@@ -243,16 +243,6 @@ func (k keeper) completed(some, model object, system bool) object {
 	return whole
 }
 
-// formOf returns the members that a new span takes from another. Its id has no value yet.
-func formOf(span object) object {
-	known := slices.Concat(beginKeys, endKeys, wordsKeys, typeKeys, linkKeys, []string{asTuple, "id", tokenStart, tokenEnd})
-	form := slices.DeleteFunc(slices.Clone(span), func(m member) bool { return !slices.Contains(known, m.key) && !isMarked(m) })
-	for _, key := range []string{"id", tokenStart, tokenEnd} {
-		form.replace("", key)
-	}
-	return form
-}
-
 // nextNumber returns a number that is above all that are among some JSON values.
 func nextNumber(values []string) (next int) {
 	for _, value := range values {

@@ -45,8 +45,7 @@ func MembersOf(span string) (link, class string) {
 	o := objectOf(span)
 	markLink(o, unquote(o.get("word")))
 	markType(o)
-	link = o.key(linkKeys...)
-	if i := slices.IndexFunc(o, isLink); i >= 0 {
+	if i := o.linkIndex(); i >= 0 {
 		link = o[i].key
 	}
 	return bareKey(link), bareKey(o.key(o.typeKeys()...))
@@ -89,7 +88,7 @@ func markItem(span object, key string) {
 
 // markLink marks the member that has a span's link, by its name or else by what it holds. words are the span's.
 func markLink(span object, words string) {
-	if span.key(linkKeys...) != "" || slices.ContainsFunc(span, isLink) {
+	if span.linkIndex() >= 0 {
 		return
 	}
 	holdsEntity := func(m member) bool {
@@ -197,7 +196,7 @@ func gatherLinks(o object) string {
 		span := spanObject(value)
 		probe := slices.Clone(span)
 		markLink(probe, "")
-		if span.key(linkKeys...) != "" || slices.ContainsFunc(probe, isLink) {
+		if probe.linkIndex() >= 0 {
 			return ""
 		}
 		spans = append(spans, append(span, member{linkKeys[0], links[n]}))

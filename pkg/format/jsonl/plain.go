@@ -36,7 +36,7 @@ func readPlain(ctx context.Context, files []format.File, opts format.ReadOptions
 	return lines.Read(files, opts, func(r *lines.Reader, f format.File) error {
 		file := &plainFile{opts: opts, file: f}
 		err := scan(ctx, r, f, file.see, file.parse)
-		r.Style.Labels = file.labels
+		r.Style.Labels, r.Style.Span = file.labels, file.spans.form()
 		if file.tagged {
 			opts.Tell("tokens with tags in " + strings.ToUpper(string(file.scheme())))
 		} else {
@@ -57,8 +57,7 @@ type plainFile struct {
 	// These are about tags: whether there are any, their prefixes, and whether some are bare types.
 	tagged, bare bool
 	survey       tokens.Survey
-	// itemKey is the member of a span that has a Wikidata id as a number, or "".
-	itemKey string
+	spans        spanSurvey
 }
 
 func (p *plainFile) see(o object) {
@@ -75,9 +74,7 @@ func (p *plainFile) see(o object) {
 	if isTagged(o) {
 		p.seeTags(o)
 	}
-	if spans := o.get(spansKey(o)); p.itemKey == "" && (strings.Contains(spans, `qid":`) || strings.Contains(spans, `"wikidata`)) {
-		p.itemKey = delimited.At(numberedItem.FindStringSubmatch(spans), 1)
-	}
+	p.spans.see(o.get(spansKey(o)))
 }
 
 func (p *plainFile) parse(c lines.Chunk, o object) (*corpus.Document, error) {
@@ -157,9 +154,7 @@ func (p *plainFile) parsePlain(c lines.Chunk, o object) (*corpus.Document, error
 		if m.Span, err = spanOf(c, span.get(beginKeys...), span.get(endKeys...), value); err != nil {
 			return nil, err
 		}
-		markItem(span, p.itemKey)
-		markLink(span, d.Words(m.Span))
-		markType(span)
+		p.spans.mark(span, d.Words(m.Span))
 		if err := checkLinks(c.Place(m.Line), span); err != nil {
 			return nil, err
 		}
@@ -275,7 +270,7 @@ func plainObject(losses lines.Losses, shared schema) object {
 		return renderTagged(o, losses)
 	}
 	o.set(quote(d.Text.String()), "text")
-	spans := plainSpans(d, o, lines.Ordered(losses.Items(^lines.Holds(0))))
+	spans := plainSpans(d, o, shared.form, lines.Ordered(losses.Items(^lines.Holds(0))))
 	shared.fill(spans)
 	dropLooseRelations(o, spans, losses)
 	if key := spansKey(o); key != "" || len(spans) > 0 {
@@ -284,11 +279,8 @@ func plainObject(losses lines.Losses, shared schema) object {
 	return o
 }
 
-func plainSpans(d *corpus.Document, document object, items []lines.Item) []object {
-	model := usualSpan() // a new span takes the form of the document's others
-	if i := slices.IndexFunc(items, func(item lines.Item) bool { return item.Annotation.Note(plainNote) != "" }); i >= 0 {
-		model = formOf(objectOf(items[i].Annotation.Note(plainNote)))
-	}
+func plainSpans(d *corpus.Document, document, fileForm object, items []lines.Item) []object {
+	model := newSpan(items, fileForm)
 	spans, numbering, ruler := make([]object, len(items)), tokenNumbering(document), lines.Ruler(d)
 	for i, item := range items {
 		span := objectOf(item.Annotation.Note(plainNote))
@@ -299,6 +291,7 @@ func plainSpans(d *corpus.Document, document object, items []lines.Item) []objec
 		span.set(strconv.Itoa(counted.Begin), beginKeys...)
 		span.set(strconv.Itoa(counted.End), endKeys...)
 		span.replace(quote(item.Anchor(d)), wordsKeys...)
+		span.complete(fileForm, len(item.Refs) > 0, len(item.Types) > 0)
 		span.state(item)
 		numbering.renumber(span, counted)
 		spans[i] = span

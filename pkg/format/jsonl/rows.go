@@ -10,11 +10,11 @@ import (
 	"github.com/gild-corpus/gild/pkg/problem"
 )
 
-// Row returns the object that Plain writes for a document. A tag that labels lack is added to them, unless
-// they are nil.
-func Row(d *corpus.Document, labels *[]string, warnings *problem.Warnings) (string, error) {
+// Row returns the object that Plain writes for a document, in a file's style. A tag that its labels
+// lack is added to them, unless they are nil.
+func Row(d *corpus.Document, style *format.Style, warnings *problem.Warnings) (string, error) {
 	losses := lines.Losses{Document: d, Warnings: warnings}
-	o := plainObject(losses, schema{})
+	o, labels := plainObject(losses, schema{form: objectOf(style.Span)}), &style.Labels
 	if *labels == nil {
 		return ownForm(o, losses).String(), lines.NeedText(d)
 	}

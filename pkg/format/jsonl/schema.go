@@ -18,12 +18,14 @@ func rareMembers() object {
 type schema struct {
 	split bool
 	span  object
+	// form is that of the imported file's spans, or nil.
+	form object
 }
 
 // schemaOf looks at the whole that c is part of. A corpus that came as JSON Lines keeps the keys that it came with.
 func schemaOf(ctx context.Context, c *corpus.Corpus, opts format.WriteOptions) (schema, error) {
 	if opts.Style != nil || opts.Whole == nil || len(opts.Whole.Splits()) < 2 {
-		return schema{split: len(c.Splits()) > 1}, nil
+		return schema{split: len(c.Splits()) > 1, form: objectOf(lines.StyleOr(opts, format.Style{}).Span)}, nil
 	}
 	used := map[string]bool{}
 	err := opts.Whole.Each(ctx, func(d *corpus.Document) error {
@@ -36,7 +38,7 @@ func schemaOf(ctx context.Context, c *corpus.Corpus, opts format.WriteOptions) (
 		}
 		return nil
 	})
-	return schema{true, slices.DeleteFunc(rareMembers(), func(m member) bool { return !used[m.key] })}, err
+	return schema{split: true, span: slices.DeleteFunc(rareMembers(), func(m member) bool { return !used[m.key] })}, err
 }
 
 func (s schema) fill(spans []object) {

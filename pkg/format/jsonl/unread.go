@@ -50,15 +50,13 @@ func holdsLinks(m member) bool {
 
 // checkLinks refuses a span whose link is not a word or a list of words.
 func checkLinks(place problem.Place, span object) error {
-	links := span.links()
-	i := slices.IndexFunc(span, func(m member) bool {
-		return len(links) == 0 && holdsLinks(m) ||
-			(isLink(m) || m.key == span.key(linkKeys...)) && strings.HasPrefix(strings.TrimPrefix(m.value, "["), "{")
-	})
-	if i < 0 {
-		return nil
+	if i := span.linkIndex(); i >= 0 && strings.HasPrefix(strings.TrimPrefix(span[i].value, "["), "{") {
+		return unreadLinks(place, bareKey(span[i].key))
 	}
-	return unreadLinks(place, bareKey(span[i].key))
+	if i := slices.IndexFunc(span, holdsLinks); i >= 0 && len(span.links()) == 0 {
+		return unreadLinks(place, span[i].key)
+	}
+	return nil
 }
 
 func unreadLinks(place problem.Place, key string) error {
@@ -74,7 +72,7 @@ func checkSpans(place problem.Place, d *corpus.Document, o object, key string, m
 	}
 	first := spanObject(spans[0])
 	markLink(first, "")
-	if first.key(linkKeys...) == "" && !slices.ContainsFunc(first, isLink) {
+	if first.linkIndex() < 0 {
 		if err := checkLists(place, o, key); err != nil {
 			return err
 		}
