@@ -195,6 +195,18 @@ func TestRefusalsSayWhatDecides(t *testing.T) {
 	}
 	for _, c := range [][2]string{
 		{"Ana B-PER Ana_Ruiz\nleft O -\n", "--columns token,tag,link"},
+		{"Rome B-LOC Rome\nis O -\n", "--columns token,tag,link"},
+		{"Rome B-LOC 25458\nis O -\n", "column 3 is filled in mentions"},
+		{"New\tB-LOC\tNew York City\nis\tO\t_\n", "--columns token,tag,link"},
+		{"Rome\tB-LOC\tQ220\nis\tO\t_\na\tO\t_\ncity\tO\tQ515\n", "--columns token,tag,link"},
+		{"Ana\tB-PER\t--NME--\t\nin\tO\nRome\tB-LOC\tRome\thttp://x.org/a\nBern\tB-LOC\tBern\thttp://x.org/b\n", "column 3 is filled"},
+		{"Rome is big\tB-LOC O O\nIt is\tO O\nOh\tO\n", "x:1: \"B-LOC O O\" has the tags of several tokens"},
+		{"Bank\tB-ORG\nof\tI-ORG\nRome\tI-ORG|B-LOC\n", "x:3: \"I-ORG|B-LOC\" has the tags of nested mentions"},
+		{"in\tO\nNew\tLOC-B\nYork\tLOC-I\n", "x:2: \"LOC-B\" has its prefix after the type"},
+		{"in\tO\nRome\tB-LOC-Q220\n", "has both a type and a link"},
+		{"in\tO\nRome\tB-LOC|Q220\n", "has both a type and a link"},
+		{"text,start,end,link\nRome is big,0,4,Q220\n", "x:1: the first column has texts"},
+		{"document,start,end,target\na,0,4,Q220\n", `x:2: the column "target" looks like links`},
 		{"a _ O O\nb _ O O\nPort Doren _ O B-LOC\n", "x:3"},
 		{"Ana\tB-PER\nleft\tVB\tO\nus\tPRP\tO\nhere\tRB\tO\n", "x:1"},
 		{`{"tokens":["a"],"tags":[1]}`, "--labels"},
@@ -222,6 +234,35 @@ func TestRefusalsSayWhatDecides(t *testing.T) {
 	}
 	l := must(tryRead(t, map[string]string{"x": "Ana B-PER Ana_Ruiz\nleft O -\n"}, source.Options{Columns: "token,tag,link"}))
 	same(t, l.mentions(), []string{"Ana → " + show(wiki+"Ana_Ruiz") + " PER"})
+}
+
+func TestBareLinksAreReadInEachSpelling(t *testing.T) {
+	const dbr, wd = "http://dbpedia.org/resource/", "http://www.wikidata.org/entity/"
+	for cell, want := range map[string]string{
+		"dbr:Rome": dbr + "Rome", "wd:Q220": wd + "Q220", "<" + dbr + "Rome>": dbr + "Rome",
+		"en.wikipedia.org/wiki/Rome": wiki + "Rome", "/m/06c62": "/m/06c62", "D012393": "D012393",
+		"MESH:D012393": "MESH:D012393",
+	} {
+		for _, form := range [][2]string{
+			{"in\tO\t_\nRome\tB-LOC\t%s\n", " LOC"}, {"in\tO\nRome\tB-%s\n", ""}, {"in\tO\nRome\t%s\n", ""},
+		} {
+			l := must(tryRead(t, map[string]string{"x": fmt.Sprintf(form[0], cell)}, source.Options{}))
+			same(t, l.mentions(), []string{"Rome → " + show(want) + form[1]})
+		}
+	}
+	l := must(tryRead(t, map[string]string{"x": "document,start,end,wikidata_id\na,0,4,Q220\n"}, source.Options{}))
+	same(t, l.mentions(), []string{"0-4 → Q220"})
+}
+
+func TestALinkColumnMayHaveAnyFiller(t *testing.T) {
+	const wd = "http://www.wikidata.org/entity/"
+	for _, filler := range []string{"NIL", "None", "*", "0"} {
+		content := strings.ReplaceAll("Rome\tB-LOC\tQ220\nis\tO\t?\nbig\tO\t?\n", "?", filler)
+		l := must(tryRead(t, map[string]string{"x": content}, source.Options{}))
+		same(t, l.mentions(), []string{"Rome → " + show(wd+"Q220") + " LOC"})
+	}
+	l := must(tryRead(t, map[string]string{"x": "Rome\tLOC\tQ220\nis\tO\tO\n"}, source.Options{}))
+	same(t, l.mentions(), []string{"Rome → " + show(wd+"Q220") + " LOC"})
 }
 
 func TestSplitsComeFromNames(t *testing.T) {

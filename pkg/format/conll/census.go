@@ -54,7 +54,7 @@ func (x dialect) census(ctx context.Context, f format.File) (census, error) {
 func (c census) isRich() bool {
 	mayLink := func(cell string) bool {
 		tag, _ := tokens.ParseTag(cell)
-		return titled.MatchString(tag.Type) || strings.Contains(tag.Type, "://")
+		return titled.MatchString(tag.Type) || strings.ContainsAny(tag.Type, ":/.")
 	}
 	return slices.ContainsFunc(c, func(cells []string) bool {
 		return len(cells) > 2 || slices.ContainsFunc(cells, mayLink)

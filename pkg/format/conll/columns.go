@@ -210,11 +210,12 @@ func findDialect(ctx context.Context, f format.File, opts format.ReadOptions) (d
 	if names != nil || like.roles != "" {
 		x.word, x.roles, x.blank = like.word, like.roles, like.blank
 	}
+	x.chosen = known || names != nil
 	if known {
 		return x, nil
 	}
 	rows, err := x.census(ctx, f)
-	if err != nil || names == nil && !rows.isRich() {
+	if err != nil || names == nil && x.scheme != tokens.Plain && !rows.isRich() {
 		return x, err
 	}
 	if names != nil {

@@ -79,6 +79,10 @@ type dialect struct {
 	separator delimited.Separator
 	// trailing is what ends the line of each token.
 	trailing string
+	// model is the link whose spelling a new one follows.
+	model string
+	// chosen says that the user, or a corpus that the file is like, gave the columns their roles.
+	chosen bool
 }
 
 // isMarkup reports whether a line is one such as <TITLE>, which marks a part of an article.
@@ -197,7 +201,7 @@ const (
 // survey reads the whole file for its scheme and its document marks.
 func (x *dialect) survey(ctx context.Context, f format.File) (marking, error) {
 	var tags tokens.Survey
-	ended := false
+	ended, seen := false, map[string]bool{}
 	marks, first, last, length := unmarked, blank, blank, 0
 	_, err := lines.Scan(ctx, f, nil, func(line lines.Line) error {
 		kind, cells, tag := x.classify(line.Text)
@@ -207,6 +211,12 @@ func (x *dialect) survey(ctx context.Context, f format.File) (marking, error) {
 			length = 0
 		} else if length += min(len(cells), 1); length > format.MaxDocumentParts {
 			return lines.TooLarge(f, line)
+		}
+		if !x.chosen && !seen[tag.Type] {
+			seen[strings.Clone(tag.Type)] = true
+			if err := x.checkTag(tag, cells, problem.Place{File: f.Name, Line: line.N}); err != nil {
+				return err
+			}
 		}
 		if kind == token {
 			end := line.Text[len(strings.TrimRight(line.Text, " \t")):]

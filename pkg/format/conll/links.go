@@ -33,12 +33,12 @@ func (x dialect) take(sheet tokens.Sheet, rows [][]string, runs []tokens.Run, c 
 		if x.link() == x.tag {
 			m.Classes = nil
 		}
-		m.Refs = lines.LinkRefs(delimited.At(values, x.link()))
+		m.Refs = lines.LinkList(delimited.At(values, x.link()))
 		m.SetNote(note, strings.TrimRight(strings.Join(values, "\t"), "\t"))
 		marks = append(marks, m)
 	}
 	for i := 0; i < len(rows) && x.link() >= 0 && x.link() != x.tag; i++ {
-		if cell := delimited.At(rows[i], x.link()); !isEmpty(cell) {
+		if cell := delimited.At(rows[i], x.link()); !isEmpty(cell) && cell != x.blank {
 			c.Warnings.Add("link outside a mention", c.Place(sheet.Rows[i].Line), "%q is only kept", cell)
 		}
 	}
@@ -76,7 +76,7 @@ func (x dialect) takeValue(column int, sheet tokens.Sheet, rows [][]string, run 
 		if tag, ok := tokens.ParseTag(value); ok && isTagRole(x.role(column)) {
 			value = tag.Type
 		}
-		if isEmpty(value) {
+		if saysNothing(value, blank) {
 			continue
 		}
 		first, rows[i][column] = cmp.Or(first, value), blank
@@ -88,12 +88,26 @@ func (x dialect) takeValue(column int, sheet tokens.Sheet, rows [][]string, run 
 	return first
 }
 
+// modelLink returns a link as a document's file spelt it, or "" if it has none.
+func (s shape) modelLink(d *corpus.Document) string {
+	if s.link() < 0 {
+		return ""
+	}
+	for _, a := range d.Anchored() {
+		cell := delimited.At(strings.Split(a.Note(note), "\t"), s.link())
+		if refs := lines.LinkList(cell); len(refs) > 0 && !corpus.IsNILRef(refs[0]) {
+			return cell
+		}
+	}
+	return ""
+}
+
 // valuesOf returns an annotation's cells as they are now. What said more about its link goes when that changes.
-func (s shape) valuesOf(item lines.Item) []string {
+func (s shape) valuesOf(item lines.Item, model string) []string {
 	values := make([]string, len(s.roles))
 	copy(values, strings.Split(item.Annotation.Note(note), "\t"))
 	link := s.link()
-	if link < 0 || lines.SameSet(lines.LinkRefs(values[link]), item.Refs) {
+	if link < 0 || lines.SameSet(lines.LinkList(values[link]), item.Refs) {
 		return values
 	}
 	for column := range values {
@@ -101,7 +115,7 @@ func (s shape) valuesOf(item lines.Item) []string {
 			values[column] = ""
 		}
 	}
-	values[link] = lines.LinkCell(item.Ref())
+	values[link] = lines.LinkListCell(item.Refs, model)
 	return values
 }
 
@@ -149,11 +163,11 @@ func (x dialect) fill(rows [][]string, column int, sheet tokens.Sheet, ranges []
 		rows[i][column] = cell
 	}
 	role, typed := x.role(column), slices.ContainsFunc(ranges, func(r tokens.Range) bool {
-		return x.valuesOf(r.Item)[column] != ""
+		return x.valuesOf(r.Item, x.model)[column] != ""
 	})
 	var runs []tokens.Run
 	for _, r := range ranges {
-		run, values := x.runOf(r, asRead), x.valuesOf(r.Item)
+		run, values := x.runOf(r, asRead), x.valuesOf(r.Item, x.model)
 		switch value := values[column]; {
 		case role == level, role == typeTag && value == "" && (typed || r.Annotation.Note(note) == ""):
 		case value == "" && (column == x.tag || role == idTag && x.link() == x.tag):
@@ -179,11 +193,12 @@ func (x dialect) fill(rows [][]string, column int, sheet tokens.Sheet, ranges []
 
 // mentionFacts returns a fact for each cell that an annotation has.
 func (s shape) mentionFacts(d *corpus.Document) (facts []corpus.Fact) {
+	model := s.modelLink(d)
 	for at, a := range d.Anchored() {
 		if a.Note(note) == "" {
 			continue
 		}
-		for column, value := range s.valuesOf(lines.ItemOf(d, at.Span, *a)) {
+		for column, value := range s.valuesOf(lines.ItemOf(d, at.Span, *a), model) {
 			if role := s.role(column); value != "" {
 				facts = append(facts, corpus.Fact{On: []corpus.Anchor{at}, Key: mentionKey + strconv.Itoa(column+1),
 					Value: value, Silent: role == level || column == s.link(), Refines: role != level})

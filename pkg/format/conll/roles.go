@@ -110,17 +110,21 @@ func (l layer) most(fits func(string) bool) bool {
 const manyTypes = 150
 
 var (
-	identifier = regexp.MustCompile(`^(.*\|)?Q\d+$|^https?://|^(NIL|--NME--)$`)
-	titled     = regexp.MustCompile(`^[\p{Lu}\d].*[\p{Ll}\d]|^\p{Lo}`)
+	titled = regexp.MustCompile(`^[\p{Lu}\d].*[\p{Ll}\d]|^\p{Lo}`)
 	// longTitle has two names, or a word in brackets, as a type seldom has.
 	longTitle = regexp.MustCompile(`\p{Ll},?_[(\p{Lu}]`)
 )
+
+func isAddress(cell string) bool {
+	_, ok := lines.Address(cell)
+	return ok || len(lines.LinkList(cell)) > 1
+}
 
 func isNumber(cell string) bool { _, ok := lines.Number(cell); return ok }
 
 // holdsLinks tells titles from types. others are the file's further layers.
 func (l layer) holdsLinks(others []layer) bool {
-	if l.most(identifier.MatchString) {
+	if l.most(isAddress) {
 		return true
 	}
 	if l.most(isNumber) || !l.most(titled.MatchString) {
@@ -177,6 +181,14 @@ func (x *dialect) findRoles(c census, chosen bool, place problem.Place) error {
 		return nil
 	}
 	main, _ := c.layer(x.tag, x.parseTag)
+	if x.scheme == tokens.Plain && main.most(isAddress) {
+		column, types := x.bareTypes(c, main)
+		if column < 0 || chosen {
+			x.setRole(x.tag, linkTag)
+			return nil
+		}
+		x.tag, main = column, types
+	}
 	if !chosen {
 		for n, l := range layers { // the first level is the one that has the others' mentions in or around it
 			if columns[n] < x.tag && len(l.runs) >= len(main.runs) && main.nestsWith(l) {
@@ -190,6 +202,18 @@ func (x *dialect) findRoles(c census, chosen bool, place problem.Place) error {
 		}
 	}
 	return x.findBareLinks(c, main, columns, place)
+}
+
+// bareTypes finds the column that has a type with no prefix wherever another has a link, or returns -1.
+func (x *dialect) bareTypes(c census, links layer) (int, layer) {
+	for i := range c.width() {
+		l, _ := c.layer(i, x.parseTag)
+		if i != x.word && len(l.runs) <= 2*len(links.runs) && len(l.types) <= manyTypes &&
+			!l.most(isAddress) && !l.most(isNumber) && l.matches(links) == len(links.runs) {
+			return i, l
+		}
+	}
+	return -1, layer{}
 }
 
 // findBeside sorts the layers beside one of links.
@@ -210,78 +234,6 @@ func (x *dialect) findBeside(columns []int, layers []layer, links int, chosen bo
 			x.setRole(columns[n], typeTag)
 		}
 	}
-}
-
-// filling is how a column without tags is filled.
-type filling struct {
-	// These count the cells that say something: on a mention's first token, on its others, and elsewhere.
-	first, inner, outside int
-	identifiers, titles   int
-	blank                 string
-}
-
-func (c census) filling(column int, main layer) (f filling) {
-	for i, cells := range c {
-		cell := delimited.At(cells, column)
-		switch {
-		case cells == nil:
-			continue
-		case isEmpty(cell):
-			f.blank = cell
-			continue
-		case main.at[i] < 0:
-			f.outside++
-			continue
-		case main.runs[main.at[i]].First == i:
-			f.first++
-		default:
-			f.inner++
-		}
-		if identifier.MatchString(cell) {
-			f.identifiers++
-		} else if longTitle.MatchString(cell) {
-			f.titles++
-		}
-	}
-	return f
-}
-
-func (f filling) marksMentions() bool { return f.first > 0 && 20*f.outside <= f.first }
-
-func (x *dialect) useBareLinks(column int, f filling) {
-	x.setRole(column, linkEach)
-	x.blank = f.blank
-	if f.inner == 0 && f.blank == "" {
-		x.setRole(column, linkFirst)
-	}
-}
-
-func (x *dialect) findBareLinks(c census, main layer, tagged []int, place problem.Place) error {
-	fillings := make([]filling, c.width())
-	for i := range fillings {
-		if i != x.word && i != x.tag && !slices.Contains(tagged, i) {
-			fillings[i] = c.filling(i, main)
-		}
-	}
-	link := slices.IndexFunc(fillings, func(f filling) bool {
-		return f.marksMentions() && 2*f.identifiers > f.first+f.inner
-	})
-	if link < 0 {
-		if i := slices.IndexFunc(fillings, func(f filling) bool { return f.marksMentions() && f.titles > 0 }); i >= 0 {
-			guess := x.shape
-			guess.setRole(i, linkEach)
-			return problem.At(place, "column %d is filled only in mentions, and may hold their links", i+1).
-				Hint("--columns %s reads it as links, and a - in place of link only keeps it", guess.columns())
-		}
-		return nil
-	}
-	x.useBareLinks(link, fillings[link])
-	for i, f := range fillings {
-		if i != link && x.role(link) == linkFirst && f.marksMentions() && f.inner == 0 && f.blank == "" {
-			x.setRole(i, idFirst)
-		}
-	}
-	return nil
 }
 
 // namedColumns finds the token and the first column of tags in what --columns says.
@@ -318,7 +270,12 @@ func (x *dialect) takeRoles(c census, names []string, place problem.Place) error
 		case name == "link" && (tagged || i == x.tag):
 			x.setRole(i, linkTag)
 		case name == "link":
-			x.useBareLinks(i, c.filling(i, main))
+			f := c.filling(i, x.word, main)
+			if f.onlyNumbers() {
+				return problem.At(place, "column %d has only numbers, which do not say what they link to", i+1).
+					Hint("put Q before the number of a Wikidata item, and ID: before any other")
+			}
+			x.useBareLinks(i, f)
 		case name == "id" && tagged:
 			x.setRole(i, idTag)
 		case name == "id":

@@ -61,11 +61,13 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 
 func (x dialect) render(d *corpus.Document, opts format.WriteOptions, asRead bool) []string {
 	losses, sheet := lines.Losses{Document: d, Warnings: opts.Warnings}, tokens.Of(d, note, opts.Meta)
+	x.model = x.modelLink(d)
+	const links = lines.Links | lines.SeveralLinks | lines.NILNames
 	holds := lines.Types
 	if x.link() == x.tag {
-		holds = lines.Links
+		holds = links
 	} else if x.link() >= 0 {
-		holds |= lines.Links
+		holds |= links
 	}
 	items := losses.Items(holds)
 	sheet.CutAndWarn(items, losses)

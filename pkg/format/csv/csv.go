@@ -36,7 +36,7 @@ func columns() []table.Column {
 		{Name: "begin", Aliases: []string{"start"}, Required: true},
 		{Name: "end", Required: true},
 		{Name: "before"}, {Name: "text", Aliases: []string{"mention", "words", "surface"}}, {Name: "after"},
-		{Name: "kind"}, {Name: "links", Aliases: []string{"link", "entity"}},
+		{Name: "kind"}, {Name: "links", Aliases: append([]string{"link", "entity", "qid", "url"}, lines.LinkFeatures...)},
 		{Name: "types", Aliases: []string{"type", "label"}},
 		{Name: "coreference"},
 	}
@@ -107,10 +107,26 @@ func markOf(row table.Row) (lines.Mark, error) {
 	if kind == "nil" && len(m.Refs) == 0 {
 		m.Refs = []string{corpus.NILRef("")}
 	}
+	if err := checkUnread(row); err != nil {
+		return m, err
+	}
 	if err := cmp.Or(beginErr, endErr); err != nil {
 		return m, problem.New("%w", err).Hint("begin and end count characters from 0, and the end is exclusive")
 	}
 	return m, nil
+}
+
+// checkUnread refuses a table that would come in unlinked, though it has links under another heading.
+func checkUnread(row table.Row) error {
+	if row.Has("links") {
+		return nil
+	}
+	for i, name := range row.Names[:min(len(row.Names), len(row.Cells))] {
+		if slices.Contains(row.Unknown, name) && (lines.NamesLink(name) || lines.HoldsLink(name, row.Cells[i])) {
+			return problem.At(row.Place, "the column %q looks like links", name).Hint("call it links, or remove it")
+		}
+	}
+	return nil
 }
 
 func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {

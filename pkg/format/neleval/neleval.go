@@ -44,6 +44,12 @@ func isTag(cell string) bool {
 	return ok && (cell == "O" || tag.Type != "" && cell[0] == tag.Prefix && cell[1] == '-')
 }
 
+// headsTexts reports whether a row is the heading of a table that has words where neleval has a document's id.
+func headsTexts(cells []string) bool {
+	words := []string{"text", "sentence", "context", "mention", "surface"}
+	return len(cells) > 2 && !fits(cells) && slices.Contains(words, strings.ToLower(cells[0]))
+}
+
 func detect(_, head string) int {
 	sample := lines.Sample(head)
 	sample = sample[:min(len(sample), 40)]
@@ -76,6 +82,10 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 			id, _, cut := strings.Cut(line.Text, "\t")
 			if !cut || separator != delimited.Tab || !r.Started() {
 				cells := separator.Cut(line.Text)
+				if headsTexts(cells) {
+					return problem.At(problem.Place{File: f.Name, Line: line.N}, "the first column has texts, not documents").
+						Hint(`write each text as a line of jsonl: {"text": "…", "spans": [{"start": 0, "end": 3}]}`)
+				}
 				if len(cells) == 0 || r.InTitle(line) && !fits(cells) {
 					r.Keep(lines.Line{N: line.N, Text: separator.Join(cells...)})
 					return nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
+	"github.com/gild-corpus/gild/pkg/rdf"
 )
 
 // ItemOf returns an annotation of d with its meaning worked out.
@@ -16,18 +17,42 @@ func ItemOf(d *corpus.Document, s corpus.Span, a corpus.Annotation) Item {
 // bareID starts a link that would otherwise be taken for a title.
 const bareID = "ID:"
 
-// LinkRefs reads a link that is a title in the English Wikipedia, a Wikidata item, both as in Rome|Q220, or a URL.
+var (
+	// databaseID matches the ids of Freebase, MeSH, UMLS and the OBO ontologies.
+	databaseID = regexp.MustCompile(`^(/m/0\w+|m\.0\w+|[CD]\d{6,9}|(?i:mesh|omim|umls|ncbi\w*|chebi|doid|go|hp):[A-Z]?\d+)$`)
+	namedNIL   = regexp.MustCompile(`^NIL(\d+|:.+)$`)
+	// nilWords are what scripts print for no entity. As titles they name no entity either.
+	nilWords   = []string{"nil", "null", "NULL", "None", "N/A", "--OOKBE--"}
+	schemeless = regexp.MustCompile(`^([\w-]+\.)*(wikipedia|wikidata|dbpedia)\.org/`)
+)
+
+// Address reads a link that is no title: an IRI in any usual spelling, or an id in a well-known database.
+func Address(cell string) (ref string, ok bool) {
+	switch item := cell[strings.LastIndexByte(cell, '|')+1:]; {
+	case corpus.IsNILRef(cell) && !strings.Contains(cell, "/") || slices.Contains(nilWords, cell):
+		return corpus.NILRef(""), true
+	case strings.HasPrefix(cell, "NIL") && namedNIL.MatchString(cell):
+		return corpus.NILRef(strings.TrimPrefix(cell[len("NIL"):], ":")), true
+	case Long(item) != item:
+		return Long(item), true
+	case strings.HasPrefix(cell, "<") && strings.HasSuffix(cell, ">") && strings.Contains(cell, "://"):
+		return cell[1 : len(cell)-1], true
+	case strings.Contains(cell, "://") || strings.HasPrefix(cell, bareID):
+		return strings.TrimPrefix(cell, bareID), true
+	case strings.Contains(cell, ".org/") && schemeless.MatchString(cell):
+		return "https://" + cell, true
+	}
+	return rdf.Expand(cell), rdf.Expand(cell) != cell || databaseID.MatchString(cell)
+}
+
+// LinkRefs reads a link that is an Address, a title in the English Wikipedia, or both, as in Rome|Q220.
 func LinkRefs(cell string) []string {
 	cell = strings.TrimSpace(cell)
-	switch item := cell[strings.LastIndexByte(cell, '|')+1:]; {
-	case cell == "":
+	if cell == "" {
 		return nil
-	case cell == "NIL" || cell == "--NME--":
-		return []string{corpus.NILRef("")}
-	case Long(item) != item:
-		return []string{Long(item)}
-	case strings.Contains(cell, "://") || strings.HasPrefix(cell, bareID):
-		return []string{strings.TrimPrefix(cell, bareID)}
+	}
+	if ref, ok := Address(cell); ok {
+		return []string{ref}
 	}
 	return []string{PageOf(cell)}
 }
@@ -38,10 +63,53 @@ func LinkCell(ref string) string {
 	if title, ok := TitleOf(ref); ok && len(title) > 1 && slices.Equal(LinkRefs(title), []string{PageOf(title)}) {
 		return title
 	}
-	if short == "" || short == "NIL" || Long(short) != short || strings.Contains(short, "://") {
+	if short == "" || short == "NIL" || Long(short) != short || strings.Contains(short, "://") ||
+		databaseID.MatchString(short) {
 		return short
 	}
 	return bareID + short
+}
+
+// LinkList is LinkRefs for a cell that may have several addresses, as Q60|Q1384 does.
+func LinkList(cell string) []string {
+	var refs []string
+	for part := range strings.SplitSeq(strings.ReplaceAll(cell, ";", "|"), "|") {
+		ref, ok := Address(strings.TrimSpace(part))
+		if !ok {
+			return LinkRefs(cell)
+		}
+		refs = append(refs, ref)
+	}
+	return refs
+}
+
+// LinkListCell is the inverse of LinkList. It spells an IRI as model does, which is another cell of the file.
+func LinkListCell(refs []string, model string) string {
+	cells := make([]string, len(refs))
+	for i, ref := range refs {
+		cells[i] = cellLike(ref, model)
+		if _, ok := Address(cells[i]); !ok && len(refs) > 1 {
+			cells[i] = ref
+		}
+	}
+	return strings.Join(cells, "|")
+}
+
+func cellLike(ref, model string) string {
+	switch name := NILName(ref); {
+	case name != "" && namedNIL.MatchString("NIL"+name):
+		return "NIL" + name
+	case name != "":
+		return "NIL:" + name
+	case !strings.Contains(ref, "://") || corpus.IsNILRef(ref):
+	case strings.HasPrefix(model, "<") && strings.Contains(model, "://"):
+		return "<" + ref + ">"
+	case strings.Contains(model, "://") || schemeless.MatchString(model):
+		return ref
+	case rdf.Expand(model) != model:
+		return rdf.Shorten(ref)
+	}
+	return LinkCell(ref)
 }
 
 // variant matches tmVar's name for a sequence variant, whose bars part its fields and not several entities.
