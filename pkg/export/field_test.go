@@ -261,8 +261,25 @@ func TestALinkColumnMayHaveAnyFiller(t *testing.T) {
 		l := must(tryRead(t, map[string]string{"x": content}, source.Options{}))
 		same(t, l.mentions(), []string{"Rome → " + show(wd+"Q220") + " LOC"})
 	}
-	l := must(tryRead(t, map[string]string{"x": "Rome\tLOC\tQ220\nis\tO\tO\n"}, source.Options{}))
-	same(t, l.mentions(), []string{"Rome → " + show(wd+"Q220") + " LOC"})
+}
+
+func TestLinksAreFoundInAnyOrderOfColumns(t *testing.T) {
+	for _, content := range []string{
+		"Rome\tLOC\tQ220\nis\tO\tO\n", "Q220\tB-LOC\tRome\n_\tO\tis\n", "B-LOC\tQ220\tRome\nO\t_\tis\n",
+		"B-Q220\tRome\tB-LOC\nO\tis\tO\n",
+	} {
+		l := read(t, map[string]string{"x": content})
+		same(t, l.mentions(), []string{"Rome → " + show("http://www.wikidata.org/entity/Q220") + " LOC"})
+	}
+}
+
+func TestARowOfTotalsIsNoMention(t *testing.T) {
+	for _, content := range []string{
+		"document,start,end,link\nTotal,0,4,Q1\nb,3,9,Q5\nTotal,3,13,\n",
+		"Total\t0\t3\tQ1\t1.0\nb\t3\t8\tQ5\t1.0\nTotal\t3\t11\t\t2.0\n",
+	} {
+		same(t, read(t, map[string]string{"x": content}).mentions(), []string{"0-4 → Q1", "3-9 → Q5"})
+	}
 }
 
 func TestSplitsComeFromNames(t *testing.T) {

@@ -45,7 +45,9 @@ func isWordHeading(cell string) bool {
 // column is what a sample shows of one column.
 type column struct {
 	tags, outside, chunks, numbers int
-	survey                         tokens.Survey
+	// addresses and fillers count the cells that a column of links has.
+	addresses, fillers int
+	survey             tokens.Survey
 	// counting is how many cells are one more than last, the number in the row before.
 	counting int
 	last     float64
@@ -53,6 +55,10 @@ type column struct {
 
 // isIndex reports whether a column numbers the tokens, though some of its cells may be damaged.
 func (c column) isIndex(rows int) bool { return c.numbers == rows || 2*c.counting > rows }
+
+func (c column) isOfLinks(rows int) bool {
+	return c.addresses > 0 && 10*(c.addresses+c.fillers) >= 9*rows
+}
 
 // sampled is the start of a file, cut into columns.
 type sampled struct {
@@ -114,6 +120,11 @@ func (s *sampled) add(cells []string) {
 		}
 		if tag.Type == "NP" || tag.Type == "VP" || tag.Type == "NC" {
 			c.chunks++
+		}
+		if isAddress(cell) || isAddress(tag.Type) {
+			c.addresses++
+		} else if isEmpty(cell) || placeholder.MatchString(cell) {
+			c.fillers++
 		}
 		n, numbered := index(cell)
 		if numbered && n == c.last+1 {
@@ -200,13 +211,7 @@ func findDialect(ctx context.Context, f format.File, opts format.ReadOptions) (d
 		(s.rows-c.tags > 1 || c.tags == c.outside) {
 		x.scheme = tokens.Plain
 	}
-	x.word = slices.IndexFunc(s.heading, isWordHeading)
-	if x.word < 0 || x.word == x.tag {
-		for x.word = 0; x.word == x.tag || s.columns[x.word].isIndex(s.rows) && x.word+2 < x.width &&
-			x.word+1 != x.tag; {
-			x.word++
-		}
-	}
+	x.word = s.chooseWords(x.tag)
 	if names != nil || like.roles != "" {
 		x.word, x.roles, x.blank = like.word, like.roles, like.blank
 	}
@@ -256,4 +261,22 @@ func (s sampled) chooseTags(opts format.ReadOptions, place problem.Place) (int, 
 		}
 	}
 	return best, nil
+}
+
+// chooseWords takes the first column that holds neither tags, links nor the tokens' numbers, unless a heading says.
+func (s sampled) chooseWords(tag int) int {
+	if word := slices.IndexFunc(s.heading, isWordHeading); word >= 0 && word != tag {
+		return word
+	}
+	width := len(s.columns)
+	for i, c := range s.columns {
+		numbered := c.isIndex(s.rows) && i+2 < width && i+1 != tag
+		if i != tag && !numbered && (width == 2 || !c.isOfLinks(s.rows)) {
+			return i
+		}
+	}
+	if tag == 0 {
+		return 1
+	}
+	return 0
 }

@@ -68,6 +68,11 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 	for _, f := range files {
 		_, err := table.Read(f, table.Options{Columns: columns(), Warnings: opts.Warnings}, func(row table.Row) error {
 			name := corpus.Name{Split: cmp.Or(row.Get("split"), opts.Split, corpus.DefaultSplit), ID: row.Get("document")}
+			bare := row.Get("text")+row.Get("kind")+row.Get("links")+row.Get("types") == ""
+			if bare && slices.ContainsFunc(row.Cells, lines.IsTotal) {
+				lines.WarnOfTotal(opts.Warnings, row.Place)
+				return nil
+			}
 			if name.ID == "" || tree.CheckSplit(name.Split) != nil {
 				return problem.At(row.Place, "the row names no document, or a split that cannot be one").
 					Hint("fill in the cell, or delete the row")

@@ -79,11 +79,12 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 		return r.Scan(ctx, func(c lines.Chunk) (*corpus.Document, error) {
 			return parse(c, separator, opts.MentionsOnly)
 		}, func(line lines.Line) error {
+			place := problem.Place{File: f.Name, Line: line.N}
 			id, _, cut := strings.Cut(line.Text, "\t")
 			if !cut || separator != delimited.Tab || !r.Started() {
 				cells := separator.Cut(line.Text)
 				if headsTexts(cells) {
-					return problem.At(problem.Place{File: f.Name, Line: line.N}, "the first column has texts, not documents").
+					return problem.At(place, "the first column has texts, not documents").
 						Hint(`write each text as a line of jsonl: {"text": "…", "spans": [{"start": 0, "end": 3}]}`)
 				}
 				if len(cells) == 0 || r.InTitle(line) && !fits(cells) {
@@ -93,9 +94,13 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 				id = cells[0]
 			}
 			id = strings.Trim(id, " ")
+			if lines.IsTotal(id) && delimited.At(separator.Cut(line.Text), 3) == "" {
+				lines.WarnOfTotal(opts.Warnings, place)
+				return nil
+			}
 			if !lines.IsBlank(line.Text) {
 				if id == "" {
-					return problem.At(problem.Place{File: f.Name, Line: line.N}, "the line names no document").
+					return problem.At(place, "the line names no document").
 						Hint("its first cell is the document's id")
 				}
 				r.Resume(id)
