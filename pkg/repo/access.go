@@ -94,7 +94,7 @@ func Cached[T any](r *Repo, key string, work func() (T, error)) (T, error) {
 }
 
 // CachedLatest is Cached for a large value, of which only the latest is kept under a name.
-func CachedLatest[T any](r *Repo, name, key string, work func() (T, error)) (T, error) {
+func CachedLatest[T any](r *Repo, name, key string, work func() ([]T, error)) ([]T, error) {
 	return source.CachedLatest(r.store, name, key, work)
 }
 

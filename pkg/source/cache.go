@@ -77,20 +77,36 @@ func latestRecord(records []byte, key string) (value []byte, ok bool) {
 }
 
 // CachedLatest is Cached for a large value. Under its name, the cache holds only that of the latest key.
-func CachedLatest[T any](st *store.Store, name, key string, compute func() (T, error)) (T, error) {
+// The value comes in parts, since the time that gob takes to read one grows with the square of its size.
+func CachedLatest[T any](st *store.Store, name, key string, compute func() ([]T, error)) ([]T, error) {
 	file, header := st.PrivatePath(cacheFolder+name), []byte(key+"\n")
-	var value T
 	stored, _ := os.ReadFile(file)
-	if data, ok := unsealed(stored); ok && bytes.HasPrefix(data, header) &&
-		gob.NewDecoder(bytes.NewReader(data[len(header):])).Decode(&value) == nil {
-		return value, nil
+	if data, ok := unsealed(stored); ok && bytes.HasPrefix(data, header) {
+		if parts, err := decodeParts[T](data[len(header):]); err == nil {
+			return parts, nil
+		}
 	}
-	value, err := compute()
+	parts, err := compute()
 	if err != nil {
-		return value, err
+		return nil, err
 	}
 	encoded := bytes.NewBuffer(header)
-	err = gob.NewEncoder(encoded).Encode(value)
+	encoder := gob.NewEncoder(encoded)
+	for _, part := range parts {
+		if err := encoder.Encode(part); err != nil {
+			return nil, err
+		}
+	}
 	writeCache(file, os.O_TRUNC, sealed(encoded.Bytes()))
-	return value, err
+	return parts, nil
+}
+
+func decodeParts[T any](data []byte) (parts []T, err error) {
+	rest := bytes.NewReader(data)
+	for decoder := gob.NewDecoder(rest); rest.Len() > 0 && err == nil; {
+		var part T
+		err = decoder.Decode(&part)
+		parts = append(parts, part)
+	}
+	return parts, err
 }

@@ -17,13 +17,10 @@ func foldText(s string) string { return strings.Map(unicode.ToLower, text.OneLin
 // A search reads only the texts that have all the bits of its words.
 type searchable struct {
 	text string
-	bits [signatureWords]uint64
+	bits []byte
 }
 
-const (
-	signatureBits  = 12
-	signatureWords = 1 << signatureBits / 64
-)
+const signatureBits = 12
 
 func bitsOf(s string) []uint32 {
 	bits, run := make([]uint32, 0, len(s)), uint32(0)
@@ -37,9 +34,10 @@ func bitsOf(s string) []uint32 {
 }
 
 func newSearchable(content string) *searchable {
-	s := &searchable{text: strings.Clone(foldText(content))} // or it might keep the document's whole file
+	s := &searchable{bits: make([]byte, 1<<signatureBits/8)}
+	s.text = strings.Clone(foldText(content)) // or it might keep the document's whole file
 	for _, bit := range bitsOf(s.text) {
-		s.bits[bit/64] |= 1 << (bit % 64)
+		s.bits[bit/8] |= 1 << (bit % 8)
 	}
 	return s
 }
@@ -52,7 +50,7 @@ func find(texts []*searchable, words string) []hit {
 	var hits []hit
 	length, wanted := utf8.RuneCountInString(words), bitsOf(words)
 	for document, s := range texts {
-		if slices.ContainsFunc(wanted, func(bit uint32) bool { return s.bits[bit/64]&(1<<(bit%64)) == 0 }) {
+		if slices.ContainsFunc(wanted, func(bit uint32) bool { return s.bits[bit/8]&(1<<(bit%8)) == 0 }) {
 			continue
 		}
 		for at, rest := 0, s.text; len(hits) < maxHits; {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/repo"
@@ -10,10 +11,13 @@ import (
 // keptFrom is the number of documents from which a server keeps its index for the next start.
 const keptFrom = 2000
 
-// storedIndex is an index as the cache holds it.
-type storedIndex struct {
+// partSize is how many texts or entities a part of a stored index has.
+const partSize = 500
+
+// indexPart is a part of an index, as the cache holds it.
+type indexPart struct {
 	Texts    []string
-	Bits     [][signatureWords]uint64
+	Bits     [][]byte
 	Entities []storedEntity
 }
 
@@ -29,39 +33,58 @@ func (b *browser) indexOf(v *version) (*index, error) {
 		if b.site != nil || len(v.corpus.Entries) < keptFrom || v.key != v.commit.String() { // a lens may be redefined
 			return b.readIndex(v)
 		}
-		stored, err := repo.CachedLatest(b.repo, "search", fmt.Sprint(v.key, b.NoText), func() (storedIndex, error) {
+		stored, err := repo.CachedLatest(b.repo, "search", fmt.Sprint(v.key, b.NoText), func() ([]indexPart, error) {
 			x, err := b.readIndex(v)
 			return x.stored(), err
 		})
-		return stored.index(), err
+		return indexOfParts(stored), err
 	})
 }
 
-func (x *index) stored() (s storedIndex) {
-	for _, t := range x.texts {
-		s.Texts, s.Bits = append(s.Texts, t.text), append(s.Bits, t.bits)
-	}
-	for _, e := range x.entities {
-		hits := make([]int, 0, 3*len(e.hits))
-		for _, h := range e.hits {
-			hits = append(hits, h.document, h.Begin, h.End)
+func (x *index) stored() (parts []indexPart) {
+	for texts := range slices.Chunk(x.texts, partSize) {
+		var p indexPart
+		for _, t := range texts {
+			p.Texts, p.Bits = append(p.Texts, t.text), append(p.Bits, t.bits)
 		}
-		s.Entities = append(s.Entities, storedEntity{e.entityName, e.folded, slug(e.Key), hits})
+		parts = append(parts, p)
 	}
-	return s
+	for entities := range slices.Chunk(x.entities, partSize) {
+		var p indexPart
+		for _, e := range entities {
+			p.Entities = append(p.Entities, e.stored())
+		}
+		parts = append(parts, p)
+	}
+	return parts
 }
 
-func (s storedIndex) index() *index {
-	x := &index{bySlug: make(map[string]*entity, len(s.Entities))}
-	for i, text := range s.Texts {
-		x.texts = append(x.texts, &searchable{text, s.Bits[i]})
+func (e *entity) stored() storedEntity {
+	hits := make([]int, 0, 3*len(e.hits))
+	for _, h := range e.hits {
+		hits = append(hits, h.document, h.Begin, h.End)
 	}
-	for _, stored := range s.Entities {
-		e := &entity{stored.Name, stored.Folded, make([]hit, len(stored.Hits)/3)}
-		for i := range e.hits {
-			e.hits[i] = hit{stored.Hits[3*i], corpus.Span{Begin: stored.Hits[3*i+1], End: stored.Hits[3*i+2]}}
+	return storedEntity{e.entityName, e.folded, slug(e.Key), hits}
+}
+
+func (s storedEntity) entity() *entity {
+	e := &entity{s.Name, s.Folded, make([]hit, len(s.Hits)/3)}
+	for i := range e.hits {
+		e.hits[i] = hit{s.Hits[3*i], corpus.Span{Begin: s.Hits[3*i+1], End: s.Hits[3*i+2]}}
+	}
+	return e
+}
+
+func indexOfParts(parts []indexPart) *index {
+	x := &index{bySlug: map[string]*entity{}}
+	for _, p := range parts {
+		for i, text := range p.Texts {
+			x.texts = append(x.texts, &searchable{text, p.Bits[i]})
 		}
-		x.entities, x.bySlug[stored.Slug] = append(x.entities, e), e
+		for _, stored := range p.Entities {
+			e := stored.entity()
+			x.entities, x.bySlug[stored.Slug] = append(x.entities, e), e
+		}
 	}
 	return x
 }

@@ -19,12 +19,12 @@ func TestAnIndexComesBackFromTheCache(t *testing.T) {
 	x := &index{[]*searchable{newSearchable("Ünter den Linden")}, []*entity{e}, map[string]*entity{slug(e.Key): e}}
 	computed := 0
 	for i, key := range []string{"a", "a", "b"} {
-		stored, err := repo.CachedLatest(r, "search", key, func() (storedIndex, error) {
+		stored, err := repo.CachedLatest(r, "search", key, func() ([]indexPart, error) {
 			computed++
 			return x.stored(), nil
 		})
-		if err != nil || !reflect.DeepEqual(stored.index(), x) || computed != max(i, 1) {
-			t.Fatalf("call %d: %+v after %d computations, %v", i, stored.index(), computed, err)
+		if err != nil || !reflect.DeepEqual(indexOfParts(stored), x) || computed != max(i, 1) {
+			t.Fatalf("call %d: %+v after %d computations, %v", i, indexOfParts(stored), computed, err)
 		}
 	}
 }
