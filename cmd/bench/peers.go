@@ -65,15 +65,15 @@ func (b *bench) stats() {
 	if !b.has("serdi", "-v") {
 		return
 	}
-	beside := func(work, file string, bound float64) {
-		m := medians(b.runs, b.timed(".", "gild", "stats", file),
+	beside := func(work, file string, runs int, bound float64) {
+		m := medians(runs, b.timed(".", "gild", "stats", file),
 			b.timed(".", "serdi", "-b", "-i", "turtle", "-o", "ntriples", file))
 		row(work, "serdi converting it", m[0], m[1], bound)
 	}
-	beside("`stats FILE`", b.corpus(b.documents), 1)
+	beside("`stats FILE`", b.corpus(b.documents), b.runs, 1)
 	if exists(*reuters) {
 		check(writeReuters(b.path("reuters.ttl"), *reuters, 110))
-		beside("`stats FILE`, Reuters-128 110 times", b.path("reuters.ttl"), 0.7)
+		beside("`stats FILE`, Reuters-128 110 times", b.path("reuters.ttl"), b.quickRuns(), 0.7)
 	}
 }
 
