@@ -54,6 +54,8 @@ type Style struct {
 	CRLF   bool `json:"crlf,omitempty"`
 	// Trailing ends each line that has a token, as a tab does in some files.
 	Trailing string `json:"trailing,omitempty"`
+	// Cells is how many each such line has, if some are filled up with empty ones.
+	Cells int `json:"cells,omitempty"`
 	// Array is set for JSON objects that stand in one array, and Indent is how far each level of it is indented.
 	Array  bool   `json:"array,omitempty"`
 	Indent string `json:"indent,omitempty"`

@@ -16,6 +16,7 @@ type foreignFormat struct {
 
 var foreignFormats = sync.OnceValue(func() []foreignFormat {
 	const convert = "convert it to a format that gild reads, such as jsonl"
+	const table = "convert it to a table with the columns document, begin, end and links, in characters with an exclusive end"
 	return []foreignFormat{
 		{"CoNLL-2012 (OntoNotes)", "convert it to CoNLL-U or to columns of tags",
 			regexp.MustCompile(`\A\s*#begin document`)},
@@ -27,6 +28,11 @@ var foreignFormats = sync.OnceValue(func() []foreignFormat {
 		{"PubAnnotation", convert, regexp.MustCompile(`\A\s*[\[{][^\n]*"denotations"\s*:\s*\[`)},
 		{"WikiNER", "convert it to columns, with one token on each line",
 			regexp.MustCompile(`\A\s*([^\s|]+\|[^\s|]+\|(O|[BI]-\w+) ){2}`)},
+		{"TweetNERD", table,
+			regexp.MustCompile(`(?i)\A"?id\W+start\W+end\W+entity_?id\b`)},
+		{"Mewsli-9", table, regexp.MustCompile(`\Adocid\tposition\tlength\t`)},
+		{"Mewsli-X", convert, regexp.MustCompile(`\A\{[^\n]*"mention_span"\s*:\s*\{`)},
+		{"TAC-KBP", table, regexp.MustCompile(`\A([^\t\n]+\t){3}[^\t\n]+:\d+-\d+\t[^\t\n]+\t[A-Z]+\t(NAM|NOM)\b`)},
 		{"KILT", convert, regexp.MustCompile(`\A\{[^\n]*"input"\s*:[^\n]*\[START_ENT\]`)},
 	}
 })

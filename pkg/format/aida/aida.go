@@ -63,12 +63,22 @@ func detect(_, head string) int {
 	switch {
 	case hasIDs(sample) && (plain || mentions > 0):
 		return 88
-	case plain && mentions > 0 && separator == delimited.Tab && slices.ContainsFunc(sample, func(line string) bool {
-		return strings.Contains(line, "\tB\t")
-	}):
+	case plain && separator == delimited.Tab && mostlyMentions(sample, mentions):
 		return 52
 	}
 	return 0
+}
+
+// mostlyMentions tells AIDA's lines from numbered tokens, of which one may be the letter B.
+func mostlyMentions(sample []string, mentions int) bool {
+	rows, opens := 0, false
+	for _, line := range sample {
+		if len(delimited.Tab.Cut(line)) > 1 {
+			rows++
+		}
+		opens = opens || strings.Contains(line, "\tB\t")
+	}
+	return opens && 2*mentions > rows
 }
 
 // splitOf returns the split that an id such as "947testa CRICKET" names, or "".

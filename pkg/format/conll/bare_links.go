@@ -16,6 +16,8 @@ import (
 type filling struct {
 	// These count the cells that say something: on a mention's first token, on its others, and elsewhere.
 	first, inner, outside int
+	// bare counts the later tokens that lack the cell of their mention's first, and varied those that have another.
+	bare, varied int
 	// These sort the cells in mentions. nils are addresses too, and names are what may be a title or an id.
 	addresses, nils, names, numbers int
 	// blank is the cell that says nothing, and blanks counts such cells outside mentions.
@@ -55,6 +57,7 @@ func (c census) filler(column int, main layer) string {
 
 func (c census) filling(column, word int, main layer) (f filling) {
 	filler := c.filler(column, main)
+	firstCell := func(row int) string { return delimited.At(c[main.runs[main.at[row]].First], column) }
 	for i, cells := range c {
 		switch cell := delimited.At(cells, column); {
 		case cells == nil:
@@ -65,11 +68,17 @@ func (c census) filling(column, word int, main layer) (f filling) {
 			f.outside++
 		case saysNothing(cell, filler):
 			f.blank = cell
+			if !saysNothing(firstCell(i), filler) {
+				f.bare++
+			}
 		case main.runs[main.at[i]].First == i:
 			f.first++
 			f.sort(cell, cells[word])
 		default:
 			f.inner++
+			if cell != firstCell(i) {
+				f.varied++
+			}
 			f.sort(cell, cells[word])
 		}
 	}
@@ -104,12 +113,30 @@ func (f filling) mayHoldLinks() bool {
 
 func (f filling) onlyNumbers() bool { return f.numbers > 0 && f.numbers+f.nils == f.first+f.inner }
 
+func (f filling) isOnFirst() bool { return f.inner == 0 && (f.bare > 0 || f.blank == "") }
+
 func (x *dialect) useBareLinks(column int, f filling) {
 	x.setRole(column, linkEach)
 	x.blank = f.blank
-	if f.inner == 0 && f.blank == "" {
+	if f.isOnFirst() {
 		x.setRole(column, linkFirst)
 	}
+}
+
+// idRole returns the role of a column that says more about a link, in the way that it is filled.
+func (f filling) idRole() byte {
+	if f.isOnFirst() {
+		return idFirst
+	}
+	return idEach
+}
+
+// goesWith reports whether a column says more about the links in another.
+func (f filling) goesWith(links filling) bool {
+	if !f.marksMentions() || f.blank != links.blank || f.varied > 0 {
+		return false
+	}
+	return f.onlyNumbers() || f.hasAddresses() || f.isOnFirst() && links.isOnFirst()
 }
 
 // findBareLinks looks for links in the columns that have no tags.
@@ -136,8 +163,8 @@ func (x *dialect) findBareLinks(c census, main layer, tagged []int, place proble
 	}
 	x.useBareLinks(link, fillings[link])
 	for i, f := range fillings {
-		if i != link && x.role(link) == linkFirst && f.marksMentions() && f.inner == 0 && f.blank == "" {
-			x.setRole(i, idFirst)
+		if i != link && f.goesWith(fillings[link]) {
+			x.setRole(i, f.idRole())
 		}
 	}
 	return nil

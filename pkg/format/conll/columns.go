@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -92,8 +93,8 @@ func sampleOf(head string) sampled {
 	for _, line := range sample {
 		switch cells := s.separator.Cut(line); {
 		case line[0] == '#' || len(cells) == 0 || isMarkup(cells):
-		case len(cells) > width && s.separator.Mark != " " && hasTag(cells[:width]):
-			s.add(cells[:width])
+		case s.separator.Mark != " " && hasTag(cells[:min(len(cells), width)]):
+			s.add(cells[:min(len(cells), width)])
 		case len(cells) != width:
 			s.others++
 		case s.rows == 0 && !hasTag(cells) &&
@@ -219,6 +220,9 @@ func findDialect(ctx context.Context, f format.File, opts format.ReadOptions) (d
 	if known {
 		return x, nil
 	}
+	if i := s.counterColumn(); i >= 0 && i != x.word && i != x.tag {
+		x.setRole(i, counter)
+	}
 	rows, err := x.census(ctx, f)
 	if err != nil || names == nil && x.scheme != tokens.Plain && !rows.isRich() {
 		return x, err
@@ -279,4 +283,16 @@ func (s sampled) chooseWords(tag int) int {
 		return 1
 	}
 	return 0
+}
+
+var counterHeading = regexp.MustCompile(`(?i)^(sent(ence)?|doc(ument)?)[ _]?(#|id|idx|index|no|nr|num|number)?$`)
+
+// counterColumn returns the last column whose heading says that it names sentences or documents, or -1.
+func (s sampled) counterColumn() int {
+	for i, cell := range slices.Backward(s.heading) {
+		if counterHeading.MatchString(cell) {
+			return i
+		}
+	}
+	return -1
 }

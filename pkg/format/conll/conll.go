@@ -77,8 +77,7 @@ const (
 type dialect struct {
 	shape
 	separator delimited.Separator
-	// trailing is what ends the line of each token.
-	trailing string
+	endings
 	// model is the link whose spelling a new one follows.
 	model string
 	// chosen says that the user, or a corpus that the file is like, gave the columns their roles.
@@ -142,13 +141,17 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 			return err
 		}
 		r.Use(x.separator)
-		r.Style.Trailing = x.trailing
+		r.Style.Trailing, r.Style.Cells = x.trailing, x.cells
 		opts.Tell("columns " + x.columns())
 		opts.Tell("scheme " + strings.ToUpper(string(x.scheme)))
 		before := documentMark // what the last line was; a mark that follows its document leaves the next one to start
+		isNext := x.counting()
 		return r.Scan(ctx, x.parse, func(line lines.Line) error {
 			kind, cells, _ := x.classify(line.Text)
 			id, named := documentID(line.Text)
+			if kind == token && isNext(cells) && marks == unmarked && before == token {
+				before = documentMark
+			}
 			switch {
 			case kind == blank:
 				line.Text = ""
@@ -173,6 +176,19 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 			return nil
 		})
 	})
+}
+
+// counting returns a function that takes each token's cells, and reports whether its counter has changed.
+func (s shape) counting() func(cells []string) bool {
+	column, last := strings.IndexByte(s.roles, counter), ""
+	return func(cells []string) bool {
+		cell := delimited.At(cells, column)
+		if isEmpty(cell) || cell == last {
+			return false
+		}
+		last = strings.Clone(cell)
+		return true
+	}
 }
 
 // documentID returns the id in a comment that starts a document.
@@ -201,13 +217,14 @@ const (
 // survey reads the whole file for its scheme and its document marks.
 func (x *dialect) survey(ctx context.Context, f format.File) (marking, error) {
 	var tags tokens.Survey
-	ended, seen := false, map[string]bool{}
+	var ends endingSurvey
+	seen, isNext := map[string]bool{}, x.counting()
 	marks, first, last, length := unmarked, blank, blank, 0
 	_, err := lines.Scan(ctx, f, nil, func(line lines.Line) error {
 		kind, cells, tag := x.classify(line.Text)
 		if _, named := documentID(line.Text); kind == documentMark || kind == comment && named {
 			marks, length = markedBefore, 0
-		} else if kind == blank && marks == unmarked {
+		} else if marks == unmarked && (kind == blank || kind == token && isNext(cells)) {
 			length = 0
 		} else if length += min(len(cells), 1); length > format.MaxDocumentParts {
 			return lines.TooLarge(f, line)
@@ -219,12 +236,7 @@ func (x *dialect) survey(ctx context.Context, f format.File) (marking, error) {
 			}
 		}
 		if kind == token {
-			end := line.Text[len(strings.TrimRight(line.Text, " \t")):]
-			if !ended {
-				x.trailing, ended = strings.Clone(end), true
-			} else if end != x.trailing {
-				x.trailing = ""
-			}
+			ends.see(line.Text, len(cells), x.separator.Mark)
 		}
 		if kind == token || kind == documentMark {
 			last = kind
@@ -240,6 +252,7 @@ func (x *dialect) survey(ctx context.Context, f format.File) (marking, error) {
 		}
 		return nil
 	})
+	x.endings = ends.result()
 	if x.scheme != tokens.Plain {
 		x.scheme = tags.Scheme()
 	}
@@ -278,7 +291,8 @@ func (x dialect) parse(c lines.Chunk) (*corpus.Document, error) {
 	}
 	left, right := min(x.word, x.tag), max(x.word, x.tag)
 	for i, cells := range rows {
-		b.Rows[i].Cells = delimited.WithoutEmptyEnd(slices.Delete(slices.Delete(cells, right, right+1), left, left+1))
+		further := slices.Delete(slices.Delete(cells, right, right+1), left, left+1)
+		b.Rows[i].Cells = further[:max(right-1, len(delimited.WithoutEmptyEnd(further)))]
 	}
 	b.Store(d, note, x.String())
 	c.Add(d, marks)

@@ -111,7 +111,7 @@ func (s shape) valuesOf(item lines.Item, model string) []string {
 		return values
 	}
 	for column := range values {
-		if role := s.role(column); role == idTag || role == idFirst {
+		if isIDRole(s.role(column)) {
 			values[column] = ""
 		}
 	}
@@ -184,7 +184,7 @@ func (x dialect) fill(rows [][]string, column int, sheet tokens.Sheet, ranges []
 		for i := run.First; i <= run.Last; i++ {
 			if isTagRole(role) {
 				put(i, x.spell(tags[i]))
-			} else if role == linkEach || i == run.First {
+			} else if role == linkEach || role == idEach || i == run.First {
 				put(i, run.Type)
 			}
 		}

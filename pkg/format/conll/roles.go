@@ -18,12 +18,18 @@ const (
 	level = 'n'
 	// A link is spelt as a tag (B-Rome), stands on each token of its mention, or on the first alone.
 	linkTag, linkEach, linkFirst = 'L', 'l', 'f'
-	// idTag and idFirst say more about the link, as a page id does. typeTag is a second type.
-	idTag, idFirst, typeTag = 'R', 'g', 'T'
+	// These say more about the link, as a page id does, in the same three ways.
+	idTag, idEach, idFirst = 'R', 'e', 'g'
+	// typeTag is a second type.
+	typeTag = 'T'
+	// counter names the sentence or document, which starts where that changes. Its cells are kept as those with no role.
+	counter = 's'
 )
 
+func isIDRole(role byte) bool { return role == idTag || role == idEach || role == idFirst }
+
 func (s shape) role(column int) byte {
-	if column < 0 || column >= len(s.roles) {
+	if column < 0 || column >= len(s.roles) || s.roles[column] == counter {
 		return noRole
 	}
 	return s.roles[column]
@@ -51,7 +57,7 @@ func (s shape) columns() string {
 			names[i] = "link"
 		case i == s.tag || s.role(i) == level:
 			names[i] = "tag"
-		case s.role(i) == idTag || s.role(i) == idFirst:
+		case isIDRole(s.role(i)):
 			names[i] = "id"
 		default:
 			names[i] = "-"
@@ -279,7 +285,7 @@ func (x *dialect) takeRoles(c census, names []string, place problem.Place) error
 		case name == "id" && tagged:
 			x.setRole(i, idTag)
 		case name == "id":
-			x.setRole(i, idFirst)
+			x.setRole(i, c.filling(i, x.word, main).idRole())
 		}
 	}
 	return nil

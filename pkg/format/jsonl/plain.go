@@ -114,21 +114,6 @@ func spansKey(o object) string {
 	return ""
 }
 
-// asTuple marks a span that was a list: start, end, label and entity.
-const asTuple = "[]"
-
-func spanObject(value string) object {
-	tuple := listOf(value)
-	if tuple == nil {
-		return objectOf(value)
-	}
-	o := object{{asTuple, hole}}
-	for i, key := range []string{"start", "end", "label", "kb_id"}[:min(4, len(tuple))] {
-		o = append(o, member{key, tuple[i]})
-	}
-	return o
-}
-
 func usualSpan() object {
 	return object{{"start", hole}, {"end", hole}, {"text", hole}, {"label", `""`}, {"kb_id", `""`}}
 }
@@ -319,20 +304,4 @@ func numberSpans(document object, spans []object) {
 		}
 		spans[i] = slices.DeleteFunc(span, func(m member) bool { return m.value == "" })
 	}
-}
-
-func spellSpans(spans []object) string {
-	spelt := make([]string, len(spans))
-	for i, span := range spans {
-		if span.key(asTuple) == "" {
-			spelt[i] = unmarked(span).String()
-			continue
-		}
-		if span.key("kb_id") != "" && span.key("label") == "" {
-			span.set(`""`, "label")
-		}
-		tuple := []string{span.get("start"), span.get("end"), span.get("label"), span.get("kb_id")}
-		spelt[i] = list(slices.DeleteFunc(tuple, func(value string) bool { return value == "" }))
-	}
-	return list(spelt)
 }

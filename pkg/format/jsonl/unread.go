@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,9 @@ func unreadSpans(place problem.Place, key string) error {
 
 // unreadAnnotation returns the key of a member that looks like annotation, in an object that has no spans.
 func unreadAnnotation(o object) string {
+	if key := o.key("start_index", "mention", "mention_id", "surface_form"); key != "" { // the line is one mention
+		return key
+	}
 	for _, m := range o {
 		first := delimited.At(listOf(m.value), 0)
 		_, placed := offsetsIn(first)
@@ -84,10 +88,15 @@ func checkSpans(place problem.Place, d *corpus.Document, o object, key string, m
 	return nil
 }
 
-// checkLists refuses links in a list other than the tokens and the one that has been read.
+// spanKey matches offsets as the key of an object, as spaCy has them for links.
+var spanKey = regexp.MustCompile(`^\W*\d+\W+\d+\W*$`)
+
+// checkLists refuses links in a member other than the tokens and the one that has been read.
 func checkLists(place problem.Place, o object, read string) error {
 	for _, m := range o {
-		if !isAmong(m.key, []string{read, "tokens"}) && strings.HasPrefix(m.value, "[{") && holdsLinks(m) {
+		listed := strings.HasPrefix(m.value, "[{") && holdsLinks(m)
+		bySpan := isAmong(m.key, linkKeys) && len(objectOf(m.value)) > 0 && spanKey.MatchString(objectOf(m.value)[0].key)
+		if !isAmong(m.key, []string{read, "tokens"}) && (listed || bySpan) {
 			return unreadLinks(place, m.key)
 		}
 	}
