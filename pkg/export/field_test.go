@@ -185,6 +185,10 @@ func TestOddLinesKeepTheirBytes(t *testing.T) {
 		"a,O,\nAna,B-PER,x\nc,O,\nd,O,y\n":                                                "Ana → unlinked PER",
 		"a,O,,\nAna,B-PER,,\n":                                                            "Ana → unlinked PER",
 		"# a\n1\tAna\tB-PER\n2\tplans\tO\n3\tB\tO\n":                                      "Ana → unlinked PER",
+		"1\tAna\t_\t_\t_\t_\t_\t_\t_\tNER=B-PER\t\n\n":                                    "Ana → unlinked PER",
+		"Ana B-PER\t\nleft O\t\n":                                                         "Ana → unlinked PER",
+		"-DOCSTART- (1),,,\nAna,B,Ana,--NME--\nleft,,,\n,,,\nSo,,,\n,,,\n":                "Ana → NIL",
+		"a\t0\t2\t\t\t\na\t4\t7\tQ7\t1.0\tPER\n":                                          "0-3 → unlinked; 4-8 → Q7 PER",
 		`[{"data":"Ana left","label":[[0,3,"PER"]]}]`:                                     "Ana → unlinked PER",
 		`{"text":"A","spans":[{"start":0,"end":1}],"answer":"reject"}`:                    "",
 	} {
@@ -264,7 +268,7 @@ func TestBareLinksAreReadInEachSpelling(t *testing.T) {
 			same(t, l.mentions(), []string{"Rome → " + show(want) + form[1]})
 		}
 	}
-	l := must(tryRead(t, map[string]string{"x": "document,start,end,wikidata_id\na,0,4,Q220\n"}, source.Options{}))
+	l := must(tryRead(t, map[string]string{"x": "document,start,end,wikidata_id\t\na,0,4,Q220\t\n"}, source.Options{}))
 	same(t, l.mentions(), []string{"0-4 → Q220"})
 }
 

@@ -54,8 +54,8 @@ type Style struct {
 	CRLF   bool `json:"crlf,omitempty"`
 	// Trailing ends each line that has a token, as a tab does in some files.
 	Trailing string `json:"trailing,omitempty"`
-	// Cells is how many each such line has, if some are filled up with empty ones.
-	Cells int `json:"cells,omitempty"`
+	// Padding is set for rows that are filled up with empty cells.
+	Padding Padding `json:"padding,omitzero"`
 	// Array is set for JSON objects that stand in one array, and Indent is how far each level of it is indented.
 	Array  bool   `json:"array,omitempty"`
 	Indent string `json:"indent,omitempty"`
@@ -72,6 +72,14 @@ type Style struct {
 	// Gap counts the blank lines between documents, and Ending the line ends after the last.
 	Gap    int `json:"gap"`
 	Ending int `json:"ending"`
+}
+
+// Padding is how a spreadsheet has given all rows the same number of cells.
+type Padding struct {
+	Cells int `json:"cells"`
+	// Single and Blank are set if that holds for lines with one cell too, and for those with none.
+	Single bool `json:"single,omitempty"`
+	Blank  bool `json:"blank,omitempty"`
 }
 
 // ReadOptions say how to read.

@@ -76,7 +76,7 @@ func sampleOf(head string) sampled {
 	var s sampled
 	s.separator, _ = lines.Sniff(sample, hasTag)
 	if tabbed := slices.DeleteFunc(slices.Clone(sample),
-		func(line string) bool { return !strings.Contains(line, "\t") }); s.separator.Mark == " " &&
+		func(line string) bool { return !strings.Contains(strings.TrimRight(line, " \t"), "\t") }); s.separator.Mark == " " &&
 		2*len(tabbed) > len(sample) {
 		s.separator = delimited.Tab
 	}

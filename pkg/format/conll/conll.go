@@ -77,7 +77,8 @@ const (
 type dialect struct {
 	shape
 	separator delimited.Separator
-	endings
+	// trailing is what ends the line of each token.
+	trailing string
 	// model is the link whose spelling a new one follows.
 	model string
 	// chosen says that the user, or a corpus that the file is like, gave the columns their roles.
@@ -140,8 +141,8 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 		if err != nil {
 			return err
 		}
+		r.Style.Trailing = x.trailing
 		r.Use(x.separator)
-		r.Style.Trailing, r.Style.Cells = x.trailing, x.cells
 		opts.Tell("columns " + x.columns())
 		opts.Tell("scheme " + strings.ToUpper(string(x.scheme)))
 		before := documentMark // what the last line was; a mark that follows its document leaves the next one to start
@@ -217,8 +218,7 @@ const (
 // survey reads the whole file for its scheme and its document marks.
 func (x *dialect) survey(ctx context.Context, f format.File) (marking, error) {
 	var tags tokens.Survey
-	var ends endingSurvey
-	seen, isNext := map[string]bool{}, x.counting()
+	ended, seen, isNext := false, map[string]bool{}, x.counting()
 	marks, first, last, length := unmarked, blank, blank, 0
 	_, err := lines.Scan(ctx, f, nil, func(line lines.Line) error {
 		kind, cells, tag := x.classify(line.Text)
@@ -236,7 +236,12 @@ func (x *dialect) survey(ctx context.Context, f format.File) (marking, error) {
 			}
 		}
 		if kind == token {
-			ends.see(line.Text, len(cells), x.separator.Mark)
+			end := line.Text[len(strings.TrimRight(line.Text, " \t")):]
+			if !ended {
+				x.trailing, ended = strings.Clone(end), true
+			} else if end != x.trailing {
+				x.trailing = ""
+			}
 		}
 		if kind == token || kind == documentMark {
 			last = kind
@@ -252,7 +257,6 @@ func (x *dialect) survey(ctx context.Context, f format.File) (marking, error) {
 		}
 		return nil
 	})
-	x.endings = ends.result()
 	if x.scheme != tokens.Plain {
 		x.scheme = tags.Scheme()
 	}

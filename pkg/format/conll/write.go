@@ -9,6 +9,7 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
+	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
 	"github.com/gild-corpus/gild/pkg/problem"
@@ -38,11 +39,14 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 	lines.WarnOfSplits(c, opts.Warnings)
 	return lines.Write(ctx, w, c, lines.StyleOr(opts, format.Style{Gap: 1, Ending: 2}),
 		func(d *corpus.Document) ([]string, error) {
-			x := dialect{separator: lines.SeparatorOf(opts.Style), endings: endingsOf(opts.Style)}
+			x := dialect{separator: lines.SeparatorOf(opts.Style)}
 			var own bool
 			x.shape, own = parseShape(tokens.Settings(d, note))
 			if !own {
 				x.shape = shape{scheme: tokens.IOB2, tag: 1, width: 2, joint: "-"}
+			}
+			if opts.Style != nil && lines.IsBlank(opts.Style.Trailing) {
+				x.trailing = opts.Style.Trailing
 			}
 			if scheme != "" {
 				x.scheme, x.joint = scheme, "-"
@@ -111,7 +115,9 @@ func (x dialect) render(d *corpus.Document, opts format.WriteOptions, asRead boo
 			x.fill(rows, column, sheet, ranges, asRead)
 		}
 	}
-	return sheet.Lines(func(i int) string { return x.line(rows[i], x.separator) })
+	return sheet.Lines(func(i int) string {
+		return x.separator.Join(delimited.WithoutEmptyEnd(rows[i])...) + x.trailing
+	})
 }
 
 // runOf keeps the spaces in a type where the file's own separator allows them.

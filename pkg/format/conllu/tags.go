@@ -37,7 +37,8 @@ type tagSurvey struct {
 var strayTag = regexp.MustCompile(`^((?i:ner?|name):)?B-\p{L}{3,}$`)
 
 func (s *tagSurvey) see(line lines.Line) {
-	cell := strings.TrimSpace(line.Text[strings.LastIndexAny(line.Text, "\t")+1:])
+	row := strings.TrimRight(line.Text, " \t")
+	cell := strings.TrimSpace(row[strings.LastIndexAny(row, "\t")+1:])
 	found := tokens.Outside
 	for part := range strings.SplitSeq(cell, "|") {
 		key, value, _ := strings.Cut(part, "=")

@@ -127,6 +127,7 @@ func headerOf(r record, file string, columns []Column) (h *Header, twice string)
 
 // key is equal for "Surface form", "surfaceForm" and "surface_form (optional)".
 func key(name string) string {
+	name = strings.TrimSpace(name)
 	if i := strings.IndexAny(name, "(["); i > 0 && strings.ContainsAny(name[len(name)-1:], ")]") {
 		name = name[:i]
 	}

@@ -16,8 +16,13 @@ func SeparatorOf(style *format.Style) delimited.Separator {
 	return delimited.Separator{Mark: style.Separator, Quoted: style.Quoted}
 }
 
-// Use records the separator of the file.
-func (r *Reader) Use(s delimited.Separator) { r.Style.Separator, r.Style.Quoted = s.Mark, s.Quoted }
+// Use records the separator of the file. Rows that are filled up with it are read without, unless Style.Trailing is set.
+func (r *Reader) Use(s delimited.Separator) {
+	r.Style.Separator, r.Style.Quoted, r.padding = s.Mark, s.Quoted, nil
+	if s.Mark != " " && r.Style.Trailing == "" {
+		r.padding = &paddingSurvey{separator: s}
+	}
+}
 
 // Sniff returns the separator under which the most lines of a sample fit, and how many do.
 func Sniff(sample []string, fits func(cells []string) bool) (best delimited.Separator, most int) {

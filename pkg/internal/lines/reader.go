@@ -46,6 +46,7 @@ type Reader struct {
 	// These are about the file being read.
 	file    format.File
 	parse   Parse
+	padding *paddingSurvey
 	byID    map[string]*pending
 	count   int
 	current *pending
@@ -62,6 +63,7 @@ type pending struct {
 	lines, size  int
 	positional   bool
 	parse        Parse
+	padding      *paddingSurvey
 	loaded       atomic.Bool
 }
 
@@ -96,6 +98,7 @@ func Read(files []format.File, opts format.ReadOptions, read func(*Reader, forma
 func (r *Reader) Scan(ctx context.Context, parse Parse, use func(Line) error) error {
 	r.parse = parse
 	style, err := Scan(ctx, r.file, r.opts.Warnings, func(line Line) error {
+		r.padding.see(line.Text)
 		if err := use(line); err != nil {
 			return err
 		}
@@ -107,6 +110,9 @@ func (r *Reader) Scan(ctx context.Context, parse Parse, use func(Line) error) er
 	})
 	r.flush()
 	r.Style.CRLF, r.Style.Ending = style.CRLF, style.Ending
+	if r.Style.Padding = r.padding.result(); r.Style.Padding.Blank && r.blanks > 0 {
+		r.Style.Ending = 2
+	}
 	return cmp.Or(err, r.err)
 }
 
@@ -136,7 +142,7 @@ func (r *Reader) Start(id string) {
 	}
 	id = strings.Clone(id)
 	r.current = &pending{name: corpus.Name{Split: cmp.Or(r.opts.Split, corpus.DefaultSplit), ID: id}, stated: id,
-		file: r.file.Name, parse: r.parse}
+		file: r.file.Name, parse: r.parse, padding: r.padding}
 	r.current.positional = positional
 	r.documents, r.blanks = append(r.documents, r.current), 0
 }
@@ -246,7 +252,7 @@ func (r *Reader) load(p *pending) (*corpus.Document, error) {
 		n := part.first
 		chunk.Lines = slices.Grow(chunk.Lines, strings.Count(content, "\n")+1)
 		for line := range strings.SplitSeq(content, "\n") {
-			chunk.Lines, n = append(chunk.Lines, Line{n, line}), n+1
+			chunk.Lines, n = append(chunk.Lines, Line{n, p.padding.strip(line)}), n+1
 		}
 	}
 	d, err := p.parse(chunk)

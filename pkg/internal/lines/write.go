@@ -33,28 +33,31 @@ func Write(ctx context.Context, w io.Writer, c *corpus.Corpus, style format.Styl
 	for _, line := range style.Head {
 		_, _ = out.WriteString(line + end)
 	}
-	gap := ""
+	gap, blank := "", pad("", &style)+end
 	err := corpus.Map(ctx, c.Entries, func(e corpus.Entry) (string, error) {
 		d, err := e.Load()
 		if err != nil {
 			return "", err
 		}
 		rendered, err := render(d)
+		for i, line := range rendered {
+			rendered[i] = pad(line, &style)
+		}
 		return strings.Join(rendered, end), err
 	}, func(part string) error {
 		if part == "" {
 			return nil
 		}
 		_, _ = out.WriteString(gap)
-		gap = strings.Repeat(end, style.Gap+1)
+		gap = end + strings.Repeat(blank, max(0, style.Gap))
 		_, err := out.WriteString(part)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	if gap != "" {
-		_, _ = out.WriteString(strings.Repeat(end, max(0, min(style.Ending, 2))))
+	if gap != "" && style.Ending > 0 {
+		_, _ = out.WriteString(end + strings.Repeat(blank, min(style.Ending-1, 1)))
 	}
 	return out.Flush()
 }
