@@ -3,6 +3,7 @@ package webanno
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -140,9 +141,27 @@ func factsOf(d *corpus.Document) []corpus.Fact {
 	return facts
 }
 
-// anchorCells finds, in the cells of other layers, the ids of their spans and the tokens that their relations name.
+// address matches that of a token, or of a part of one.
+var address = regexp.MustCompile(`\d+-\d+(\.\d+)?`)
+
+// slotTargets returns the columns in which slot features name their tokens. Each follows the column of its roles.
+func (s schema) slotTargets() (columns []int) {
+	for _, l := range s.layers {
+		for i, feature := range l.features {
+			if strings.HasPrefix(feature, "ROLE_") && i+1 < len(l.features) && l.first != s.entities.first {
+				columns = append(columns, l.first+i+1)
+			}
+		}
+	}
+	return columns
+}
+
+// anchorCells finds, in the cells of other layers, the ids of their spans and the tokens that their relations and slots name.
 func (s schema) anchorCells(sheet tokens.Sheet, facts []corpus.Fact) []corpus.Fact {
 	rowOf, sources, columns := map[string]int{}, map[string]bool{}, s.columns()
+	for _, column := range s.slotTargets() {
+		sources[columns(column).Name] = true
+	}
 	for _, l := range s.others {
 		sources[columns(l.first+l.width()-1).Name] = true
 	}
@@ -161,15 +180,18 @@ func (s schema) anchorCells(sheet tokens.Sheet, facts []corpus.Fact) []corpus.Fa
 		if sources[f.Key] && sheet.Changed { // its numbers are those of other tokens
 			continue
 		}
-		values := valuesOf(f.Value)
-		for i, v := range values {
-			if row, ok := rowOf[v.spelt]; ok && sources[f.Key] {
-				values[i].spelt, f.To = corpus.Slot, append(f.To, sheet.Token(row))
-			}
+		for _, v := range valuesOf(f.Value) {
 			f.Groups = append(f.Groups, slices.DeleteFunc(strings.Split(v.id, "_"), isNoID)...)
 		}
-		if len(f.To) > 0 {
-			f.Value = cellOf(values)
+		if sources[f.Key] {
+			f.Value = address.ReplaceAllStringFunc(f.Value, func(found string) string {
+				row, ok := rowOf[found]
+				if !ok {
+					return found
+				}
+				f.To = append(f.To, sheet.Token(row))
+				return corpus.Slot
+			})
 		}
 		anchored = append(anchored, f)
 	}
@@ -244,8 +266,15 @@ func store(d *corpus.Document, facts []corpus.Fact) {
 	d.SetNote(relationsNote, strings.Join(relations, "\n"))
 }
 
-// clearLooseRelations empties the features of a relation between tokens that has lost its source.
+// clearLooseRelations empties the features of a relation between tokens that has lost its source, and slots that have lost a target.
 func (s schema) clearLooseRelations(sheet tokens.Sheet) {
+	for _, target := range s.slotTargets() {
+		for _, row := range sheet.Rows {
+			if delimited.At(row.Cells, target) == "_" && orEmpty(row.Cells[target-1]) != "_" {
+				row.Cells[target-1], row.Cells[target] = "*", "*"
+			}
+		}
+	}
 	for _, l := range s.others {
 		for _, row := range sheet.Rows {
 			if last := l.first + l.width() - 1; delimited.At(row.Cells, last) == "_" {

@@ -2,7 +2,6 @@ package facts
 
 import (
 	"slices"
-	"sort"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/internal/align"
@@ -77,66 +76,6 @@ func (c *Carrier) annotation(a corpus.Anchor) (corpus.Anchor, bool) {
 	}
 	n := c.annotations[a.Span][a.Annotation]
 	return corpus.Anchor{Span: span, Kind: corpus.OnMention, Annotation: n}, n >= 0
-}
-
-// matchLayouts gives each token and sentence at most one of To's, and no two the same.
-func (c *Carrier) matchLayouts() {
-	if c.tokens != nil {
-		return
-	}
-	from, _ := c.From.Layout()
-	to, _ := c.To.Layout()
-	targets, sentenceOf := slices.Concat(to...), map[corpus.Span]corpus.Span{}
-	for _, sentence := range to {
-		for _, token := range sentence {
-			sentenceOf[token] = hull(sentence)
-		}
-	}
-	c.tokens, c.sentences = make(map[corpus.Span]corpus.Span, len(targets)), map[corpus.Span]corpus.Span{}
-	taken := make(map[corpus.Span]bool, len(targets))
-	for _, token := range slices.Concat(from...) {
-		s, survives := c.Shift.Words(token)
-		if _, isToken := sentenceOf[s]; survives && !isToken { // it was cut, or joined with another
-			i := sort.Search(len(targets), func(i int) bool { return targets[i].End > s.Begin })
-			survives = i < len(targets) && targets[i].Overlaps(s)
-			if survives {
-				s = targets[i]
-			}
-		}
-		if survives && !taken[s] {
-			c.tokens[token], taken[s] = s, true
-		}
-	}
-	c.matchSentences(from, sentenceOf)
-}
-
-// matchSentences takes a sentence to the one that has its first remaining token, unless another has more tokens there.
-func (c *Carrier) matchSentences(from corpus.Layout, sentenceOf map[corpus.Span]corpus.Span) {
-	type claim struct {
-		by     corpus.Span
-		tokens int
-	}
-	claims := map[corpus.Span]claim{}
-	for _, sentence := range from {
-		var target corpus.Span
-		n := 0
-		for _, token := range sentence {
-			if s, survives := c.tokens[token]; survives && (n == 0 || sentenceOf[s] == target) {
-				target = sentenceOf[s]
-				n++
-			}
-		}
-		if n > claims[target].tokens {
-			claims[target] = claim{hull(sentence), n}
-		}
-	}
-	for target, winner := range claims {
-		c.sentences[winner.by] = target
-	}
-}
-
-func hull(tokens []corpus.Span) corpus.Span {
-	return corpus.Span{Begin: tokens[0].Begin, End: tokens[len(tokens)-1].End}
 }
 
 // Follow gives To the facts of From that remain, at their new places. Each of the annotations
