@@ -62,14 +62,7 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 func (x dialect) render(d *corpus.Document, opts format.WriteOptions, asRead bool) []string {
 	losses, sheet := lines.Losses{Document: d, Warnings: opts.Warnings}, tokens.Of(d, note, opts.Meta)
 	x.model = x.modelLink(d)
-	const links = lines.Links | lines.SeveralLinks | lines.NILNames
-	holds := lines.Types
-	if x.link() == x.tag {
-		holds = links
-	} else if x.link() >= 0 {
-		holds |= links
-	}
-	items := losses.Items(holds)
+	items := losses.Items(x.holds(d))
 	sheet.CutAndWarn(items, losses)
 	placed := x.place(sheet.Ranges(items, losses), losses)
 	for _, level := range placed {
@@ -118,6 +111,25 @@ func (x dialect) render(d *corpus.Document, opts format.WriteOptions, asRead boo
 	return sheet.Lines(func(i int) string {
 		return x.separator.Join(delimited.WithoutEmptyEnd(rows[i])...) + x.trailing
 	})
+}
+
+// holds says what the columns can state about a document's mentions.
+func (s shape) holds(d *corpus.Document) lines.Holds {
+	if s.link() < 0 {
+		return lines.Types
+	}
+	holds := lines.Types | lines.Links | lines.SeveralLinks | lines.NILNames
+	if s.link() == s.tag {
+		holds &^= lines.Types
+	}
+	for _, a := range d.Anchored() {
+		for _, ref := range a.Refs {
+			if name := lines.NILName(ref); name != "" && !lines.IsClusterNumber(name) {
+				holds &^= lines.NILNames
+			}
+		}
+	}
+	return holds
 }
 
 // runOf keeps the spaces in a type where the file's own separator allows them.

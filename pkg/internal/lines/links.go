@@ -20,19 +20,21 @@ const bareID = "ID:"
 var (
 	// databaseID matches the ids of Freebase, MeSH, UMLS and the OBO ontologies.
 	databaseID = regexp.MustCompile(`^(/m/0\w+|m\.0\w+|[CD]\d{6,9}|(?i:mesh|omim|umls|ncbi\w*|chebi|doid|go|hp):[A-Z]?\d+)$`)
-	namedNIL   = regexp.MustCompile(`^NIL(\d+|:.+)$`)
 	// nilWords are what scripts print for no entity. As titles they name no entity either.
 	nilWords   = []string{"nil", "null", "NULL", "None", "N/A", "--OOKBE--"}
 	schemeless = regexp.MustCompile(`^([\w-]+\.)*(wikipedia|wikidata|dbpedia)\.org/`)
 )
+
+// IsClusterNumber reports whether the name of a NIL is one that a cell can have, as NIL0012 does.
+func IsClusterNumber(name string) bool { return name != "" && strings.Trim(name, "0123456789") == "" }
 
 // Address reads a link that is no title: an IRI in any usual spelling, or an id in a well-known database.
 func Address(cell string) (ref string, ok bool) {
 	switch item := cell[strings.LastIndexByte(cell, '|')+1:]; {
 	case corpus.IsNILRef(cell) && !strings.Contains(cell, "/") || slices.Contains(nilWords, cell):
 		return corpus.NILRef(""), true
-	case strings.HasPrefix(cell, "NIL") && namedNIL.MatchString(cell):
-		return corpus.NILRef(strings.TrimPrefix(cell[len("NIL"):], ":")), true
+	case strings.HasPrefix(cell, "NIL") && IsClusterNumber(cell[len("NIL"):]):
+		return corpus.NILRef(cell[len("NIL"):]), true
 	case Long(item) != item:
 		return Long(item), true
 	case strings.HasPrefix(cell, "<") && strings.HasSuffix(cell, ">") && strings.Contains(cell, "://"):
@@ -97,10 +99,8 @@ func LinkListCell(refs []string, model string) string {
 
 func cellLike(ref, model string) string {
 	switch name := NILName(ref); {
-	case name != "" && namedNIL.MatchString("NIL"+name):
+	case IsClusterNumber(name):
 		return "NIL" + name
-	case name != "":
-		return "NIL:" + name
 	case !strings.Contains(ref, "://") || corpus.IsNILRef(ref):
 	case strings.HasPrefix(model, "<") && strings.Contains(model, "://"):
 		return "<" + ref + ">"
