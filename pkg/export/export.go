@@ -17,6 +17,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/archive"
 	"github.com/gild-corpus/gild/pkg/format/nif"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/source"
 	"github.com/gild-corpus/gild/pkg/text"
@@ -94,12 +95,9 @@ func newJob(s *source.Source, target format.Format, opts Options) (*job, error) 
 	if err != nil {
 		return nil, err
 	}
-	origin, err := s.Origin()
-	if origin != nil && origin.Format == target.Name {
-		j.write.Style = &origin.Style
-	}
+	j.write.Style, err = s.StyleIn(target)
 	if target.Name != nif.Format.Name && target.Name != nif.NTriples.Name {
-		j.documents = j.warningOfExtras(documents)
+		j.documents = lines.InStyle(j.warningOfExtras(documents), j.write.Style)
 	}
 	return j, err
 }

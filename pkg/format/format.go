@@ -34,6 +34,8 @@ type Format struct {
 	Codec *corpus.Codec
 	// Offsets marks a format whose files all have offsets in the unit of ReadOptions.Offsets.
 	Offsets bool
+	// Passages is set if the parts of a text have offsets too, so that a document cannot change its unit.
+	Passages bool
 	// Table marks a list of mentions that people sort and filter, so that a missing row says nothing.
 	Table bool
 	// Tool marks the format of an annotation tool, whose files are edits of the documents that they were made from.
@@ -56,6 +58,10 @@ type Style struct {
 	Trailing string `json:"trailing,omitempty"`
 	// Padding is set for rows that are filled up with empty cells.
 	Padding Padding `json:"padding,omitzero"`
+	// Offsets is the unit that all documents are in, if the anchors of some prove another than code points.
+	Offsets text.Unit `json:"offsets,omitempty"`
+	// BareItems is set if Wikidata's items are given as ids, and never as IRIs.
+	BareItems bool `json:"bare_items,omitempty"`
 	// Array is set for JSON objects that stand in one array, and Indent is how far each level of it is indented.
 	Array  bool   `json:"array,omitempty"`
 	Indent string `json:"indent,omitempty"`

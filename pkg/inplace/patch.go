@@ -14,6 +14,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
 	"github.com/gild-corpus/gild/pkg/format/nif"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/text"
 	"golang.org/x/text/encoding/charmap"
@@ -71,14 +72,12 @@ func (f *File) isNIF() bool {
 
 // written returns what the format's writer makes of a corpus, by the paths of f's files where they have such a file.
 func (f *File) written(ctx context.Context, c *corpus.Corpus, losses *problem.Warnings) (map[string][]byte, error) {
-	origin, err := f.Source.Origin()
+	style, err := f.Source.StyleIn(f.format)
 	if err != nil {
 		return nil, err
 	}
-	opts := format.WriteOptions{Meta: f.Source.Meta, Warnings: losses}
-	if origin != nil {
-		opts.Style = &origin.Style
-	}
+	opts := format.WriteOptions{Meta: f.Source.Meta, Style: style, Warnings: losses}
+	c = lines.InStyle(c, opts.Style)
 	if len(f.files) == 1 && f.format.Write != nil {
 		var out bytes.Buffer
 		err := f.format.Write(ctx, &out, c, opts)

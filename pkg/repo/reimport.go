@@ -34,7 +34,12 @@ func asEdits(ctx context.Context, in, version *source.Source, exported bool) (*c
 	if err != nil || len(existing.Entries) == 0 {
 		return incoming, err
 	}
-	return reimport.Edits(ctx, existing, incoming, reimport.Options{Format: f, Meta: version.Meta, Exported: exported})
+	style, err := version.StyleIn(f)
+	if err != nil {
+		return nil, err
+	}
+	opts := reimport.Options{Format: f, Meta: version.Meta, Style: style, Exported: exported}
+	return reimport.Edits(ctx, existing, incoming, opts)
 }
 
 // isExact reports whether an input is to be taken just as it is.

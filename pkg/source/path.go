@@ -18,6 +18,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/format/nif"
 	"github.com/gild-corpus/gild/pkg/format/tree"
 	"github.com/gild-corpus/gild/pkg/format/wned"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/rdf"
@@ -154,7 +155,7 @@ func (s *Source) readFiles(ctx context.Context, files []format.File) (*corpus.Co
 		return nil, err
 	}
 	var parts []*corpus.Corpus
-	s.origins = tree.Origins{}
+	s.origins = map[string]savedFile{}
 	for _, g := range groups {
 		var origin *tree.Origin
 		tell(g.format.Name)
@@ -171,9 +172,10 @@ func (s *Source) readFiles(ctx context.Context, files []format.File) (*corpus.Co
 		if err != nil {
 			return nil, err
 		}
-		for _, split := range part.Splits() {
-			if origin != nil {
-				s.origins[split] = *origin
+		if origin != nil && !s.opts.MentionsOnly {
+			saved := savedFile{*origin, lines.Watch(part, g.format)}
+			for _, split := range part.Splits() {
+				s.origins[split] = saved
 			}
 		}
 		parts, s.Format = append(parts, part), g.format.Name

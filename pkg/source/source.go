@@ -12,7 +12,6 @@ import (
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 	"github.com/gild-corpus/gild/pkg/format"
-	"github.com/gild-corpus/gild/pkg/format/tree"
 	"github.com/gild-corpus/gild/pkg/lens"
 	"github.com/gild-corpus/gild/pkg/metadata"
 	"github.com/gild-corpus/gild/pkg/problem"
@@ -74,7 +73,7 @@ type Source struct {
 	Lens   *lens.Lens
 	Parent *Source
 
-	origins     tree.Origins
+	origins     map[string]savedFile
 	reading     *Reading
 	splitByName bool
 	opts        Options

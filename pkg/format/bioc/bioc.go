@@ -20,8 +20,8 @@ import (
 // Format is BioC XML.
 var Format = format.Format{
 	Name: "bioc", Summary: "BioC XML: passages with annotations and relations", Extensions: []string{".xml"},
-	Offsets: true,
-	Read:    read, Write: write, Codec: dialect.Codec(), Extra: dialect.Extra("BioC's relations", "<relation"),
+	Offsets: true, Passages: true,
+	Read: read, Write: write, Codec: dialect.Codec(), Extra: dialect.Extra("BioC's relations", "<relation"),
 	Detect: func(_, head string) int {
 		if markup.RootName(head) == "collection" && strings.Contains(head, "<passage") {
 			return 100

@@ -22,7 +22,7 @@ import (
 // JSON is BioC JSON. Its documents are held as the elements that they would be in XML.
 var JSON = format.Format{
 	Name: "bioc-json", Summary: "BioC JSON", Extensions: []string{".json"}, Read: readJSON, Write: writeJSON,
-	Offsets: true,
+	Offsets: true, Passages: true,
 	Detect: func(_, head string) int {
 		if strings.HasPrefix(strings.TrimSpace(head), "{") && strings.Contains(head, `"passages"`) &&
 			strings.Contains(head, `"infons"`) {

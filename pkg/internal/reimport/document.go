@@ -12,6 +12,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/format/nif"
 	"github.com/gild-corpus/gild/pkg/internal/align"
 	"github.com/gild-corpus/gild/pkg/internal/facts"
+	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/merge"
 	"github.com/gild-corpus/gild/pkg/text"
 )
@@ -100,11 +101,16 @@ func (m merger) roundTrip(ctx context.Context, d *corpus.Document) *corpus.Docum
 		return nil
 	}
 	var err error
-	if opts := (format.WriteOptions{Meta: m.Meta}); m.Format.WriteFolder != nil {
-		err = m.Format.WriteFolder(ctx, put, corpus.Of(d), opts)
+	styled := lines.InStyle(corpus.Of(d), m.Style)
+	opts := format.WriteOptions{Meta: m.Meta}
+	if m.Style != nil && m.Style.Span != "" { // the rest of the style leaves no trace in a document
+		opts.Style = &format.Style{Span: m.Style.Span}
+	}
+	if m.Format.WriteFolder != nil {
+		err = m.Format.WriteFolder(ctx, put, styled, opts)
 	} else {
 		var out bytes.Buffer
-		err = m.Format.Write(ctx, &out, corpus.Of(d), opts)
+		err = m.Format.Write(ctx, &out, styled, opts)
 		files = []format.File{format.InMemory("export", out.Bytes())}
 	}
 	if err != nil {

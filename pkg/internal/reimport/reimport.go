@@ -22,6 +22,8 @@ type Options struct {
 	Format format.Format
 	// Meta is the version's.
 	Meta *metadata.File
+	// Style is that which an export of the version takes in Format, or nil.
+	Style *format.Style
 	// Exported is set if the file is known to come from the version.
 	Exported bool
 }
