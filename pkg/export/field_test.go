@@ -189,6 +189,11 @@ func TestOddLinesKeepTheirBytes(t *testing.T) {
 		"Ana B-PER\t\nleft O\t\n":                                                         "Ana → unlinked PER",
 		"-DOCSTART- (1),,,\nAna,B,Ana,--NME--\nleft,,,\n,,,\nSo,,,\n,,,\n":                "Ana → NIL",
 		"a\t0\t2\t\t\t\na\t4\t7\tQ7\t1.0\tPER\n":                                          "0-3 → unlinked; 4-8 → Q7 PER",
+		"in\tO\tO\nRome\tB-Rome\tB-LOC\n":                                                 "Rome → " + show(wiki+"Rome") + " LOC",
+		"in\tO\tO\nit\tB-_\tB-Rome\nhe\tB-7\tB-Ana\n":                                     "it → " + show(wiki+"Rome") + "; he → " + show(wiki+"Ana"),
+		"1\tAna\tB-PER\n2\tRuiz\tI-PER\n":                                                 "Ana Ruiz → unlinked PER",
+		"Ana\tB-Ana_Ruiz\nin\tO\nit\tB-Rome\n":                                            "Ana → " + show(wiki+"Ana_Ruiz") + "; it → " + show(wiki+"Rome"),
+		"Lyme\tB-Disease\nDisease\tI-Disease\nflu\tB-Disease\nsalt\tB-Chemical\n":         "Lyme Disease → unlinked Disease; flu → unlinked Disease; salt → unlinked Chemical",
 		`[{"data":"Ana left","label":[[0,3,"PER"]]}]`:                                     "Ana → unlinked PER",
 		`{"text":"A","spans":[{"start":0,"end":1}],"answer":"reject"}`:                    "",
 	} {

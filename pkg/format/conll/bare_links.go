@@ -108,7 +108,7 @@ func (f filling) hasAddresses() bool { return 2*f.addresses > f.first+f.inner }
 func (f filling) holdsLinks() bool { return f.marksMentions() && f.hasAddresses() }
 
 func (f filling) mayHoldLinks() bool {
-	return f.marksMentions() && f.names+f.addresses > 0 || f.hasAddresses() && f.outside <= f.blanks
+	return f.marksMentions() && f.blanks > 0 && f.names+f.addresses > 0 || f.hasAddresses() && f.outside <= f.blanks
 }
 
 func (f filling) onlyNumbers() bool { return f.numbers > 0 && f.numbers+f.nils == f.first+f.inner }

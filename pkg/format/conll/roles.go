@@ -89,7 +89,10 @@ func (c census) layer(column int, parse func(string) (tokens.Tag, bool)) (layer,
 		l.at[i] = -1
 		if tag != tokens.Outside {
 			if !tag.Continues(before) {
-				l.runs, l.types[tag.Type] = append(l.runs, tokens.Run{First: i, Type: tag.Type}), true
+				l.runs = append(l.runs, tokens.Run{First: i, Type: tag.Type})
+			}
+			if tag.Type != "_" { // which a fix writes for a value that it lacks
+				l.types[tag.Type] = true
 			}
 			l.at[i] = len(l.runs) - 1
 			l.runs[l.at[i]].Last = i
@@ -128,13 +131,30 @@ func isAddress(cell string) bool {
 
 func isNumber(cell string) bool { _, ok := lines.Number(cell); return ok }
 
+// echoes reports whether half of a layer's runs have one of their words in their type, as they would in a title.
+func (l layer) echoes(c census, word int) bool {
+	echoing := 0
+	for _, r := range l.runs {
+		parts := strings.FieldsFunc(r.Type, partsTitle)
+		if slices.ContainsFunc(c[r.First:r.Last+1], func(cells []string) bool { return slices.Contains(parts, cells[word]) }) {
+			echoing++
+		}
+	}
+	return 2*echoing >= len(l.runs)
+}
+
+func partsTitle(r rune) bool { return r == '_' || r == ' ' || r == ',' }
+
 // holdsLinks tells titles from types. others are the file's further layers.
-func (l layer) holdsLinks(others []layer) bool {
+func (l layer) holdsLinks(c census, word int, others []layer) bool {
 	if l.most(isAddress) {
 		return true
 	}
 	if l.most(isNumber) || !l.most(titled.MatchString) {
 		return false
+	}
+	if (len(others) > 1 || len(l.types) > 1) && l.echoes(c, word) {
+		return true
 	}
 	long := slices.ContainsFunc(l.runs, func(r tokens.Run) bool { return longTitle.MatchString(r.Type) })
 	return len(l.types) > manyTypes || slices.ContainsFunc(others, func(o layer) bool {
@@ -181,7 +201,7 @@ func (x *dialect) findRoles(c census, chosen bool, place problem.Place) error {
 			columns, layers = append(columns, i), append(layers, l)
 		}
 	}
-	if n := slices.IndexFunc(layers, func(l layer) bool { return l.holdsLinks(layers) }); n >= 0 {
+	if n := slices.IndexFunc(layers, func(l layer) bool { return l.holdsLinks(c, x.word, layers) }); n >= 0 {
 		x.setRole(columns[n], linkTag)
 		x.findBeside(columns, layers, n, chosen)
 		return nil
