@@ -50,7 +50,7 @@ const (
 //go:embed TypeSystem.xml
 var usualTypes []byte
 
-var dialect = standoff.Dialect{Note: "xmi", Open: open, Blank: func(*corpus.Document) *markup.Node {
+var dialect = standoff.Dialect{Note: "xmi", Private: layerAttribute, Open: open, Blank: func(*corpus.Document) *markup.Node {
 	return markup.Element(`<xmi:XMI xmlns:xmi="http://www.omg.org/XMI" xmlns:cas="http:///uima/cas.ecore" xmi:version="2.0">
 <cas:NULL xmi:id="0"/>
 <cas:Sofa xmi:id="1" sofaNum="1" sofaID="_InitialView" mimeType="text" sofaString=""/>
@@ -60,6 +60,7 @@ var dialect = standoff.Dialect{Note: "xmi", Open: open, Blank: func(*corpus.Docu
 
 func read(_ context.Context, files []format.File, opts format.ReadOptions) (*corpus.Corpus, error) {
 	shelf := &standoff.Shelf{Options: opts}
+	var roots []*markup.Node
 	for _, f := range files {
 		crlf := shelf.Style.CRLF
 		root, err := shelf.Root(f)
@@ -67,6 +68,7 @@ func read(_ context.Context, files []format.File, opts format.ReadOptions) (*cor
 			shelf.Style.CRLF = crlf
 			shelf.Style.Schema, err = f.Bytes()
 		} else if err == nil {
+			roots = append(roots, root)
 			shelf.Frame(root)
 			err = shelf.Add(dialect, f, lines.IDOfFile(f), root, nil)
 		}
@@ -74,6 +76,7 @@ func read(_ context.Context, files []format.File, opts format.ReadOptions) (*cor
 			return nil, err
 		}
 	}
+	shareLayer(roots)
 	opts.Tell(format.OffsetsIn(text.UTF16))
 	return shelf.Done(), nil
 }
@@ -91,9 +94,6 @@ func writeFolder(ctx context.Context, put func(string, []byte) error, c *corpus.
 	}
 	return nil
 }
-
-// layer is a type of annotation, with the features that hold its meaning, if it has them.
-type layer struct{ name, label, link, isNIL string }
 
 // page is a document's element.
 type page struct {
@@ -116,73 +116,9 @@ func (p *page) annotations() []*markup.Node {
 	})
 }
 
-// chooseLayer goes by the features that a layer's annotations have, and those that INCEpTION declares for it.
-func (p *page) chooseLayer() {
-	var names []string
-	features, declared := map[string][]string{}, map[string]string{}
-	// linking holds a layer's feature that has links, whatever it is called.
-	linking := map[string]string{}
-	for _, n := range p.annotations() {
-		if features[n.Name] == nil {
-			names = append(names, n.Name)
-		}
-		features[n.Name] = append(features[n.Name], n.Names()...)
-		for _, feature := range n.Names() {
-			if lines.NamesLink(feature) || lines.HoldsLink(feature, n.Get(feature)) && strings.Contains(n.Get(feature), "://") {
-				linking[n.Name] = cmp.Or(linking[n.Name], feature)
-			}
-		}
-	}
-	for _, n := range p.root.Elements("") {
-		if name := n.Get("name"); localName(n) == "LayerDefinition" {
-			declared[n.Get(idAttribute)] = name[strings.LastIndexByte(name, '.')+1:]
-		}
-	}
-	best := 0
-	for _, name := range names {
-		for _, n := range p.root.Elements("") {
-			if localName(n) == "FeatureDefinition" && strings.HasSuffix(name, ":"+declared[n.Get("layer")]) {
-				features[name] = append(features[name], n.Get("name"))
-			}
-		}
-		l, rank := p.rank(name, features[name], linking[name])
-		if rank > best {
-			p.layer, best = l, rank
-		}
-	}
-	if best == 0 {
-		p.layer = layer{label: "value", link: "identifier"}
-	}
-}
-
-func (p *page) rank(name string, features []string, linking string) (layer, int) {
-	among := func(wanted ...string) string {
-		for _, want := range wanted {
-			if i := slices.IndexFunc(features, func(f string) bool { return strings.EqualFold(f, want) }); i >= 0 {
-				return features[i]
-			}
-		}
-		return ""
-	}
-	l := layer{name, among(lines.TypeFeatures...), cmp.Or(among(lines.LinkFeatures...), linking), among("is_NIL", "NIL")}
-	switch namespace := p.namespace(name); {
-	case namespace == nerNamespace && l.link != "":
-		return layer{name, "value", l.link, ""}, 3
-	case namespace == nerNamespace:
-		return layer{name, "value", "identifier", ""}, 2
-	case strings.Contains(namespace, "/dkpro/core/"):
-		return l, 0
-	case l.link != "":
-		return l, 3
-	case l.label != "":
-		return l, 1
-	}
-	return l, 0
-}
-
 // isMention takes in the subtypes of DKPro's named entities, such as Person.
 func (p *page) isMention(n *markup.Node) bool {
-	return n.Name == p.name || p.namespace(p.name) == nerNamespace && p.namespace(n.Name) == nerNamespace
+	return n.Name == p.name || p.space == nerNamespace && p.namespace(n.Name) == nerNamespace
 }
 
 func spanOf(n *markup.Node, file string) (corpus.Span, error) {
@@ -190,14 +126,19 @@ func spanOf(n *markup.Node, file string) (corpus.Span, error) {
 	return corpus.Span{Begin: begin, End: end}, err
 }
 
-func open(root *markup.Node, file, _ string) (*standoff.Reading, error) {
-	p := &page{root: root, nextID: standoff.IDs(root, idAttribute)}
+// sofaOf returns the element that has a document's text, or nil.
+func sofaOf(root *markup.Node) (sofa *markup.Node) {
 	for _, n := range root.Elements("") {
 		if localName(n) == "Sofa" && slices.Contains(n.Names(), "sofaString") &&
-			(p.sofa == nil || n.Get("sofaID") == "_InitialView") {
-			p.sofa = n
+			(sofa == nil || n.Get("sofaID") == "_InitialView") {
+			sofa = n
 		}
 	}
+	return sofa
+}
+
+func open(root *markup.Node, file, _ string) (*standoff.Reading, error) {
+	p := &page{root: root, sofa: sofaOf(root), nextID: standoff.IDs(root, idAttribute)}
 	if p.sofa == nil {
 		return nil, problem.At(problem.Place{File: file, Line: root.Line}, "there is no cas:Sofa with a sofaString").
 			Hint("export the document with its text")
@@ -207,12 +148,12 @@ func open(root *markup.Node, file, _ string) (*standoff.Reading, error) {
 			p.view = n
 		}
 	}
-	p.chooseLayer()
+	p.layer = p.statedLayer()
 	r := &standoff.Reading{Text: p.sofa.Get("sofaString"), Unit: text.UTF16, Editor: p}
 	if p.label != "" {
 		r.Holds |= lines.Types
 	}
-	if p.link != "" {
+	if p.link != "" || p.isNIL != "" {
 		r.Holds |= lines.Links
 	}
 	for _, n := range p.annotations() {
@@ -248,7 +189,12 @@ func place(n *markup.Node, s corpus.Span) {
 	}
 }
 
-func (p *page) Fit(shift *text.Shift, _ []lines.Item, _ lines.Losses) {
+func (p *page) Fit(shift *text.Shift, items []lines.Item, losses lines.Losses) {
+	for _, item := range items {
+		if p.link == "" && item.Ref() != "" && !corpus.IsNILRef(item.Ref()) {
+			losses.Add("links in a layer with no feature for them", "these mentions go without", item.Span)
+		}
+	}
 	if shift.Old.String() == shift.New.String() {
 		return
 	}
@@ -277,7 +223,7 @@ func (p *page) State(old standoff.Mark, item lines.Item, s corpus.Span, _ *corpu
 	if p.label != "" && !lines.SameSet(old.Classes, item.Types) {
 		n.Set(p.label, item.Type())
 	}
-	if p.link == "" || lines.SameSet(old.Refs, item.Refs) {
+	if p.link+p.isNIL == "" || lines.SameSet(old.Refs, item.Refs) {
 		return n
 	}
 	link, isNIL := item.Ref(), corpus.IsNILRef(item.Ref())
@@ -289,7 +235,9 @@ func (p *page) State(old standoff.Mark, item lines.Item, s corpus.Span, _ *corpu
 	case e.KB == "wikidata":
 		link = rdf.WD + e.ID
 	}
-	n.Set(p.link, link)
+	if p.link != "" {
+		n.Set(p.link, link)
+	}
 	if p.isNIL != "" {
 		n.Set(p.isNIL, strconv.FormatBool(isNIL))
 	}
@@ -297,10 +245,8 @@ func (p *page) State(old standoff.Mark, item lines.Item, s corpus.Span, _ *corpu
 }
 
 func (p *page) add() *markup.Node {
-	if p.name == "" {
-		p.name = "ner:NamedEntity"
-		p.root.Set("xmlns:ner", nerNamespace)
-	}
+	prefix, _, _ := strings.Cut(p.name, ":")
+	p.root.Set("xmlns:"+prefix, p.space)
 	id := p.nextID()
 	if p.view != nil {
 		p.view.Set("members", strings.TrimSpace(p.view.Get("members")+" "+id))

@@ -135,6 +135,7 @@ func (x Dialect) Each(ctx context.Context, c *corpus.Corpus, opts format.WriteOp
 		if err != nil {
 			return err
 		}
+		root.Set(x.Private, "")
 		return use(d, root)
 	})
 }

@@ -20,6 +20,8 @@ import (
 type Dialect struct {
 	// Note names its literals.
 	Note string
+	// Private is an attribute that the reader may give a document's element, and that is never written.
+	Private string
 	// Open reads a document's element. content is its text, for a format that has that in another file.
 	Open func(root *markup.Node, file, content string) (*Reading, error)
 	// Blank returns the element of a document from elsewhere, with no text and no annotations.
