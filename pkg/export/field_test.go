@@ -194,6 +194,8 @@ func TestOddLinesKeepTheirBytes(t *testing.T) {
 		"1\tAna\tB-PER\n2\tRuiz\tI-PER\n":                                                 "Ana Ruiz → unlinked PER",
 		"Ana\tB-Ana_Ruiz\nin\tO\nit\tB-Rome\n":                                            "Ana → " + show(wiki+"Ana_Ruiz") + "; it → " + show(wiki+"Rome"),
 		"Lyme\tB-Disease\nDisease\tI-Disease\nflu\tB-Disease\nsalt\tB-Chemical\n":         "Lyme Disease → unlinked Disease; flu → unlinked Disease; salt → unlinked Chemical",
+		"it\tB-_\tB-NIL\nhe\tB-7\tB-Ana\nis\tO\tO\n":                                      "it → NIL; he → " + show(wiki+"Ana"),
+		"1\tAna\tB-PER\n_\tleft\tO\n":                                                     "Ana → unlinked PER",
 		`[{"data":"Ana left","label":[[0,3,"PER"]]}]`:                                     "Ana → unlinked PER",
 		`{"text":"A","spans":[{"start":0,"end":1}],"answer":"reject"}`:                    "",
 	} {

@@ -62,6 +62,8 @@ type Style struct {
 	Offsets text.Unit `json:"offsets,omitempty"`
 	// BareItems is set if Wikidata's items are given as ids, and never as IRIs.
 	BareItems bool `json:"bare_items,omitempty"`
+	// Link is one of the cells in a column of links, to show how they are spelt.
+	Link string `json:"link,omitempty"`
 	// Array is set for JSON objects that stand in one array, and Indent is how far each level of it is indented.
 	Array  bool   `json:"array,omitempty"`
 	Indent string `json:"indent,omitempty"`

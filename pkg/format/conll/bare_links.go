@@ -146,6 +146,9 @@ func (x *dialect) findBareLinks(c census, main layer, tagged []int, place proble
 		if i != x.word && i != x.tag && !slices.Contains(tagged, i) {
 			fillings[i] = c.filling(i, x.word, main)
 		}
+		if i < x.word && fillings[i].onlyNumbers() { // they are the tokens'
+			fillings[i] = filling{}
+		}
 	}
 	link := slices.IndexFunc(fillings, filling.holdsLinks)
 	doubt := slices.IndexFunc(fillings, filling.mayHoldLinks)

@@ -141,7 +141,7 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 		if err != nil {
 			return err
 		}
-		r.Style.Trailing = x.trailing
+		r.Style.Trailing, r.Style.Link = x.trailing, x.model
 		r.Use(x.separator)
 		opts.Tell("columns " + x.columns())
 		opts.Tell("scheme " + strings.ToUpper(string(x.scheme)))
@@ -242,6 +242,9 @@ func (x *dialect) survey(ctx context.Context, f format.File) (marking, error) {
 			} else if end != x.trailing {
 				x.trailing = ""
 			}
+		}
+		if kind == token && x.model == "" {
+			x.model = strings.Clone(x.linkIn(cells))
 		}
 		if kind == token || kind == documentMark {
 			last = kind

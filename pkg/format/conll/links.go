@@ -72,10 +72,7 @@ func (x dialect) takeValue(column int, sheet tokens.Sheet, rows [][]string, run 
 		blank = "O"
 	}
 	for i := run.First; i <= run.Last; i++ {
-		value := delimited.At(rows[i], column)
-		if tag, ok := tokens.ParseTag(value); ok && isTagRole(x.role(column)) {
-			value = tag.Type
-		}
+		value := x.valueOf(column, rows[i])
 		if saysNothing(value, blank) {
 			continue
 		}
@@ -94,12 +91,29 @@ func (s shape) modelLink(d *corpus.Document) string {
 		return ""
 	}
 	for _, a := range d.Anchored() {
-		cell := delimited.At(strings.Split(a.Note(note), "\t"), s.link())
-		if refs := lines.LinkList(cell); len(refs) > 0 && !corpus.IsNILRef(refs[0]) {
+		if cell := delimited.At(strings.Split(a.Note(note), "\t"), s.link()); cell != "" && !isNIL(cell) {
 			return cell
 		}
 	}
 	return ""
+}
+
+// linkIn returns the link in a token's cells, or "" if it has none or a NIL.
+func (s shape) linkIn(cells []string) string {
+	cell := s.valueOf(s.link(), cells)
+	if isEmpty(cell) || cell == s.blank || isNIL(cell) {
+		return ""
+	}
+	return cell
+}
+
+// valueOf returns a cell, without its prefix if its column has tags.
+func (s shape) valueOf(column int, cells []string) string {
+	cell := delimited.At(cells, column)
+	if tag, ok := tokens.ParseTag(cell); ok && isTagRole(s.role(column)) {
+		return tag.Type
+	}
+	return cell
 }
 
 // valuesOf returns an annotation's cells as they are now. What said more about its link goes when that changes.

@@ -129,6 +129,8 @@ func isAddress(cell string) bool {
 	return ok || len(lines.LinkList(cell)) > 1
 }
 
+func isTitleOrNIL(cell string) bool { return titled.MatchString(cell) || isNIL(cell) }
+
 func isNumber(cell string) bool { _, ok := lines.Number(cell); return ok }
 
 // echoes reports whether half of a layer's runs have one of their words in their type, as they would in a title.
@@ -150,7 +152,7 @@ func (l layer) holdsLinks(c census, word int, others []layer) bool {
 	if l.most(isAddress) {
 		return true
 	}
-	if l.most(isNumber) || !l.most(titled.MatchString) {
+	if l.most(isNumber) || !l.most(isTitleOrNIL) {
 		return false
 	}
 	if (len(others) > 1 || len(l.types) > 1) && l.echoes(c, word) {

@@ -1,6 +1,7 @@
 package conll
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -46,7 +47,7 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 				x.shape = shape{scheme: tokens.IOB2, tag: 1, width: 2, joint: "-"}
 			}
 			if opts.Style != nil && lines.IsBlank(opts.Style.Trailing) {
-				x.trailing = opts.Style.Trailing
+				x.trailing, x.model = opts.Style.Trailing, opts.Style.Link
 			}
 			if scheme != "" {
 				x.scheme, x.joint = scheme, "-"
@@ -61,7 +62,7 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 
 func (x dialect) render(d *corpus.Document, opts format.WriteOptions, asRead bool) []string {
 	losses, sheet := lines.Losses{Document: d, Warnings: opts.Warnings}, tokens.Of(d, note, opts.Meta)
-	x.model = x.modelLink(d)
+	x.model = cmp.Or(x.modelLink(d), x.model)
 	items := losses.Items(x.holds(d))
 	sheet.CutAndWarn(items, losses)
 	placed := x.place(sheet.Ranges(items, losses), losses)
