@@ -196,8 +196,10 @@ func TestOddLinesKeepTheirBytes(t *testing.T) {
 		"Lyme\tB-Disease\nDisease\tI-Disease\nflu\tB-Disease\nsalt\tB-Chemical\n":         "Lyme Disease → unlinked Disease; flu → unlinked Disease; salt → unlinked Chemical",
 		"it\tB-_\tB-NIL\nhe\tB-7\tB-Ana\nis\tO\tO\n":                                      "it → NIL; he → " + show(wiki+"Ana"),
 		"1\tAna\tB-PER\n_\tleft\tO\n":                                                     "Ana → unlinked PER",
-		`[{"data":"Ana left","label":[[0,3,"PER"]]}]`:                                     "Ana → unlinked PER",
-		`{"text":"A","spans":[{"start":0,"end":1}],"answer":"reject"}`:                    "",
+		"TOKEN\tNE-COARSE-LIT\tNE-COARSE-METO\tNE-FINE-LIT\tNE-FINE-METO\tNE-FINE-COMP\tNE-NESTED\tNEL-LIT\tNEL-METO\tMISC\n" +
+			"Ana\tB-pers\tO\tO\tO\tO\tO\tNIL\t_\t\nleft\tO\tO\tO\tO\tO\tO\t_\t_\t_\n": "Ana → NIL pers",
+		`[{"data":"Ana left","label":[[0,3,"PER"]]}]`:                  "Ana → unlinked PER",
+		`{"text":"A","spans":[{"start":0,"end":1}],"answer":"reject"}`: "",
 	} {
 		l := read(t, map[string]string{"x": content})
 		same(t, []string{strings.Join(l.mentions(), "; "), l.write(t, l.format, "x")["x"]}, []string{want, content})

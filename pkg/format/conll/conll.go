@@ -282,7 +282,7 @@ func (x dialect) parse(c lines.Chunk) (*corpus.Document, error) {
 			return nil, x.refuse(c, line, cells)
 		case token:
 			odd = odd || x.isPadded(line.Text, cells)
-			b.Add(b.Space(), cells[x.word], line.N, nil)
+			b.Add(b.Space(), strings.Trim(cells[x.word], "\t"), line.N, nil)
 			tags, rows = append(tags, tag), append(rows, cells)
 		case documentMark:
 			odd = odd || x.isPadded(line.Text+x.trailing, cells)

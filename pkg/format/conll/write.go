@@ -136,7 +136,8 @@ func (s shape) holds(d *corpus.Document) lines.Holds {
 // runOf keeps the spaces in a type where the file's own separator allows them.
 func (x dialect) runOf(r tokens.Range, asRead bool) tokens.Run {
 	run := tokens.RunOf(r, asRead)
-	if asRead && x.separator.Mark != " " && strings.ContainsFunc(r.Type(), unicode.IsSpace) {
+	partsCells := x.separator.Mark == " " && strings.ContainsAny(r.Type(), " \t")
+	if asRead && !partsCells && strings.ContainsFunc(r.Type(), unicode.IsSpace) {
 		run.Type = r.Type()
 	}
 	return run

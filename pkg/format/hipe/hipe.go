@@ -97,6 +97,8 @@ func detect(_, head string) int {
 type dialect struct {
 	columns
 	separator delimited.Separator
+	// padded is lines.Chunk.Padded.
+	padded bool
 }
 
 // comment returns a line that is a comment as it was before any spreadsheet quoted or padded it.
@@ -126,7 +128,7 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 			return err
 		}
 		sample := lines.Sample(head)
-		x := dialect{columnsOf(usualHeader), delimited.Tab}
+		x := dialect{columns: columnsOf(usualHeader), separator: delimited.Tab}
 		x.separator, _ = lines.Sniff(sample, isHeader)
 		if i := slices.IndexFunc(sample, func(line string) bool { return isHeader(x.separator.Cut(line)) }); i >= 0 {
 			x.columns = columnsOf(strings.Join(x.separator.Cut(sample[i]), " "))
@@ -179,7 +181,7 @@ func (x dialect) scan(ctx context.Context, r *lines.Reader) error {
 // cut keeps an empty MISC cell at the end of a line.
 func (x dialect) cut(line string) []string {
 	cells := x.separator.Cut(line)
-	if len(cells) == x.misc && x.misc == len(x.names)-1 && strings.HasSuffix(line, x.separator.Mark) {
+	if len(cells) == x.misc && x.misc == len(x.names)-1 && (x.padded || strings.HasSuffix(line, x.separator.Mark)) {
 		return append(cells, "")
 	}
 	return cells

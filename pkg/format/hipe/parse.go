@@ -13,6 +13,7 @@ import (
 )
 
 func (x dialect) parse(c lines.Chunk) (*corpus.Document, error) {
+	x.padded = c.Padded
 	b, glued := tokens.Builder{KeepBlanks: true}, false
 	var rows [][]string
 	for _, line := range c.Lines {

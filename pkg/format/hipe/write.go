@@ -16,7 +16,7 @@ import (
 
 func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.WriteOptions) error {
 	lines.WarnOfSplits(c, opts.Warnings)
-	x, style := dialect{columnsOf(usualHeader), lines.SeparatorOf(opts.Style)},
+	x, style := dialect{columns: columnsOf(usualHeader), separator: lines.SeparatorOf(opts.Style)},
 		lines.StyleOr(opts, format.Style{Gap: 1, Ending: 1})
 	if len(c.Entries) > 0 {
 		first, err := c.Entries[0].Load()

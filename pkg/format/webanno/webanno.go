@@ -16,6 +16,7 @@ import (
 	"github.com/gild-corpus/gild/pkg/internal/delimited"
 	"github.com/gild-corpus/gild/pkg/internal/lines"
 	"github.com/gild-corpus/gild/pkg/internal/tokens"
+	"github.com/gild-corpus/gild/pkg/problem"
 	"github.com/gild-corpus/gild/pkg/text"
 )
 
@@ -62,8 +63,11 @@ func read(ctx context.Context, files []format.File, opts format.ReadOptions) (*c
 	opts.Offsets = text.CodePoints
 	return lines.Read(files, opts, func(r *lines.Reader, f format.File) error {
 		return r.Scan(ctx, parse, func(line lines.Line) error {
-			if isFormatLine(line.Text) || !r.Started() && !r.InTitle(line) {
+			if isFormatLine(line.Text) {
 				r.Start(lines.IDOfFile(f))
+			} else if !r.Started() && !r.InTitle(line) {
+				return problem.At(problem.Place{File: f.Name, Line: 1}, "the file does not start with #FORMAT=WebAnno TSV 3").
+					Hint("export it again, as WebAnno TSV 3")
 			}
 			r.Keep(line)
 			return nil

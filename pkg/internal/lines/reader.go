@@ -20,6 +20,8 @@ type Chunk struct {
 	Name  corpus.Name
 	File  string
 	Lines []Line
+	// Padded says that all rows had the same number of cells, and have lost the empty ones at their ends.
+	Padded bool
 	// Offsets is the unit that the user named.
 	Offsets text.Unit
 	// Told, if it is not nil, is told of another unit that the document's anchors prove.
@@ -241,6 +243,7 @@ func (r *Reader) corpus() *corpus.Corpus {
 
 func (r *Reader) load(p *pending) (*corpus.Document, error) {
 	chunk := Chunk{Name: p.name, File: p.file, Offsets: r.opts.Offsets, Told: r.opts.Told}
+	chunk.Padded = p.padding.result().Cells > 0
 	if !p.loaded.Swap(true) {
 		chunk.Warnings = r.opts.Warnings
 	}
