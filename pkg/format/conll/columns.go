@@ -46,9 +46,8 @@ func isWordHeading(cell string) bool {
 // column is what a sample shows of one column.
 type column struct {
 	tags, outside, chunks, numbers int
-	// addresses and fillers count the cells that a column of links has.
-	addresses, fillers int
-	survey             tokens.Survey
+	cells                          []string
+	survey                         tokens.Survey
 	// counting is how many cells are one more than last, the number in the row before.
 	counting int
 	last     float64
@@ -57,8 +56,20 @@ type column struct {
 // isIndex reports whether a column numbers the tokens, though some of its cells may be damaged.
 func (c column) isIndex(rows int) bool { return c.numbers == rows || 2*c.counting > rows }
 
+// isOfLinks reports whether a column has addresses, and in nine tenths of the rows either one of them or a filler.
 func (c column) isOfLinks(rows int) bool {
-	return c.addresses > 0 && 10*(c.addresses+c.fillers) >= 9*rows
+	linked, others := false, rows-len(c.cells)
+	for _, cell := range c.cells {
+		if tag, _ := tokens.ParseTag(cell); isAddress(cell) || isAddress(tag.Type) {
+			linked = true
+		} else if !isEmpty(cell) && !placeholder.MatchString(cell) {
+			others++
+		}
+		if 10*others > rows {
+			return false
+		}
+	}
+	return linked
 }
 
 // sampled is the start of a file, cut into columns.
@@ -122,11 +133,7 @@ func (s *sampled) add(cells []string) {
 		if tag.Type == "NP" || tag.Type == "VP" || tag.Type == "NC" {
 			c.chunks++
 		}
-		if isAddress(cell) || isAddress(tag.Type) {
-			c.addresses++
-		} else if isEmpty(cell) || placeholder.MatchString(cell) {
-			c.fillers++
-		}
+		c.cells = append(c.cells, cell)
 		n, numbered := index(cell)
 		if numbered && n == c.last+1 {
 			c.counting++

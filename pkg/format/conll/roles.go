@@ -126,7 +126,7 @@ var (
 
 func isAddress(cell string) bool {
 	_, ok := lines.Address(cell)
-	return ok || len(lines.LinkList(cell)) > 1
+	return ok || strings.ContainsAny(cell, "|;") && len(lines.LinkList(cell)) > 1
 }
 
 func isTitleOrNIL(cell string) bool { return titled.MatchString(cell) || isNIL(cell) }

@@ -63,7 +63,8 @@ func memberOf(f corpus.Fact) member {
 }
 
 func isAmong(key string, names ...[]string) bool {
-	return slices.ContainsFunc(slices.Concat(names...), func(name string) bool { return strings.EqualFold(name, key) })
+	isKey := func(name string) bool { return strings.EqualFold(name, key) }
+	return slices.ContainsFunc(names, func(some []string) bool { return slices.ContainsFunc(some, isKey) })
 }
 
 // modelledKeys are the members of a span that only spell what the model holds, or that follow from its offsets.

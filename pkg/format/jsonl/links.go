@@ -25,6 +25,9 @@ var (
 	pageIDName   = regexp.MustCompile(`(?i)^(wiki(pedia)?|page)_?ids?$`)
 )
 
+// isUsual reports whether a span's member is known by its key, and needs no pattern tried on it.
+func isUsual(m member) bool { return isAmong(m.key, beginKeys, endKeys, wordsKeys, typeKeys, linkKeys) }
+
 func isLink(m member) bool {
 	return strings.HasPrefix(m.key, linkMark) || strings.HasPrefix(m.key, titleMark) || strings.HasPrefix(m.key, itemMark)
 }
@@ -53,11 +56,14 @@ func MembersOf(span string) (link, class string) {
 
 // markType marks the member that has a span's type in words.
 func markType(span object) {
+	if span.key(typeKeys...) != "" {
+		return
+	}
 	i := slices.IndexFunc(span, func(m member) bool {
 		_, numbered := number(m.value)
 		return typeName.MatchString(m.key) && !numbered && !strings.HasPrefix(m.value, "{")
 	})
-	if i >= 0 && span.key(typeKeys...) == "" {
+	if i >= 0 {
 		span[i].key = typeMark + span[i].key
 	}
 }
@@ -91,13 +97,16 @@ func markLink(span object, words string) {
 	if span.linkIndex() >= 0 {
 		return
 	}
+	namedBy := func(fits func(string) bool) int {
+		return slices.IndexFunc(span, func(m member) bool { return !isUsual(m) && fits(m.key) })
+	}
 	holdsEntity := func(m member) bool {
 		first := delimited.At(values(m.value), 0)
 		return lines.HoldsLink(m.key, first) && first != words && !isAmong(m.key, wordsKeys, typeKeys)
 	}
-	if i := slices.IndexFunc(span, func(m member) bool { return lines.NamesLink(m.key) }); i >= 0 {
+	if i := namedBy(lines.NamesLink); i >= 0 {
 		span[i].key = linkMark + span[i].key
-	} else if i := slices.IndexFunc(span, func(m member) bool { return titleName.MatchString(m.key) }); i >= 0 {
+	} else if i := namedBy(titleName.MatchString); i >= 0 {
 		span[i].key = titleMark + span[i].key
 	} else if i := slices.IndexFunc(span, holdsEntity); i >= 0 {
 		span[i].key = linkMark + span[i].key
@@ -131,8 +140,7 @@ func (o object) links() []string {
 // setLinks is the inverse of links. A title or page id beside them does not outlive the link that it went with.
 func (o *object) setLinks(links []string) {
 	for i, m := range *o {
-		named := lines.NamesLink(m.key) || titleName.MatchString(m.key) || pageIDName.MatchString(m.key)
-		if named && !isAmong(m.key, linkKeys) {
+		if !isUsual(m) && (lines.NamesLink(m.key) || titleName.MatchString(m.key) || pageIDName.MatchString(m.key)) {
 			(*o)[i].value = "null"
 		}
 	}
@@ -182,6 +190,9 @@ const linksKey = "{links}"
 // gatherLinks gives each span its link from such a list, and returns the list's key, or "".
 func gatherLinks(o object) string {
 	key := spansKey(o)
+	if key == "" {
+		return ""
+	}
 	i := slices.IndexFunc(o, func(m member) bool {
 		return m.key != o.key("tokens") && strings.HasPrefix(m.value, `["`) && !isAmong(m.key, asideKeys) &&
 			len(listOf(m.value)) == len(listOf(o.get(key))) &&

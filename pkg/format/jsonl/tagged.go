@@ -76,7 +76,7 @@ func (p *plainFile) parseTagged(c lines.Chunk, o object) (*corpus.Document, erro
 	for _, run := range runs {
 		marks = append(marks, b.Mark(run))
 	}
-	if err := takeTokenLinks(o, runs, marks, c.Place(line)); err != nil {
+	if err := takeTokenLinks(o, len(b.Rows), runs, marks, c.Place(line)); err != nil {
 		return nil, err
 	}
 	o.set(hole, "tokens")

@@ -39,8 +39,11 @@ func linkCell(value string) (cell string, isTag bool) {
 // tokenLinksAt returns the index of the list of links, or -1.
 func tokenLinksAt(o object, count int) int {
 	return slices.IndexFunc(o, func(m member) bool {
+		if count == 0 || m.key == o.key("tokens") || m.key == o.key(tagsKeys...) {
+			return false
+		}
 		cells := listOf(m.value)
-		if len(cells) != count || count == 0 || m.key == o.key("tokens") || m.key == o.key(tagsKeys...) {
+		if len(cells) != count {
 			return false
 		}
 		filled, entities := 0, 0
@@ -57,14 +60,13 @@ func tokenLinksAt(o object, count int) int {
 			}
 		}
 		named := lines.NamesLink(m.key) || titleName.MatchString(m.key) || isAmong(m.key, []string{"links", "qids", "uris"})
-		isWords := slices.Equal(cells, listOf(o.get("tokens")))
-		return named || 2*entities > filled && !isWords
+		return named || 2*entities > filled && !slices.Equal(cells, listOf(o.get("tokens")))
 	})
 }
 
 // takeTokenLinks gives each mark the link of its run's tokens, if the object has a list of them.
-func takeTokenLinks(o object, runs []tokens.Run, marks []lines.Mark, place problem.Place) error {
-	at := tokenLinksAt(o, len(listOf(o.get("tokens"))))
+func takeTokenLinks(o object, count int, runs []tokens.Run, marks []lines.Mark, place problem.Place) error {
+	at := tokenLinksAt(o, count)
 	if at < 0 {
 		return checkLists(place, o, "")
 	}

@@ -37,9 +37,12 @@ func (p *page) layers() (all []layer) {
 		if features[n.Name] == nil {
 			names = append(names, n.Name)
 		}
-		features[n.Name] = append(features[n.Name], n.Names()...)
-		for _, feature := range n.Names() {
-			if lines.NamesLink(feature) || lines.HoldsLink(feature, n.Get(feature)) && strings.Contains(n.Get(feature), "://") {
+		for feature, value := range n.Attributes {
+			isNew := !slices.Contains(features[n.Name], feature)
+			if isNew {
+				features[n.Name] = append(features[n.Name], feature)
+			}
+			if isNew && lines.NamesLink(feature) || strings.Contains(value, "://") && lines.HoldsLink(feature, value) {
 				linking[n.Name] = cmp.Or(linking[n.Name], feature)
 			}
 		}
@@ -124,9 +127,12 @@ func (p *page) spell(name, space string) string {
 
 // shareLayer gives a folder's layer to each document that has no annotation of it, or none with some of its features.
 func shareLayer(roots []*markup.Node) {
+	if len(roots) < 2 {
+		return
+	}
 	own, passedOver := make([]layer, len(roots)), map[string]bool{}
 	for i, root := range roots {
-		if p := (&page{root: root, sofa: sofaOf(root)}); p.sofa != nil && len(roots) > 1 {
+		if p := (&page{root: root, sofa: sofaOf(root)}); p.sofa != nil {
 			all := p.layers()
 			own[i] = best(all)
 			for _, l := range all {

@@ -40,17 +40,12 @@ func Watch(c *corpus.Corpus, f format.Format) *Habits {
 
 func (h *Habits) see(d *corpus.Document) {
 	own, last := text.Unit(d.Note(unitNote)), corpus.Span{}
-	bare, long := false, false
 	for _, m := range d.Mentions {
 		last.End = max(last.End, m.End)
-		for _, a := range m.Annotations {
-			bare = bare || slices.ContainsFunc(a.Refs, func(ref string) bool { return Long(ref) != ref })
-			long = long || slices.ContainsFunc(a.Refs, isLongItem)
-		}
 	}
-	refutes := func(unit text.Unit) bool {
-		return own != unit && unit.Ruler(d.Text).Count(last) != own.Ruler(d.Text).Count(last)
-	}
+	bare, long := hasRef(d, isBareItem), hasRef(d, isLongItem)
+	counted := own.Ruler(d.Text).Count(last)
+	refutes := func(unit text.Unit) bool { return own != unit && unit.Ruler(d.Text).Count(last) != counted }
 	notBytes, notUTF16 := refutes(text.Bytes), refutes(text.UTF16)
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
@@ -60,6 +55,17 @@ func (h *Habits) see(d *corpus.Document) {
 	h.refuted[text.UTF16] = h.refuted[text.UTF16] || notUTF16
 	h.bare, h.long = h.bare || bare, h.long || long
 }
+
+func hasRef(d *corpus.Document, fits func(ref string) bool) bool {
+	for _, a := range d.Anchored() {
+		if slices.ContainsFunc(a.Refs, fits) {
+			return true
+		}
+	}
+	return false
+}
+
+func isBareItem(ref string) bool { return Long(ref) != ref }
 
 func isLongItem(ref string) bool { return strings.HasPrefix(ref, rdf.WD) && Short(ref, "") != ref }
 
@@ -84,8 +90,12 @@ func InStyle(c *corpus.Corpus, style *format.Style) *corpus.Corpus {
 		return c
 	}
 	return c.Transform(func(d *corpus.Document) (*corpus.Document, error) {
+		lacksUnit := style.Offsets != text.CodePoints && d.Note(unitNote) == ""
+		if !lacksUnit && (!style.BareItems || !hasRef(d, isLongItem)) {
+			return d, nil
+		}
 		d = d.Clone()
-		if d.Note(unitNote) == "" {
+		if lacksUnit {
 			d.SetNote(unitNote, string(style.Offsets))
 		}
 		for _, a := range d.Anchored() {

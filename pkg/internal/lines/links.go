@@ -44,7 +44,8 @@ func Address(cell string) (ref string, ok bool) {
 	case strings.Contains(cell, ".org/") && schemeless.MatchString(cell):
 		return "https://" + cell, true
 	}
-	return rdf.Expand(cell), rdf.Expand(cell) != cell || databaseID.MatchString(cell)
+	ref = rdf.Expand(cell)
+	return ref, ref != cell || databaseID.MatchString(cell)
 }
 
 // LinkRefs reads a link that is an Address, a title in the English Wikipedia, or both, as in Rome|Q220.

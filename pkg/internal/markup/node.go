@@ -127,10 +127,23 @@ func (n *Node) Names() (names []string) {
 func (n *Node) Get(name string) string {
 	for a := range n.attributes {
 		if a.name == name {
-			return unescape(strings.ReplaceAll(strings.ReplaceAll(n.raw[a.from:a.to], "\n", " "), "\t", " "))
+			return n.valueOf(a)
 		}
 	}
 	return ""
+}
+
+// Attributes yields the name and the value of each attribute.
+func (n *Node) Attributes(yield func(name, value string) bool) {
+	for a := range n.attributes {
+		if !yield(a.name, n.valueOf(a)) {
+			return
+		}
+	}
+}
+
+func (n *Node) valueOf(a attribute) string {
+	return unescape(strings.ReplaceAll(strings.ReplaceAll(n.raw[a.from:a.to], "\n", " "), "\t", " "))
 }
 
 // Set changes an attribute where it stands, adds it at the end, or for "" removes it.
