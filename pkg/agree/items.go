@@ -3,7 +3,6 @@ package agree
 import (
 	"cmp"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
@@ -71,8 +70,8 @@ func tokenRows(documents []*corpus.Document, tokens []corpus.Span, on On) [][]ca
 		covering := map[int][]category{}
 		for _, m := range d.Mentions {
 			c := categoryOf(d, m, on)
-			for i := sort.Search(len(tokens), func(i int) bool { return tokens[i].End > m.Begin }); i < len(tokens) &&
-				tokens[i].Overlaps(m.Span); i++ {
+			first, end := m.Among(tokens)
+			for i := first; i < end; i++ {
 				if c.key != "" && !slices.ContainsFunc(covering[i], func(o category) bool { return o.key == c.key }) {
 					covering[i] = append(covering[i], c)
 				}

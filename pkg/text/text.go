@@ -21,6 +21,16 @@ func (s Span) Len() int { return s.End - s.Begin }
 // Overlaps reports whether s and o share a code point. Touching is not overlapping.
 func (s Span) Overlaps(o Span) bool { return max(s.Begin, o.Begin) < min(s.End, o.End) }
 
+// Among returns the range of the spans that s overlaps, of some that are in order and do not overlap each other.
+func (s Span) Among(spans []Span) (first, end int) {
+	first = sort.Search(len(spans), func(i int) bool { return spans[i].End > s.Begin })
+	end = first
+	for end < len(spans) && spans[end].Overlaps(s) {
+		end++
+	}
+	return first, end
+}
+
 // Contains reports whether o lies within s, edges included.
 func (s Span) Contains(o Span) bool { return s.Begin <= o.Begin && o.End <= s.End }
 

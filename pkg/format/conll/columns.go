@@ -223,7 +223,7 @@ func findDialect(ctx context.Context, f format.File, opts format.ReadOptions) (d
 	if names != nil || like.roles != "" {
 		x.word, x.roles, x.blank = like.word, like.roles, like.blank
 	}
-	x.chosen = known || names != nil
+	x.given = known || names != nil
 	if known {
 		return x, nil
 	}

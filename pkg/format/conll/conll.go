@@ -81,8 +81,8 @@ type dialect struct {
 	trailing string
 	// model is the link whose spelling a new one follows.
 	model string
-	// chosen says that the user, or a corpus that the file is like, gave the columns their roles.
-	chosen bool
+	// given says that the user, or a corpus that the file is like, gave the columns their roles.
+	given bool
 }
 
 // isMarkup reports whether a line is one such as <TITLE>, which marks a part of an article.
@@ -229,7 +229,7 @@ func (x *dialect) survey(ctx context.Context, f format.File) (marking, error) {
 		} else if length += min(len(cells), 1); length > format.MaxDocumentParts {
 			return lines.TooLarge(f, line)
 		}
-		if !x.chosen && !seen[tag.Type] {
+		if !x.given && !seen[tag.Type] {
 			seen[strings.Clone(tag.Type)] = true
 			if err := x.checkTag(tag, cells, problem.Place{File: f.Name, Line: line.N}); err != nil {
 				return err

@@ -38,16 +38,17 @@ func write(ctx context.Context, w io.Writer, c *corpus.Corpus, opts format.Write
 		return err
 	}
 	lines.WarnOfSplits(c, opts.Warnings)
-	return lines.Write(ctx, w, c, lines.StyleOr(opts, format.Style{Gap: 1, Ending: 2}),
+	style := lines.StyleOr(opts, format.Style{Gap: 1, Ending: 2})
+	return lines.Write(ctx, w, c, style,
 		func(d *corpus.Document) ([]string, error) {
-			x := dialect{separator: lines.SeparatorOf(opts.Style)}
+			x := dialect{separator: lines.SeparatorOf(opts.Style), model: style.Link}
 			var own bool
 			x.shape, own = parseShape(tokens.Settings(d, note))
 			if !own {
 				x.shape = shape{scheme: tokens.IOB2, tag: 1, width: 2, joint: "-"}
 			}
-			if opts.Style != nil && lines.IsBlank(opts.Style.Trailing) {
-				x.trailing, x.model = opts.Style.Trailing, opts.Style.Link
+			if lines.IsBlank(style.Trailing) {
+				x.trailing = style.Trailing
 			}
 			if scheme != "" {
 				x.scheme, x.joint = scheme, "-"

@@ -2,7 +2,6 @@ package facts
 
 import (
 	"slices"
-	"sort"
 
 	"github.com/gild-corpus/gild/pkg/corpus"
 )
@@ -42,11 +41,7 @@ func (c *Carrier) matchLayouts() {
 
 // overlapping returns those of some ordered tokens that a span overlaps.
 func overlapping(tokens []corpus.Span, s corpus.Span) []corpus.Span {
-	first := sort.Search(len(tokens), func(i int) bool { return tokens[i].End > s.Begin })
-	end := first
-	for end < len(tokens) && tokens[end].Overlaps(s) {
-		end++
-	}
+	first, end := s.Among(tokens)
 	return tokens[first:end]
 }
 
